@@ -1,0 +1,1 @@
+"""The `omnidog` command, benchmarks, reports and the live view."""

@@ -1,0 +1,1 @@
+"""What the robot and the world are: URDF, legs, terrain, paths, state and the Plant."""

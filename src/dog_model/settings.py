@@ -1,0 +1,80 @@
+"""Settings, each declared once with its default, unit and range.
+
+The declaration serves YAML files, ROS parameters and the command line alike.
+"""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, ClassVar, TypeVar, cast
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from dog_model.errors import InputError
+
+# Dynamic similarity: under the same gravity, times go with the square root of lengths.
+_SIZE_EXPONENT = {"m": 1.0, "s": 0.5, "m/s": 0.5, "rad/s": -0.5, "1/s": -0.5, "rad/s²": -1.0}
+
+SettingsT = TypeVar("SettingsT", bound="Settings")
+
+
+def setting(
+    default: Any,
+    unit: str,
+    description: str,
+    low: float | None = None,
+    high: float | None = None,
+    *,
+    scaled: bool = False,
+) -> Any:
+    """Declare a setting. A `scaled` default is LittleDog's, and follows another robot's size."""
+    extra = {"unit": unit, "size_exponent": _SIZE_EXPONENT[unit] if scaled else 0.0}
+    return Field(default, description=description, ge=low, le=high, json_schema_extra=extra)
+
+
+class Settings(BaseModel):
+    """An immutable, validated group of settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    section: ClassVar[str]
+    """Where the group stands in a parameter file: a node's name, or `node.prefix`."""
+
+    @classmethod
+    def unit(cls, name: str) -> str:
+        return cast(str, cls._extra(name)["unit"])
+
+    @classmethod
+    def sized(
+        cls: type[SettingsT], size: float, values: Mapping[str, Any] | None = None
+    ) -> SettingsT:
+        """The defaults for a robot of `Robot.size`, with `values` laid over them."""
+        defaults = {
+            name: field.default * size**exponent
+            for name, field in cls.model_fields.items()
+            if (exponent := cls._extra(name)["size_exponent"])
+        }
+        return cls._checked({**defaults, **(values or {})})
+
+    def changed(self: SettingsT, **values: Any) -> SettingsT:
+        """A validated copy with other values."""
+        return self._checked({**self.model_dump(), **values})
+
+    @classmethod
+    def _extra(cls, name: str) -> dict[str, Any]:
+        return cast(dict[str, Any], cls.model_fields[name].json_schema_extra)
+
+    @classmethod
+    def _checked(cls: type[SettingsT], values: Mapping[str, Any]) -> SettingsT:
+        for name in values:
+            if name not in cls.model_fields:
+                choices = get_close_matches(name, cls.model_fields) or list(cls.model_fields)
+                raise InputError(
+                    f"{cls.section} has no setting {name!r}; did you mean {' or '.join(choices)}?"
+                )
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = ".".join([cls.section, *map(str, fault["loc"])])
+            got = f", not {fault['input']!r}" if fault["loc"] else ""
+            raise InputError(f"{place}: {fault['msg']}{got}") from None

@@ -1,0 +1,78 @@
+"""What flows through the 100 Hz loop. Plain floats, since NumPy is slower at this size."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+TICK = 0.01
+"""The control period, s."""
+
+GRAVITY = 9.81
+"""m/s²."""
+
+LEGS = ("fl", "fr", "bl", "br")
+"""The order of legs everywhere. Joint vectors hold hip roll, hip pitch and knee for each."""
+
+FALL_TILT = 1.0
+"""Roll or pitch, rad, past which the robot has fallen."""
+
+Vector3 = tuple[float, float, float]
+
+
+class Pose2D(NamedTuple):
+    """A place on the floor, m, and a heading, rad."""
+
+    x: float = 0.0
+    y: float = 0.0
+    yaw: float = 0.0
+
+
+class BodyVelocity(NamedTuple):
+    """Forward and leftward speed, m/s, in the body's level frame; turn rate, rad/s."""
+
+    x: float = 0.0
+    y: float = 0.0
+    yaw: float = 0.0
+
+
+@dataclass(slots=True)
+class RobotState:
+    """One sample of the robot, as its sensors report it."""
+
+    time: float
+    """When it was sampled, s."""
+    position: Vector3
+    """The body's origin in `odom`, m."""
+    rpy: Vector3
+    """The body's roll, pitch and yaw in `odom`, rad."""
+    velocity: Vector3
+    """The body's estimated velocity in `odom`, m/s."""
+    gyro: Vector3
+    """Angular velocity in the body's frame, rad/s."""
+    acceleration: Vector3
+    """Specific force in the body's frame, m/s²: +g on z at rest."""
+    joints: Sequence[float]
+    """Twelve angles, rad, in `Robot.joint_names` order, with the URDF's signs and zeros."""
+    contacts: Sequence[bool]
+    foot_forces: Sequence[float]
+    """Normal force on each foot, N."""
+
+    @property
+    def pose(self) -> Pose2D:
+        return Pose2D(self.position[0], self.position[1], self.rpy[2])
+
+    @property
+    def toppled(self) -> bool:
+        return abs(self.rpy[0]) > FALL_TILT or abs(self.rpy[1]) > FALL_TILT
+
+
+def wrap_angle(angle: float) -> float:
+    """The same direction in [-π, π)."""
+    return (angle + math.pi) % math.tau - math.pi
+
+
+def rotate(x: float, y: float, angle: float) -> tuple[float, float]:
+    """The planar vector turned anticlockwise by `angle`."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return cos * x - sin * y, sin * x + cos * y

@@ -1,0 +1,1 @@
+"""What nodes share: message conversion, QoS, parameters and frame lookup."""

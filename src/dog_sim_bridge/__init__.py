@@ -1,0 +1,1 @@
+"""Plants (PyBullet, MuJoCo, hardware) and the safety gate in front of them."""

@@ -1,0 +1,1 @@
+"""The parts put together: supervisor, headless runs and a new robot's set-up."""

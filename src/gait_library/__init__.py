@@ -1,0 +1,1 @@
+"""Rough terrain: footstep search, the footstep library and the crawl."""

@@ -1,0 +1,1 @@
+"""Omnidirectional trotting: path follower, gait, balance learning and policies."""
