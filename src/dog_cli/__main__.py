@@ -1,0 +1,3 @@
+from dog_cli.main import main
+
+main()

@@ -1,0 +1,48 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+RobotOption = Annotated[
+    str | None,
+    Option("--robot", metavar="URDF", help="A URDF or xacro file. [default: LittleDog]"),
+]
+EngineOption = Annotated[Literal["pybullet", "mujoco"], Option("--engine", help="The simulator.")]
+SeedOption = Annotated[
+    int, Option("--seed", min=0, help="The world: 0 is the perfect robot, others have errors.")
+]
+GaitOption = Annotated[
+    Literal["default", "paper"], Option("--gait", help="The gait and its follower.")
+]
+PolicyOption = Annotated[
+    str | None,
+    Option("--policy", metavar="FILE|none", help="The balance policy. [default: the shipped one]"),
+]
+FrozenOption = Annotated[bool, Option("--frozen", help="Learn nothing during the run.")]
+SpeedOption = Annotated[
+    float | None, Option("--speed", metavar="M_PER_S", help="The cruising speed.")
+]
+ParamsOption = Annotated[
+    Path | None, Option("--params", metavar="FILE", help="A ROS parameter file.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NODE.NAME=VALUE", help="One setting, over the parameter file's."),
+]
+TraceOption = Annotated[
+    Path | None, Option("--trace", metavar="FILE.csv", help="Write the true state of every tick.")
+]
+ReportOption = Annotated[
+    Path | None, Option("--report", metavar="FILE", help="Draw the run: .png, .svg, .pdf or .html.")
+]
+ViewOption = Annotated[bool, Option("--view", help="Watch in a browser, in real time.")]
+JsonOption = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+OutOption = Annotated[Path, Option("--out", help="Where to write the result.")]
+WorkersOption = Annotated[
+    int | None, Option("--workers", min=1, help="Processes to use. [default: every core]")
+]
+ClusterOption = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
+]

@@ -1,0 +1,75 @@
+"""What commands print: results on standard output, progress on standard error."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, TypeVar
+
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+
+Item = TypeVar("Item")
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    """One strict JSON object: NumPy values become plain ones, and NaN becomes null."""
+    loose = json.dumps(result, default=lambda value: value.tolist())
+    print(json.dumps(json.loads(loose, parse_constant=lambda _: None)))
+
+
+def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
+    """A table whose columns are the rows' keys."""
+    table = Table(*rows[0], title=title, title_justify="left")
+    for row in rows:
+        table.add_row(*(f"{v:.4g}" if isinstance(v, float) else str(v) for v in row.values()))
+    console = Console(markup=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 160
+    console.print(table)
+
+
+def progress(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
+    """The items, with a bar on a terminal and a line at every tenth elsewhere."""
+    console = Console(stderr=True, markup=False, highlight=False)
+    if console.is_terminal:
+        yield from track(items, label, total, console=console, transient=True)
+        return
+    for done, item in enumerate(items, 1):
+        if done % math.ceil(total / 10) == 0:
+            console.print(f"{label}: {done}/{total}")
+        yield item
+
+
+@dataclass(frozen=True)
+class Target:
+    """A measured figure beside the bound that it should keep."""
+
+    name: str
+    measured: float
+    relation: Literal["<=", ">="]
+    bound: float
+
+    @property
+    def met(self) -> bool:
+        if self.relation == "<=":
+            return bool(self.measured <= self.bound)
+        return bool(self.measured >= self.bound)
+
+
+@dataclass
+class Findings:
+    """What a benchmark found."""
+
+    tables: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    targets: list[Target] = field(default_factory=list)
+
+    def show(self, as_json: bool) -> None:
+        targets = [{**asdict(target), "met": target.met} for target in self.targets]
+        if as_json:
+            print_json({"tables": self.tables, "targets": targets})
+            return
+        for title, rows in {**self.tables, "Targets": targets}.items():
+            if rows:
+                print_table(title, rows)
