@@ -1,0 +1,80 @@
+"""Runs independent jobs on every core or on a Dask cluster, and keeps each finished result."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from dog_model.archive import Arrays, read_arrays
+from dog_model.errors import InputError
+from dog_model.files import atomic_write
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def run_jobs(
+    work: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    workers: int | None = None,
+    cluster: str | None = None,
+) -> Iterator[tuple[int, Result]]:
+    """Each job's index and result, as they finish. `workers` None means every core."""
+    numbered = partial(_numbered, work)
+    if cluster:
+        yield from _on_cluster(numbered, list(enumerate(jobs)), cluster)
+        return
+    from joblib import Parallel, delayed
+
+    pool = Parallel(n_jobs=workers or -1, return_as="generator_unordered", batch_size=1)
+    yield from pool(delayed(numbered)(job) for job in enumerate(jobs))
+
+
+def run_resumable(
+    work: Callable[[Job], Arrays],
+    jobs: Sequence[Job],
+    folder: Path,
+    recipe: str,
+    workers: int | None = None,
+    cluster: str | None = None,
+) -> Iterator[tuple[int, Arrays]]:
+    """As `run_jobs`, but results are kept in `folder`, and a kept job is not run again.
+
+    `recipe` and a job's `repr` must together name all that its result depends on.
+    """
+    files = [
+        folder / f"{hashlib.sha256(f'{recipe} {job!r}'.encode()).hexdigest()[:24]}.npz"
+        for job in jobs
+    ]
+    missing = []
+    for index, file in enumerate(files):
+        if file.exists():
+            yield index, read_arrays(file)
+        else:
+            missing.append(index)
+    for place, result in run_jobs(work, [jobs[index] for index in missing], workers, cluster):
+        members: dict[str, Any] = result
+        with atomic_write(files[missing[place]]) as stream:
+            np.savez_compressed(stream, **members)
+        yield missing[place], result
+
+
+def _numbered(work: Callable[[Job], Result], item: tuple[int, Job]) -> tuple[int, Result]:
+    return item[0], work(item[1])
+
+
+def _on_cluster(work: Callable[[Job], Result], jobs: list[Job], address: str) -> Iterator[Result]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError:
+        raise InputError("--cluster needs Dask: install omnidog's `cluster` extra") from None
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        for future in as_completed(client.map(work, jobs, pure=False)):
+            yield future.result()

@@ -1,0 +1,194 @@
+"""A quadruped, with all that is known of it read or derived from its URDF."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from dog_model.errors import InputError
+from dog_model.kinematics import Leg, leg_fk, leg_ik, plane_to_body
+from dog_model.leg_geometry import measure_leg, vector3
+from dog_model.rotations import axis_matrix
+from dog_model.skeleton import Limb, find_skeleton, lump, shape_points
+from dog_model.state import GRAVITY, LEGS, Vector3
+from dog_model.urdf import Array, Joint, Link, Urdf, read_urdf
+
+LITTLEDOG = Path(__file__).parent / "robots" / "littledog.urdf"
+
+_UNIT_LEG = 0.1771
+"""The leg length, m, for which scaled settings state their defaults."""
+_STANDING_EXTENSION = 0.7905
+"""Hip height over leg length when standing."""
+_TORQUE_PER_LOAD = 0.35
+"""A servo's torque over weight times leg length, where the file gives none."""
+_UNIT_JOINT_SPEED = 16.0
+"""A servo's speed at size 1, rad/s, where the file gives none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Robot:
+    """Positions are in the body's frame, that of the URDF's root link. Legs follow `LEGS`."""
+
+    urdf: Urdf
+    body: Link
+    """The root link and all that is fixed to it."""
+    limbs: tuple[Limb, ...]
+    legs: tuple[Leg, ...]
+
+    @property
+    def name(self) -> str:
+        return self.urdf.name
+
+    @cached_property
+    def joints(self) -> tuple[Joint, ...]:
+        return tuple(joint for limb in self.limbs for joint in limb.joints)
+
+    @cached_property
+    def joint_names(self) -> tuple[str, ...]:
+        return tuple(joint.name for joint in self.joints)
+
+    @cached_property
+    def joint_limits(self) -> tuple[tuple[float, float], ...]:
+        """Each joint's lower and upper limit, rad; an endless joint gets one turn."""
+        hanging = [-s * z for leg in self.legs for s, z in zip(leg.signs, leg.zeros, strict=True)]
+        return tuple(
+            (j.lower, j.upper) if math.isfinite(j.lower) else (middle - math.pi, middle + math.pi)
+            for j, middle in zip(self.joints, hanging, strict=True)
+        )
+
+    @cached_property
+    def joint_speeds(self) -> tuple[float, ...]:
+        """Each servo's top speed, rad/s."""
+        assumed = _UNIT_JOINT_SPEED / math.sqrt(self.size)
+        return tuple(j.velocity if j.velocity > 0 else assumed for j in self.joints)
+
+    @cached_property
+    def joint_efforts(self) -> tuple[float, ...]:
+        """Each servo's top torque, N m."""
+        assumed = _TORQUE_PER_LOAD * self.weight * self.leg_length
+        return tuple(j.effort if j.effort > 0 else assumed for j in self.joints)
+
+    @cached_property
+    def mass(self) -> float:
+        """kg."""
+        return self.body.mass + sum(s.mass for limb in self.limbs for s in limb.segments)
+
+    @property
+    def weight(self) -> float:
+        """N."""
+        return self.mass * GRAVITY
+
+    @cached_property
+    def leg_length(self) -> float:
+        """Thigh plus shin, m."""
+        return min(leg.thigh + leg.shin for leg in self.legs)
+
+    @cached_property
+    def size(self) -> float:
+        """How many times larger than LittleDog it is, by leg length."""
+        return round(self.leg_length / _UNIT_LEG, 3)
+
+    @cached_property
+    def hips(self) -> tuple[Vector3, ...]:
+        """The points from which the legs hang, m."""
+        return tuple(plane_to_body(leg, 0.0, 0.0, 0.0) for leg in self.legs)
+
+    @property
+    def hip_to_hip(self) -> float:
+        """From the back hips to the front ones, m."""
+        return self.hips[0][0] - self.hips[2][0]
+
+    @property
+    def foot_radius(self) -> float:
+        """m."""
+        return self.limbs[0].foot_radius
+
+    @cached_property
+    def stance(self) -> tuple[Vector3, ...]:
+        """The standing feet's centres, m: below the hips, and centred on the centre of mass."""
+        feet = np.array(self.hips)
+        # The knees must keep room to straighten and to fold.
+        reach = [
+            math.hypot(leg.thigh + leg.shin * math.cos(bend), leg.shin * math.sin(bend))
+            for leg in self.legs
+            for bend in sorted((abs(leg.lower[2]), abs(leg.upper[2])))
+        ]
+        drop = min(_STANDING_EXTENSION * self.leg_length, 0.87 * min(reach[::2]))
+        feet[:, 2] = feet[:, 2].mean() - max(drop, 1.1 * max(reach[1::2]))
+        for _ in range(3):  # Moving the feet moves the centre of mass a little.
+            center = self.center_of_mass(self.inverse(feet.tolist())[0])
+            feet[:, :2] += center[:2] - feet[:, :2].mean(axis=0)
+        return tuple(map(vector3, feet))
+
+    @cached_property
+    def standing_joints(self) -> tuple[float, ...]:
+        return tuple(self.inverse(self.stance)[0])
+
+    @property
+    def standing_height(self) -> float:
+        """Of the body's origin above flat ground, m."""
+        return self.foot_radius - self.stance[0][2]
+
+    @cached_property
+    def body_box(self) -> tuple[Vector3, Vector3]:
+        """The lowest and the highest corner of a box round the body and hips, m."""
+        points = np.vstack([[leg.origin for leg in self.legs], *map(shape_points, self.body.shapes)])
+        return vector3(points.min(axis=0)), vector3(points.max(axis=0))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the robot's geometry or masses, but not with its names or its looks."""
+        figures = [self.body.mass]
+        for leg, limb in zip(self.legs, self.limbs, strict=True):
+            figures += [*leg.origin, *leg.hip, leg.thigh, leg.shin, math.copysign(1, leg.upper[2])]
+            figures += [segment.mass for segment in limb.segments]
+        text = " ".join(str(round(figure * 1e5)) for figure in figures)
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+    def inverse(self, feet: Sequence[Sequence[float]]) -> tuple[list[float], float]:
+        """The joint angles that come nearest to four foot positions, and the worst miss, m."""
+        joints: list[float] = []
+        worst_miss = 0.0
+        for leg, (x, y, z) in zip(self.legs, feet, strict=True):
+            roll, pitch, knee, miss = leg_ik(leg, x, y, z)
+            joints += roll, pitch, knee
+            if miss > worst_miss:
+                worst_miss = miss
+        return joints, worst_miss
+
+    def feet(self, joints: Sequence[float]) -> list[Vector3]:
+        """The feet's centres, m."""
+        return [
+            leg_fk(leg, (joints[3 * i], joints[3 * i + 1], joints[3 * i + 2]))
+            for i, leg in enumerate(self.legs)
+        ]
+
+    def center_of_mass(self, joints: Sequence[float]) -> Array:
+        """Of the whole robot, m."""
+        parts, angles = [(self.body, np.eye(4))], iter(joints)
+        for limb in self.limbs:
+            frame = np.eye(4)
+            for joint, segment in zip(limb.joints, limb.segments, strict=True):
+                frame = frame @ joint.origin
+                frame[:3, :3] = frame[:3, :3] @ axis_matrix(np.asarray(joint.axis), next(angles))
+                parts.append((segment, frame))
+        return lump(self.name, parts).center
+
+
+def load_robot(file: str | Path | None = None) -> Robot:
+    """The robot of a URDF or xacro file; LittleDog by default."""
+    file = LITTLEDOG if not file or file == "littledog" else Path(file).expanduser()
+    try:
+        urdf = read_urdf(file)
+        body, limbs = find_skeleton(urdf)
+        robot = Robot(urdf, body, tuple(limbs), tuple(map(measure_leg, limbs)))
+        for name, leg, foot in zip(LEGS, robot.legs, robot.stance, strict=True):
+            if leg_ik(leg, *foot)[3] > 0:
+                raise InputError(f"the {name} leg's joint limits don't let it stand under its hip")
+    except InputError as error:
+        raise InputError(f"{file}: {str(error).removeprefix(f'{file}: ')}") from None
+    return robot
