@@ -1,0 +1,70 @@
+"""A path made ready for following: evenly sampled, with a safe speed at every sample.
+
+Progress is measured along x, y and heading together, so a turn on the spot is an ordinary stretch.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dog_model.path import PlanarPath
+from dog_model.state import Pose2D, wrap_angle
+
+_MAX_SAMPLES = 1_000_000
+_SAMPLES_PER_RADIUS = 20
+_SMOOTHING = 4
+"""Directions and bends are taken over this many samples each way, which also rides out jitter."""
+
+
+class Course:
+    def __init__(
+        self, path: PlanarPath, start: Pose2D, radius: float, turn_weight: float = 1.0
+    ) -> None:
+        """It first leads from `start` to the path. A radian counts as `turn_weight * radius`, m."""
+        self.radius = radius
+        poses = path.poses.copy()
+        poses[:, 2] += start.yaw + wrap_angle(poses[0, 2] - start.yaw) - poses[0, 2]
+        weights = np.array([1.0, 1.0, turn_weight * radius])
+        if np.linalg.norm((poses[0] - start) * weights) > 0.1 * radius:
+            poses = np.vstack([start, poses])
+        knots = _running_total(np.linalg.norm(np.diff(poses, axis=0) * weights, axis=1))
+        self.length = float(knots[-1])
+        count = min(math.ceil(self.length / radius * _SAMPLES_PER_RADIUS), _MAX_SAMPLES)
+        progress = np.linspace(0.0, self.length, max(count, 1) + 1)
+        self.spacing = max(float(progress[1]), 1e-9)
+        self.poses = np.column_stack([np.interp(progress, knots, column) for column in poses.T])
+        self.tangents = self._slope(self.poses)
+        """The change of x, y and heading for each metre of progress."""
+        walked = _running_total(np.hypot(*np.diff(self.poses[:, :2], axis=0).T))
+        self._table = np.column_stack([self.poses, self.tangents, walked[-1] - walked, walked * 0])
+
+    def plan_speeds(self, speed: float, turn_rate: float, acceleration: float) -> None:
+        """Slows for fast turns, for corners and for the goal, in time to brake for each."""
+        x, y, turn = self.tangents.T
+        bends = np.linalg.norm(self._slope(self.tangents) * (1, 1, self.radius), axis=1)
+        with np.errstate(divide="ignore"):
+            squares = 1 / ((x * x + y * y) / speed**2 + (turn / turn_rate) ** 2)
+            squares = np.minimum(np.minimum(squares, speed**2), acceleration / bends)
+        squares[-1] = 0.0
+        braking = 2 * acceleration * self.spacing * np.arange(len(squares))
+        self._table[:, -1] = np.minimum.accumulate((squares + braking)[::-1])[::-1] - braking
+
+    def at(self, progress: float) -> list[float]:
+        """Pose, tangent, distance left to walk and the safe speed squared, in constant time."""
+        place = max(0.0, min(progress, self.length)) / self.spacing
+        index = min(int(place), len(self._table) - 2)
+        share = place - index
+        before, after = self._table[index : index + 2].tolist()
+        return [a + share * (b - a) for a, b in zip(before, after, strict=True)]
+
+    def _slope(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        index = np.arange(len(values))
+        behind, ahead = (index - _SMOOTHING).clip(0), (index + _SMOOTHING).clip(max=index[-1])
+        return np.asarray(
+            (values[ahead] - values[behind]) / ((ahead - behind)[:, None] * self.spacing)
+        )
+
+
+def _running_total(steps: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.concatenate([[0.0], np.cumsum(steps)])

@@ -1,0 +1,164 @@
+"""Learns a correction to the centre offset from which of two swinging feet lands first."""
+
+import math
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Sequence
+from typing import ClassVar
+
+from dog_model.robot import Robot
+from dog_model.settings import Settings, setting
+from omni_gait.gait import GaitStatus
+from omni_gait.policy import Offset
+from omni_gait.touchdowns import Landing, TouchdownTimer
+
+_WINDOW = 0.8
+"""In cycles from lift-off: late enough for a late foot, and in time for the next foothold."""
+
+
+class LearnerSettings(Settings):
+    section: ClassVar[str] = "balance_learner"
+
+    sensitivity: float = setting(
+        0.15, "m/s", "The error of balance that one second of lag means.", 0.005, 3.0, scaled=True
+    )
+    largest_lag: float = setting(
+        0.06, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
+    )
+    tracking_gain: float = setting(
+        0.06, "", "The share of an error undone at each step of ordinary walking.", 0.0, 0.5
+    )
+    max_correction: float = setting(0.03, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
+    tolerance: float = setting(
+        0.0015, "m", "Converged once the offset is known this well.", 0.0001, 0.05, scaled=True
+    )
+
+
+class PaperLearnerSettings(Settings):
+    section: ClassVar[str] = "balance_learner.paper"
+
+    rate: float = setting(0.5, "m/s²", "α, the learning rate of update (1).", 0.001, 20.0)
+    largest_lag: float = setting(
+        0.12, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
+    )
+    max_correction: float = setting(0.04, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
+    tolerance: float = setting(
+        0.0005, "m", "Converged once ten cycles move it less than this.", 0.00001, 0.05, scaled=True
+    )
+
+
+class Learner(ABC):
+    def __init__(self, max_correction: float, largest_lag: float) -> None:
+        self.correction: Offset = (0.0, 0.0)
+        """For `Gait.correction`, m."""
+        self.swings = 0
+        """How many it has learned from since the last `restart`."""
+        self._max_correction, self._largest_lag = max_correction, largest_lag
+        self._timer = TouchdownTimer(_WINDOW)
+
+    def update(self, status: GaitStatus, contacts: Sequence[bool]) -> bool:
+        """Call once for each sample of contacts. Returns whether it has learned from a swing."""
+        landing = self._timer.update(status, contacts)
+        if landing is None or not landing.trusted:
+            return False
+        self.swings += 1
+        lag = max(-self._largest_lag, min(self._largest_lag, landing.lag))
+        change_x, change_y = self._learn(landing._replace(lag=lag))
+        x, y = self.correction[0] + change_x, self.correction[1] + change_y
+        excess = max(1.0, math.hypot(x, y) / max(self._max_correction, 1e-12))
+        self.correction = (x / excess, y / excess)
+        return True
+
+    def restart(self) -> None:
+        """Begins a new, steady manoeuvre from the present correction."""
+        self.swings = 0
+        self._timer = TouchdownTimer(_WINDOW)
+
+    @property
+    @abstractmethod
+    def converged(self) -> bool:
+        """Whether the correction has settled since the last `restart`."""
+
+    @abstractmethod
+    def _learn(self, landing: Landing) -> Offset:
+        """The change of the correction, m."""
+
+
+class BalanceLearner(Learner):
+    """Newton steps of falling size, which average the timing noise away.
+
+    While one pair swings, the robot tips about the line between the other. So each lag measures the
+    error across that line alone, and is undone without disturbing the balance on the other line.
+    A new learner takes small, constant steps, which suits any path; `restart` makes it bold.
+    """
+
+    def __init__(self, robot: Robot, settings: LearnerSettings) -> None:
+        super().__init__(settings.max_correction, settings.largest_lag)
+        self._settings = settings
+        length, width = ((robot.stance[0][axis] - robot.stance[3][axis]) / 2 for axis in (0, 1))
+        diagonal = math.hypot(length, width)
+        self._across = (diagonal / (2 * width), diagonal / (2 * length))
+        self._steady = False
+        self._errors: list[deque[float]] = [deque(maxlen=6), deque(maxlen=6)]
+        self._counts = [0, 0]
+
+    def restart(self) -> None:
+        super().restart()
+        self._steady, self._counts = True, [0, 0]
+        for errors in self._errors:
+            errors.clear()
+
+    @property
+    def converged(self) -> bool:
+        return all(
+            len(errors) >= 4 and abs(sum(errors)) / len(errors) <= self._settings.tolerance
+            for errors in self._errors
+        )
+
+    def _learn(self, landing: Landing) -> Offset:
+        error, errors = self._settings.sensitivity * landing.lag, self._errors[landing.pair]
+        # Kesten's rule: steps shrink only once the error changes sign, so a far start is no slower.
+        if errors and errors[-1] * error <= 0:
+            self._counts[landing.pair] += 1
+        errors.append(error)
+        gain = self._settings.tracking_gain
+        if self._steady:
+            gain = max(gain, 0.7 / (1 + 0.5 * self._counts[landing.pair]))
+        side = -1 if landing.pair else 1
+        return gain * error * self._across[0], side * gain * error * self._across[1]
+
+
+class PaperLearner(Learner):
+    """The paper's update (1), applied once a cycle."""
+
+    def __init__(self, robot: Robot, settings: PaperLearnerSettings) -> None:
+        super().__init__(settings.max_correction, settings.largest_lag)
+        self._settings = settings
+        self._first_lag: float | None = None
+        self._history: deque[Offset] = deque(maxlen=11)
+
+    def restart(self) -> None:
+        super().restart()
+        self._first_lag = None
+        self._history.clear()
+
+    @property
+    def converged(self) -> bool:
+        full = len(self._history) == self._history.maxlen
+        return full and math.dist(self._history[0], self._history[-1]) <= self._settings.tolerance
+
+    def _learn(self, landing: Landing) -> Offset:
+        first, self._first_lag = self._first_lag, None if landing.pair else landing.lag
+        if first is None or not landing.pair:
+            return 0.0, 0.0
+        self._history.append(self.correction)
+        return paper_update(first, landing.lag, self._settings.rate)
+
+
+def paper_update(fl_after_br: float, fr_after_bl: float, rate: float) -> Offset:
+    """The change of the centre offset, m, for the two pairs' lags, s."""
+
+    def g(lag: float) -> float:
+        return lag * abs(lag)
+
+    return rate * (g(fl_after_br) + g(fr_after_bl)), rate * g(fl_after_br - fr_after_bl)

@@ -1,0 +1,62 @@
+"""Brings a velocity command within what the robot can do."""
+
+import math
+from typing import NamedTuple
+
+from dog_model.robot import Robot
+from dog_model.state import BodyVelocity
+from omni_gait.trot_settings import TrotSettings
+
+_LONGEST_STRIDE = 0.75
+"""How far a foot can travel under the body, in leg lengths."""
+_SERVO_USE = 0.65
+"""A swinging foot's mean speed, as a share of what the hip's servos could give."""
+
+
+class SpeedLimits(NamedTuple):
+    """The half axes of the ellipsoid of feasible commands: m/s, m/s and rad/s."""
+
+    forward: float
+    sideways: float
+    turn: float
+
+    @classmethod
+    def of(cls, robot: Robot, settings: TrotSettings) -> "SpeedLimits":
+        """The settings' limits, lowered where the legs' reach or the servos' speed require."""
+        hip_speed = min(*robot.joint_speeds[0::3], *robot.joint_speeds[1::3])
+        drop = robot.hips[0][2] - robot.stance[0][2]
+        ground_speed = min(
+            _LONGEST_STRIDE * robot.leg_length / (settings.duty * settings.period),
+            _SERVO_USE * hip_speed * drop * (1 - settings.duty) / settings.duty,
+        )
+        return cls(
+            min(settings.max_speed, ground_speed),
+            min(settings.max_side_speed, ground_speed),
+            min(settings.max_turn_rate, 0.6 * ground_speed / math.hypot(*robot.stance[0][:2])),
+        )
+
+    def scaled(self, command: BodyVelocity) -> BodyVelocity:
+        """The command slowed as a whole, which keeps its curve. Not finite means stop."""
+        x, y, yaw = command
+        excess = math.hypot(x / self.forward, y / self.sideways, yaw / self.turn)
+        if excess <= 1.0:
+            return command
+        if not math.isfinite(excess):
+            return BodyVelocity()
+        return BodyVelocity(x / excess, y / excess, yaw / excess)
+
+
+def ramped(
+    velocity: BodyVelocity, goal: BodyVelocity, settings: TrotSettings, elapsed: float
+) -> BodyVelocity:
+    """`velocity`, moved straight toward `goal` for `elapsed` seconds at the acceleration limits."""
+    x, y, yaw = goal[0] - velocity[0], goal[1] - velocity[1], goal[2] - velocity[2]
+    needed = math.hypot(
+        x / settings.max_acceleration,
+        y / settings.max_acceleration,
+        yaw / settings.max_turn_acceleration,
+    )
+    if needed <= elapsed:
+        return goal
+    share = elapsed / needed
+    return BodyVelocity(velocity[0] + share * x, velocity[1] + share * y, velocity[2] + share * yaw)

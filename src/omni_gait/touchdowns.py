@@ -1,0 +1,84 @@
+"""Times the landings of the two swinging feet, for the learners and for the foot hit metric."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dog_model.state import TICK
+from omni_gait.gait import PAIRS, GaitStatus
+
+_BOUNCE = 2.5 * TICK
+"""A foot clear for three samples, 30 ms, lands anew. Anything shorter is chatter."""
+_GAP = 3.5 * TICK
+"""Past this between two samples, a landing may have gone unseen."""
+
+
+class Landing(NamedTuple):
+    """How one swing ended."""
+
+    pair: int
+    lag: float
+    """The front foot's touchdown time less the back foot's, s."""
+    trusted: bool
+    """False if samples were lost near a touchdown, or both feet dragged, or neither landed."""
+    dragged: bool
+    """One foot never lifted, and counts as landing at mid-swing."""
+
+
+@dataclass
+class _Swing:
+    pair: int
+    touchdowns: list[float | None]
+    middle: float | None = None
+    gap: bool = False
+
+
+class TouchdownTimer:
+    def __init__(self, window: float = 1.0) -> None:
+        """A swing is judged `window` cycles after it began; at 1, as its feet lift again."""
+        self._window = window
+        self._swings: list[_Swing] = []
+        self._phase: float | None = None
+        self._time = 0.0
+        self._last_contact = [0.0] * 4
+
+    def update(self, status: GaitStatus, contacts: Sequence[bool]) -> Landing | None:
+        """Call once for each sample of contacts. A swing cut short by a stop gives nothing."""
+        time, before = status.time, self._phase
+        if not status.stepping or time < self._time:
+            self._swings, self._phase, self._time = [], None, time
+            self._last_contact = [time] * 4
+            return None
+        gap, self._time, self._phase = time - self._time > _GAP, time, status.phase
+        advanced = 0.0 if before is None else (status.phase - before) % 1.0
+        landing = None
+        for swing in list(self._swings):
+            age = (status.phase - swing.pair / 2) % 1.0
+            if age >= self._window or age < advanced - 1e-9:
+                self._swings.remove(swing)
+                landing = self._judge(swing)
+                continue
+            if swing.middle is None and age >= status.swing / 2:
+                swing.middle = time
+            for place, leg in enumerate(PAIRS[swing.pair]):
+                if contacts[leg] and time - self._last_contact[leg] > _BOUNCE + TICK:
+                    swing.touchdowns[place] = time
+                    swing.gap |= gap
+        pair = int(status.phase >= 0.5)
+        if before is None or pair != int(before >= 0.5):
+            self._swings.append(_Swing(pair, [None, None]))
+        for leg in range(4):
+            if contacts[leg]:
+                self._last_contact[leg] = time
+        return landing
+
+    def _judge(self, swing: _Swing) -> Landing:
+        middle = self._time if swing.middle is None else swing.middle
+        times, dragged = [], False
+        for touchdown, leg in zip(swing.touchdowns, PAIRS[swing.pair], strict=True):
+            still_up = self._last_contact[leg] < middle
+            if touchdown is None and not still_up:
+                dragged = True
+            times.append(self._time if still_up else middle if touchdown is None else touchdown)
+        seen = any(touchdown is not None for touchdown in swing.touchdowns)
+        return Landing(swing.pair, times[0] - times[1], seen and not swing.gap, dragged)

@@ -1,0 +1,189 @@
+"""The default gait: a smooth trot at any body velocity.
+
+Feet are kept in the body's frame. Every foot moves with the ground, and a swinging one also
+closes on its foothold, so it leaves and lands at ground speed whatever the command does. The
+centre offset acts through the footholds alone: it never jolts the body or takes it off its path.
+"""
+
+import math
+
+from dog_model.robot import Robot
+from dog_model.state import GRAVITY, BodyVelocity, RobotState, rotate
+from omni_gait.gait import PAIRS, Gait, GaitStatus
+from omni_gait.policy import Offset, Policy
+from omni_gait.speed_limits import SpeedLimits, ramped
+from omni_gait.trot_settings import TrotSettings
+
+_STILL = BodyVelocity()
+_ACCELERATION_SMOOTHING = 0.25
+"""This and the next are time constants, in cycles."""
+_GYRO_SMOOTHING = 0.06
+_RISE_SPEED = 0.25
+"""Leg lengths a second."""
+_MAX_TIPPING = 2.0
+"""rad/s. Feedback from a knock or a faulty gyro stays bounded."""
+
+
+class Trot(Gait[TrotSettings]):
+    def __init__(self, robot: Robot, settings: TrotSettings, policy: Policy | None = None) -> None:
+        super().__init__(robot, settings, policy)
+        self._take_up_settings()
+        self._feet = [[x, y] for x, y, _ in robot.stance]
+        self._height = robot.standing_height + float(robot.center_of_mass(robot.standing_joints)[2])
+        self._velocity = _STILL
+        self._acceleration = (0.0, 0.0)
+        self._tipping = (0.0, 0.0)
+        self._rise = 0.0
+        self._pair = 0
+        self._half_cycle = 0.0
+        """The share that has passed of the half cycle in which `_pair` swings."""
+        self._stepping = False
+        self._settling = False
+        self._settled_pairs = 0
+
+    @property
+    def standing(self) -> bool:
+        return not self._stepping and self._rise == 0.0
+
+    def step(self, state: RobotState, command: BodyVelocity) -> list[float]:
+        elapsed = self._elapsed(state.time)
+        if not self._stepping:
+            self._take_up_settings()
+        goal = self.limits.scaled(command)
+        if goal != _STILL:
+            self._settled_pairs = 0
+            if not self._stepping:
+                self._stepping, self._settling = True, False
+        self._follow_command(goal, elapsed)
+        self._feel_tipping(state, elapsed)
+        offset = self._center_offset(self._velocity, elapsed)
+        lift = self._move_feet(offset, goal, elapsed) if self._stepping else 0.0
+        self.status = GaitStatus(
+            state.time,
+            self._stepping,
+            (self._pair + self._half_cycle) / 2,
+            1 - self._active.duty,
+            self._velocity,
+            offset,
+        )
+        return self.robot.inverse(self._foot_targets(lift, elapsed))[0]
+
+    def _take_up_settings(self) -> None:
+        if getattr(self, "_active", None) is not self.settings:
+            self._active: TrotSettings = self.settings
+            self.limits = SpeedLimits.of(self.robot, self.settings)
+
+    def _follow_command(self, goal: BodyVelocity, elapsed: float) -> None:
+        old, (ax, ay) = self._velocity, self._acceleration
+        self._velocity = new = ramped(old, goal, self._active, elapsed)
+        lag = _ACCELERATION_SMOOTHING * self._active.period
+        self._acceleration = (
+            (lag * ax + new[0] - old[0]) / (lag + elapsed),
+            (lag * ay + new[1] - old[1]) / (lag + elapsed),
+        )
+
+    def _feel_tipping(self, state: RobotState, elapsed: float) -> None:
+        """The rates at which the body tips forward and to the left, rad/s."""
+        forward, left = state.gyro[1], -state.gyro[0]
+        if not (self._stepping and math.hypot(forward, left) < math.inf):
+            forward = left = 0.0
+        share = elapsed / (_GYRO_SMOOTHING * self._active.period + elapsed)
+        old_forward, old_left = self._tipping
+        self._tipping = (
+            old_forward + share * (max(-_MAX_TIPPING, min(_MAX_TIPPING, forward)) - old_forward),
+            old_left + share * (max(-_MAX_TIPPING, min(_MAX_TIPPING, left)) - old_left),
+        )
+
+    def _move_feet(self, offset: Offset, goal: BodyVelocity, elapsed: float) -> float:
+        """Advances the cycle, and returns the height of the swinging pair, m."""
+        vx, vy, turn = self._velocity
+        cos, sin = math.cos(turn * elapsed), math.sin(turn * elapsed)
+        for foot in self._feet:
+            x, y = foot[0] - vx * elapsed, foot[1] - vy * elapsed
+            foot[0], foot[1] = cos * x + sin * y, cos * y - sin * x
+
+        before, self._half_cycle = (
+            self._half_cycle,
+            self._half_cycle + 2 * elapsed / self._active.period,
+        )
+        lift = self._swing(before, offset)
+        if self._half_cycle >= 1.0:
+            self._change_pairs(goal)
+            lift = self._swing(0.0, offset)
+        return lift
+
+    def _change_pairs(self, goal: BodyVelocity) -> None:
+        """At rest, each pair steps once more, into the stance; then the trot ends."""
+        at_rest = goal == _STILL and self._velocity == _STILL
+        self._settled_pairs = self._settled_pairs + 1 if self._settling and at_rest else 0
+        self._settling = at_rest
+        self._pair, self._half_cycle = 1 - self._pair, self._half_cycle - 1.0
+        self._take_up_settings()
+        if self._settled_pairs == 2:
+            self._stepping, self._pair, self._half_cycle = False, 0, 0.0
+            self._feet = [[x, y] for x, y, _ in self.robot.stance]
+
+    def _swing(self, half_cycle_before: float, offset: Offset) -> float:
+        settings = self._active
+        airborne = 2 * (1 - settings.duty)
+        before, now = half_cycle_before / airborne, min(self._half_cycle / airborne, 1.0)
+        remaining = 1 - _travelled(min(before, 1.0), settings.ramp)
+        if remaining <= 0.0:
+            return 0.0
+        share = 1 - (1 - _travelled(now, settings.ramp)) / remaining
+        # A foot is under its hip, but for the offset, in the middle of its stance.
+        until_midstance = ((airborne - self._half_cycle) + settings.duty) * settings.period / 2
+        for leg, (x, y) in self._footholds(offset, until_midstance):
+            foot = self._feet[leg]
+            foot[0] += share * (x - foot[0])
+            foot[1] += share * (y - foot[1])
+        arc = math.sin(math.pi * now)
+        return settings.lift * arc * (1 + settings.softness * (arc - 1))
+
+    def _footholds(self, offset: Offset, lead: float) -> list[tuple[int, tuple[float, float]]]:
+        """Where the swinging feet belong `lead` seconds on, as points of the ground now."""
+        stance, settings = self.robot.stance, self._active
+        if self._settling:
+            return [(leg, stance[leg][:2]) for leg in PAIRS[self._pair]]
+        (vx, vy, turn), (ax, ay) = self._velocity, self._acceleration
+        lean = settings.lean * self._height / GRAVITY
+        catch = settings.gyro_step_gain * self._height
+        shift_x = catch * self._tipping[0] - offset[0] - lean * (ax - turn * vy)
+        shift_y = catch * self._tipping[1] - offset[1] - lean * (ay + turn * vx)
+        travel_x, travel_y = rotate(
+            lead * (vx + settings.anticipation * ax),
+            lead * (vy + settings.anticipation * ay),
+            turn * lead / 2,
+        )
+        footholds = []
+        for leg in PAIRS[self._pair]:
+            spread = -settings.spread if leg % 2 else settings.spread
+            x, y = rotate(stance[leg][0] + shift_x, stance[leg][1] + spread + shift_y, turn * lead)
+            footholds.append((leg, (x + travel_x, y + travel_y)))
+        return footholds
+
+    def _foot_targets(self, lift: float, elapsed: float) -> list[tuple[float, float, float]]:
+        settings, stance = self._active, self.robot.stance
+        goal = settings.rise if self._stepping and not self._settling else 0.0
+        most = _RISE_SPEED * self.robot.leg_length * elapsed
+        self._rise = max(self._rise - most, min(self._rise + most, goal))
+        press_x = settings.gyro_damping * self._tipping[0]
+        press_y = settings.gyro_damping * self._tipping[1]
+        swinging = PAIRS[self._pair]
+        return [
+            (
+                x,
+                y,
+                stance[leg][2] - self._rise - press_x * x - press_y * y + lift * (leg in swinging),
+            )
+            for leg, (x, y) in enumerate(self._feet)
+        ]
+
+
+def _travelled(progress: float, ramp: float) -> float:
+    """The share of a step covered by a foot that gains speed, cruises, and slows again."""
+    if progress > 0.5:
+        return 1 - _travelled(1 - progress, ramp)
+    return (progress * progress / (2 * ramp) if progress < ramp else progress - ramp / 2) / (
+        1 - ramp
+    )
