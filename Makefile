@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BUILD_INPUTS := pyproject.toml CMakeLists.txt package.xml \
+	$(wildcard cmake/*.* msg/* srv/* action/* launch/*.py config/*)
+
+# The ROS wheels set up their libraries once per process tree; this may be another environment's.
+unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
+
+.PHONY: demo test check install
+
+demo: install
+	$(BIN)/omnidog demo
+
+test: check
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
+
+check: install
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+install: .venv/installed
+
+.venv/installed: $(BUILD_INPUTS) | $(BIN)/uv
+	$(BIN)/uv pip install --python .venv --reinstall-package omnidog --editable '.[dev]'
+	touch $@
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install uv

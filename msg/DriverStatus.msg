@@ -1,0 +1,4 @@
+# The state of the driver's safety gate.
+string phase   # disarmed, rising, ready, sitting, seated or stopped
+string reason  # Why it stopped.
+bool still     # The joints are at rest.
