@@ -1,10 +1,38 @@
 """The plants that headless runs use."""
 
+from collections.abc import Sequence
+
 from dog_model.height_map import HeightMap
-from dog_model.plant import SimulatedPlant
+from dog_model.plant import SimulatedPlant, TrueState
 from dog_model.robot import Robot
-from dog_model.state import Pose2D
+from dog_model.state import Pose2D, RobotState, Vector3
+from dog_sim_bridge.gate import Gate, GateSettings
 from dog_sim_bridge.simulator import Simulator
+
+
+class GatedPlant:
+    """A `SimulatedPlant` that moves only as its `gate` allows, as under a driver."""
+
+    def __init__(self, robot: Robot, plant: SimulatedPlant) -> None:
+        self.gate = Gate(robot, GateSettings.sized(robot.size), plant.read().joints)
+        self._plant = plant
+
+    def read(self) -> RobotState:
+        return self._plant.read()
+
+    def write(self, joint_targets: Sequence[float]) -> None:
+        self.gate.offer(joint_targets)
+        state = self._plant.read()
+        self._plant.write(self.gate.step(state) or state.joints)
+
+    def truth(self) -> TrueState:
+        return self._plant.truth()
+
+    def add_payload(self, mass: float, position: Vector3) -> None:
+        self._plant.add_payload(mass, position)
+
+    def close(self) -> None:
+        self._plant.close()
 
 
 def simulate(
@@ -13,6 +41,8 @@ def simulate(
     seed: int = 0,
     start: Pose2D = Pose2D(),
     terrain: HeightMap | None = None,
-) -> SimulatedPlant:
+) -> GatedPlant:
     """A simulated robot, standing at `start`, behind the safety gate."""
-    return Simulator(robot, engine, seed, start, terrain)
+    plant = GatedPlant(robot, Simulator(robot, engine, seed, start, terrain))
+    plant.gate.rough_ground = terrain is not None
+    return plant

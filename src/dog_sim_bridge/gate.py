@@ -1,0 +1,253 @@
+"""The safety gate, through which every joint command passes on its way to any robot."""
+
+import math
+from collections.abc import Sequence
+from enum import Enum
+
+from dog_model.errors import RobotError
+from dog_model.robot import Robot
+from dog_model.settings import Settings, setting
+from dog_model.state import TICK, RobotState, wrap_angle
+from dog_sim_bridge.postures import Glide, Postures
+
+_REST_STEP = 0.002
+"""Commands that differ by less than this, rad, are at rest."""
+_REST_COMMANDS = 10
+"""How many in a row it takes."""
+_JOIN_SPEED = 0.2
+"""The share of the servos' speed at which a far command is approached from rest."""
+
+
+class GateSettings(Settings):
+    command_timeout: float = setting(
+        0.08, "s", "Stops when a motion's commands cease for this long.", 0.02, 1.0
+    )
+    max_jump: float = setting(
+        0.1, "m", "Stops when the position leaps this far.", 0.01, 10.0, scaled=True
+    )
+    max_turn: float = setting(0.6, "rad", "Stops when the heading leaps this far.", 0.05, 3.2)
+    brace_time: float = setting(
+        0.12, "s", "How quickly a stop takes a low, wide stance.", 0.05, 2.0, scaled=True
+    )
+    rise_time: float = setting(
+        1.0, "s", "For each stage of standing up or sitting down.", 0.2, 10.0, scaled=True
+    )
+
+
+class Phase(Enum):
+    DISARMED = "disarmed"
+    RISING = "rising"
+    READY = "ready"
+    SITTING = "sitting"
+    SEATED = "seated"
+    STOPPED = "stopped"
+
+
+class Gate:
+    """Call `offer` with each command, and `step` once a tick. It obeys only while READY."""
+
+    def __init__(
+        self, robot: Robot, settings: GateSettings, joints: Sequence[float] | None = None
+    ) -> None:
+        """It starts disarmed, or, given the `joints` of a robot that stands already, ready."""
+        self.phase = Phase.DISARMED if joints is None else Phase.READY
+        self.reason = ""
+        """Why it is stopped."""
+        self.rough_ground = False
+        """On rough ground a stop freezes the legs, since no other posture is known to be safe."""
+        self.refused = 0
+        """How many commands were incomplete or not finite."""
+        self.command_age = math.inf
+        """s."""
+        self._robot, self._settings, self._postures = robot, settings, Postures.of(robot)
+        self._lower, self._upper = zip(*robot.joint_limits, strict=True)
+        self._steps = [speed * TICK for speed in robot.joint_speeds]
+        self._output = self._target = self._command = self._limited(joints or robot.standing_joints)
+        self._powered = self._obeying = joints is not None
+        self._commands_at_rest = _REST_COMMANDS
+        self._glide: Glide | None = None
+        self._next_postures: list[Sequence[float]] = []
+        self._after_stop = self.phase
+        self._state: RobotState | None = None
+        self._missing = "no state has arrived from the robot"
+        self._blind = False
+
+    @property
+    def still(self) -> bool:
+        """Whether the joints are at rest."""
+        at_rest = self._commands_at_rest >= _REST_COMMANDS or self.command_age == math.inf
+        return at_rest and self._glide is None
+
+    def offer(self, joint_targets: Sequence[float]) -> None:
+        if len(joint_targets) != len(self._steps) or not math.isfinite(sum(joint_targets)):
+            self.refused += 1
+            return
+        command, was_still = self._limited(joint_targets), self.still
+        resting = math.dist(command, self._command) < _REST_STEP
+        self._commands_at_rest = self._commands_at_rest + 1 if resting else 0
+        self._command, self.command_age = command, 0.0
+        if self.phase is not Phase.READY:
+            return
+        # A motion that went on through a stop is never taken up again: it must come to rest first.
+        if self._obeying or self._commands_at_rest >= _REST_COMMANDS:
+            if was_still or not self._obeying:
+                self._join(command)
+            self._target, self._obeying = command, True
+
+    def step(
+        self,
+        state: RobotState | None,
+        elapsed: float = TICK,
+        missing: str = "",
+        blind: bool = False,
+    ) -> Sequence[float] | None:
+        """What to send to the servos, if anything.
+
+        `missing` describes a sensor that has gone stale, and `blind` says that it is the joints.
+        """
+        if state is not None:
+            self._watch(state, missing, blind)
+        self.command_age += elapsed
+        if self._settings.command_timeout < self.command_age < math.inf:
+            if self._obeying and self._commands_at_rest < _REST_COMMANDS:
+                self.stop("joint commands ceased in mid-motion")
+            self.command_age = math.inf
+        if not self._powered or (blind and self._glide is None):
+            return None
+        target = self._target if self._glide is None else self._glide_on(self._glide)
+        self._output = [
+            old + step if new > old + step else old - step if new < old - step else new
+            for new, old, step in zip(target, self._output, self._steps, strict=True)
+        ]
+        return self._output
+
+    def stop(self, reason: str) -> None:
+        """Latches until `release`."""
+        if self.phase is Phase.STOPPED:
+            return
+        trotting = self.phase is Phase.READY and not (self.still or self.rough_ground)
+        holds = self.phase in (Phase.DISARMED, Phase.READY)
+        self._after_stop = Phase.RISING if trotting else self.phase if holds else Phase.SEATED
+        self._enter(Phase.STOPPED)
+        self.reason = reason
+        if trotting:
+            self._glide_to(self._postures.braced, self._settings.brace_time)
+
+    def release(self) -> None:
+        """Ends a stop. A robot that was walking stands; any other stays as it is."""
+        if self.phase is not Phase.STOPPED:
+            return
+        if self._after_stop is not Phase.DISARMED:
+            self._healthy_state()
+        self._enter(self._after_stop)
+        if self.phase is Phase.RISING:
+            self._glide_to(self._postures.standing, self._settings.rise_time / 2)
+
+    def arm(self) -> None:
+        """Takes hold of the joints wherever they are, and stands up."""
+        self._refuse_in(Phase.STOPPED)
+        if self.phase is Phase.DISARMED:
+            self._output = self._limited(self._healthy_state().joints)
+            self._powered, self.phase = True, Phase.SEATED
+        self.stand()
+
+    def disarm(self) -> None:
+        """Sends nothing more. Only a robot that sits or is stopped may be let go."""
+        if self.phase is Phase.STOPPED:
+            self._after_stop = Phase.DISARMED
+        elif self.phase in (Phase.SEATED, Phase.DISARMED):
+            self._enter(Phase.DISARMED)
+        else:
+            raise RobotError("the robot is on its feet; call sit first")
+        self._powered = False
+
+    def stand(self) -> None:
+        self._refuse_in(Phase.STOPPED, Phase.DISARMED)
+        if self.phase in (Phase.SEATED, Phase.SITTING):
+            self._healthy_state()
+            self._enter(Phase.RISING)
+            seated = self._robot.feet(self._postures.seated)[0][2]
+            lying = any(z > 1.1 * seated for _, _, z in self._robot.feet(self._output))
+            self._pass_through(*[self._postures.seated] * lying, self._postures.standing)
+
+    def sit(self) -> None:
+        self._refuse_in(Phase.STOPPED, Phase.DISARMED)
+        if self.phase is Phase.READY and not self.still:
+            raise RobotError("the robot is walking; let it stand first")
+        if self.phase in (Phase.READY, Phase.RISING):
+            self._enter(Phase.SITTING)
+            self._pass_through(self._postures.seated)
+
+    def _watch(self, state: RobotState, missing: str, blind: bool) -> None:
+        last, was_blind = self._state, self._blind
+        self._state, self._missing, self._blind = state, missing, blind
+        if not self._powered:
+            return
+        if state.toppled:
+            if not (last and last.toppled):
+                self.stop("")
+                self._hold(state.joints)
+                self.reason, self._after_stop = "the robot fell", Phase.SEATED
+        elif missing:
+            self.stop(missing)
+        elif last is not None and (
+            math.dist(state.position, last.position) > self._settings.max_jump
+            or abs(wrap_angle(state.rpy[2] - last.rpy[2])) > self._settings.max_turn
+        ):
+            self.stop("the pose jumped")
+        if was_blind and not blind and self._after_stop is Phase.RISING:
+            # The robot may have heard nothing either, so go on from where it really is.
+            self._hold(state.joints)
+            self._glide_to(self._postures.braced, self._settings.rise_time / 2)
+
+    def _healthy_state(self) -> RobotState:
+        if self._state is None or self._missing:
+            raise RobotError(self._missing)
+        if self._state.toppled:
+            raise RobotError("the robot lies on its side or back; set it upright first")
+        return self._state
+
+    def _refuse_in(self, *phases: Phase) -> None:
+        if self.phase is Phase.STOPPED and self.phase in phases:
+            raise RobotError(f"the robot is stopped ({self.reason}); release estop first")
+        if self.phase in phases:
+            raise RobotError("the robot is disarmed; call arm first")
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase, self.reason, self._obeying = phase, "", False
+        self._hold(self._output)
+
+    def _hold(self, joints: Sequence[float]) -> None:
+        self._output = self._target = self._limited(joints)
+        self._glide, self._next_postures = None, []
+
+    def _join(self, command: Sequence[float]) -> None:
+        ticks = max(
+            abs(new - old) / step
+            for new, old, step in zip(command, self._output, self._steps, strict=True)
+        )
+        if ticks > 1:
+            self._glide_to(command, ticks * TICK / _JOIN_SPEED)
+
+    def _pass_through(self, first: Sequence[float], *others: Sequence[float]) -> None:
+        self._glide_to(first, self._settings.rise_time)
+        self._next_postures = list(others)
+
+    def _glide_to(self, target: Sequence[float], duration: float) -> None:
+        self._target, self._glide = target, Glide(self._output, target, duration)
+
+    def _glide_on(self, glide: Glide) -> Sequence[float]:
+        target = self._limited(glide.step(self._target, TICK))
+        if glide.done:
+            self._glide = None
+            if self._next_postures:
+                self._pass_through(*self._next_postures)
+            elif self.phase in (Phase.RISING, Phase.SITTING):
+                self.phase = Phase.READY if self.phase is Phase.RISING else Phase.SEATED
+        return target
+
+    def _limited(self, joints: Sequence[float]) -> list[float]:
+        return [
+            low if q < low else high if q > high else q
+            for q, low, high in zip(joints, self._lower, self._upper, strict=True)
+        ]
