@@ -1,0 +1,72 @@
+"""What planners take and give. Positions are in the map frame, m."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dog_model.errors import RobotError
+from dog_model.robot import Robot
+from dog_model.rotations import rpy_matrix
+from dog_model.state import Pose2D, RobotState
+
+Floats = NDArray[np.float64]
+Source = Literal["library", "search", "given"]
+PLANNERS = ("library", "search")
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    """A robot with all four feet down."""
+
+    feet: Floats
+    """(4, 3): the centres of the feet."""
+    body: Floats
+    """x, y, z, roll, pitch and yaw."""
+
+    @classmethod
+    def measured(cls, robot: Robot, state: RobotState) -> "Stance":
+        """As the sensors report it. `state` must be in the map frame."""
+        feet = np.array(robot.feet(state.joints)) @ rpy_matrix(*state.rpy).T + state.position
+        return cls(feet, np.array([*state.position, *state.rpy]))
+
+    @property
+    def pose(self) -> Pose2D:
+        return Pose2D(*self.body[[0, 1, 5]].tolist())
+
+
+class Step(NamedTuple):
+    foot: int
+    """An index into `LEGS`."""
+    x: float
+    y: float
+    z: float
+    """The ground's height."""
+    source: Source = "given"
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Footsteps that have passed the validator, and the body's poses that make them possible."""
+
+    start: Stance
+    steps: tuple[Step, ...]
+    footholds: Floats
+    """(n, 3): the centre of each step's foot once it is down."""
+    poses: Floats
+    """(n + 1, 6): x, y, z, roll, pitch and yaw of the body during each step, then at the goal."""
+    route: Floats
+    """(m, 3): x, y and yaw of the body route that the steps follow."""
+    cost: float
+    """By the search's cost function. An ideal step on flat ground costs 1."""
+    seconds: float = 0.0
+    """How long planning took."""
+
+    @property
+    def goal(self) -> Pose2D:
+        return Pose2D(*self.route[-1].tolist())
+
+
+class NoPlanError(RobotError):
+    """The request was sound, but no valid plan was found. The message says why, and where."""
