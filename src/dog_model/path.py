@@ -64,7 +64,9 @@ class PlanarPath:
     def placed(self, origin: Pose2D) -> "PlanarPath":
         """This path, given in a frame that stands at `origin`, in that frame's parent."""
         cos, sin = np.cos(origin.yaw), np.sin(origin.yaw)
-        return PlanarPath(self.poses @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) + origin)
+        return PlanarPath(
+            self.poses @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) + origin
+        )
 
 
 def _tangents(xy: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -136,7 +136,9 @@ class Robot:
     @cached_property
     def body_box(self) -> tuple[Vector3, Vector3]:
         """The lowest and the highest corner of a box round the body and hips, m."""
-        points = np.vstack([[leg.origin for leg in self.legs], *map(shape_points, self.body.shapes)])
+        points = np.vstack(
+            [[leg.origin for leg in self.legs], *map(shape_points, self.body.shapes)]
+        )
         return vector3(points.min(axis=0)), vector3(points.max(axis=0))
 
     @cached_property

@@ -44,14 +44,28 @@ class Settings(BaseModel):
         return cast(str, cls._extra(name)["unit"])
 
     @classmethod
+    def scale(cls, name: str, size: float) -> float:
+        """The factor from LittleDog's value of a setting to that for a robot of `size`."""
+        return float(size ** cls._extra(name)["size_exponent"])
+
+    @classmethod
+    def scaled(cls, name: str, value: float, size: float) -> float:
+        """LittleDog's `value` for a robot of `size`, kept within the setting's range."""
+        value *= cls.scale(name, size)
+        for bound in cls.model_fields[name].metadata:
+            value = max(value, getattr(bound, "ge", value))
+            value = min(value, getattr(bound, "le", value))
+        return value
+
+    @classmethod
     def sized(
         cls: type[SettingsT], size: float, values: Mapping[str, Any] | None = None
     ) -> SettingsT:
         """The defaults for a robot of `Robot.size`, with `values` laid over them."""
         defaults = {
-            name: field.default * size**exponent
+            name: cls.scaled(name, field.default, size)
             for name, field in cls.model_fields.items()
-            if (exponent := cls._extra(name)["size_exponent"])
+            if cls.scale(name, size) != 1.0
         }
         return cls._checked({**defaults, **(values or {})})
 
@@ -65,12 +79,14 @@ class Settings(BaseModel):
 
     @classmethod
     def _checked(cls: type[SettingsT], values: Mapping[str, Any]) -> SettingsT:
-        for name in values:
+        for name, value in values.items():
             if name not in cls.model_fields:
                 choices = get_close_matches(name, cls.model_fields) or list(cls.model_fields)
                 raise InputError(
                     f"{cls.section} has no setting {name!r}; did you mean {' or '.join(choices)}?"
                 )
+            if isinstance(value, bool) and cls.model_fields[name].annotation in (int, float):
+                raise InputError(f"{cls.section}.{name}: needs a number, not {value}")
         try:
             return cls.model_validate(values)
         except ValidationError as error:

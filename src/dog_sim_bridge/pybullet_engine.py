@@ -38,6 +38,7 @@ with _silenced_stderr():  # It prints its build date.
 
 # Bullet numbers links depth first: hip, thigh, shin and foot of each leg in turn.
 _JOINTS = [4 * leg + part for leg in range(4) for part in range(3)]
+_FEET = (3, 7, 11, 15)
 _BODY = -1
 _SERVO_GAINS = [1 - math.exp(-TICK / PHYSICS_STEPS / SERVO_TIME_CONSTANT)] * 12
 """The share of its error that a servo closes in each physics step."""
@@ -73,6 +74,7 @@ class PyBulletEngine:
                 self._robot,
                 link,
                 lateralFriction=world.friction,
+                frictionAnchor=link in _FEET,  # Without it, solver error turns a standing robot.
                 linearDamping=0,
                 angularDamping=0,
                 physicsClientId=client,
@@ -106,7 +108,7 @@ class PyBulletEngine:
             link, force = contact[3], contact[9]
             if link == _BODY:
                 body_touches |= force > 0
-            elif link % 4 == 3:
+            elif link in _FEET:
                 forces[link // 4] += force
         center, turn = bullet.getBasePositionAndOrientation(robot, client)
         position, orientation = bullet.multiplyTransforms(center, turn, *self._origin_in_inertial)

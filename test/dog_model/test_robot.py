@@ -1,0 +1,108 @@
+import shutil
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from dog_model.errors import InputError
+from dog_model.robot import LITTLEDOG, load_robot
+from robots import BUNDLED, disguise, edited, littledog
+
+
+def test_littledog_stands_as_published():
+    robot = littledog()
+    assert robot.mass == pytest.approx(1.8 + 4 * (0.0623 + 0.1279 + 0.0464))
+    assert robot.stance[0] == pytest.approx((0.101, 0.05985, -0.14), abs=1e-4)
+    assert robot.standing_joints[1] > 0 > robot.standing_joints[7]  # Knees point at each other.
+    assert [shape.kind for shape in robot.limbs[0].segments[2].shapes] == ["capsule"]
+    assert (robot.size, robot.foot_radius, robot.joint_speeds[:3]) == (1, 0.0103, (8, 8, 11))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_frames_signs_zeros_and_names_change_nothing(tmp_path, seed):
+    robot, plain = load_robot(edited(tmp_path, lambda root: disguise(root, seed))), littledog()
+    assert np.allclose(robot.stance, plain.stance)
+    feet = np.add(plain.stance, (0.03, -0.02, 0.02))
+    joints, miss = robot.inverse(feet)
+    assert miss == 0
+    assert all(low < q < high for q, (low, high) in zip(joints, robot.joint_limits, strict=True))
+    # The centre of mass is found along the URDF's own frames, so it checks the canonical ones.
+    assert np.allclose(robot.center_of_mass(joints), plain.center_of_mass(plain.inverse(feet)[0]))
+
+
+def remove(root, path):
+    for parent in root.findall(f"{path}/.."):
+        for element in parent.findall(path.rpartition("/")[2]):
+            parent.remove(element)
+
+
+def fix_hips(root):
+    for joint in root.findall("joint"):
+        if joint.get("name").endswith("roll"):
+            joint.set("type", "fixed")
+
+
+def close_a_chain(root):
+    link = '<joint name="j" type="fixed"><parent link="fl_hip"/><child link="fl_shin"/></joint>'
+    root.append(ElementTree.fromstring(link))
+
+
+@pytest.mark.parametrize(
+    ("edit", "reason"),
+    [
+        (fix_hips, "8 moving joints"),
+        (close_a_chain, "closed chain"),
+        (lambda root: remove(root, "link/inertial"), "base_link has no mass"),
+        (lambda root: root.find("joint").set("type", "prismatic"), "fl_hip_roll: it is prismatic"),
+        (lambda root: root.find("joint/axis").set("xyz", "0 0 1"), "forward axis"),
+        (lambda root: root.find("joint/origin").set("xyz", "0 nan 0"), "not 3 finite numbers"),
+        (lambda root: root.find("joint/child").set("link", "gone"), "'gone', which is missing"),
+        (lambda root: root.find("joint/limit").set("lower", "0.5"), "fl leg's joint limits"),
+    ],
+)
+def test_a_robot_that_does_not_fit_is_refused_with_the_reason(tmp_path, edit, reason):
+    with pytest.raises(InputError, match=f"robot.urdf: .*{reason}"):
+        load_robot(edited(tmp_path, edit))
+
+
+def test_missing_and_broken_files_are_named(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.urdf: No such file"):
+        load_robot(tmp_path / "absent.urdf")
+    (tmp_path / "cut.urdf").write_text(LITTLEDOG.read_text()[:900])
+    with pytest.raises(InputError, match=r"cut\.urdf: not valid XML.*line"):
+        load_robot(tmp_path / "cut.urdf")
+
+
+def test_xacro_and_package_meshes_are_found_in_a_clone(tmp_path):
+    package = tmp_path / "dog_description"
+    (package / "urdf").mkdir(parents=True)
+    shutil.copy(BUNDLED / "cube.obj", package)
+    namespace = 'xmlns:xacro="http://www.ros.org/wiki/xacro"'
+    (package / "mass.xacro").write_text(
+        f'<robot {namespace}><xacro:property name="mass" value="2.0"/></robot>'
+    )
+    mesh = '<mesh filename="package://dog_description/cube.obj" scale="0.4 0.2 0.1"/>'
+    (package / "urdf/dog.urdf.xacro").write_text(
+        LITTLEDOG.read_text()
+        .replace(
+            '"littledog">',
+            f'"d" {namespace}><xacro:include filename="$(find dog_description)/mass.xacro"/>',
+        )
+        .replace('"1.8"', '"${mass + 1}"')
+        .replace('<box size="0.3 0.108 0.105"/>', mesh)
+    )
+    robot = load_robot(package / "urdf/dog.urdf.xacro")
+    assert robot.body.mass == 3.0
+    assert robot.body_box[1][:2] == pytest.approx((0.2, 0.1))
+    assert robot.fingerprint != littledog().fingerprint
+
+
+def test_a_shin_without_a_foot_link_gets_a_foot_at_its_tip(tmp_path):
+    def bare_shins(root):
+        for element in root.findall("link") + root.findall("joint"):
+            if element.get("name").endswith(("foot", "ankle")):
+                root.remove(element)
+
+    robot = load_robot(edited(tmp_path, bare_shins))
+    assert robot.limbs[0].foot == pytest.approx((-0.0265, 0, -0.0985), abs=0.006)
+    assert robot.foot_radius > 0.008

@@ -1,0 +1,73 @@
+"""Robots for tests: LittleDog, LittleDog described in other frames, and PyBullet's quadrupeds."""
+
+from functools import cache
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pybullet_data
+from scipy.spatial.transform import Rotation
+
+from dog_model.robot import LITTLEDOG, load_robot
+
+BUNDLED = Path(pybullet_data.getDataPath())
+
+
+@cache
+def littledog():
+    return load_robot()
+
+
+@cache
+def a1():
+    return load_robot(BUNDLED / "a1/a1.urdf")
+
+
+def edited(folder, edit):
+    """A copy of LittleDog's URDF, after `edit(root)`."""
+    tree = ElementTree.parse(LITTLEDOG)
+    edit(tree.getroot())
+    tree.write(folder / "robot.urdf")
+    return folder / "robot.urdf"
+
+
+def disguise(root, seed):
+    """The same machine with turned frames, flipped axes, shifted zeros, spacers and other names."""
+    random = np.random.default_rng(seed)
+    for joint in root.findall("joint[@type='revolute']"):
+        axis, limit = joint.find("axis"), joint.find("limit")
+        direction = np.array(axis.get("xyz").split(), float)
+        zero, sign = random.uniform(-1.2, 1.2), random.choice([-1, 1])
+        turn = Rotation.random(random_state=random)
+        _transform(joint.find("origin"), after=Rotation.from_rotvec(zero * direction) * turn)
+        axis.set("xyz", _text(sign * turn.inv().apply(direction)))
+        ends = sorted(sign * (float(limit.get(end)) - zero) for end in ("lower", "upper"))
+        limit.attrib.update(lower=str(ends[0]), upper=str(ends[1]))
+        child = joint.find("child").get("link")
+        below = [j for j in root.findall("joint") if j.find("parent").get("link") == child]
+        for owner in [root.find(f"link[@name='{child}']"), *below]:
+            for origin in owner.iter("origin"):
+                _transform(origin, before=turn.inv())
+    for number, joint in enumerate(root.findall("joint[@type='revolute']")):
+        parent, spacer = joint.find("parent"), f"spacer{number}"
+        root.append(ElementTree.Element("link", name=spacer))
+        root.append(
+            ElementTree.fromstring(
+                f'<joint name="{spacer}" type="fixed"><parent link="{parent.get("link")}"/>'
+                f'<child link="{spacer}"/></joint>'
+            )
+        )
+        parent.set("link", spacer)
+        joint.set("name", f"motor{random.integers(10**9)}")
+    root[:] = [root[index] for index in random.permutation(len(root))]
+
+
+def _transform(origin, before=None, after=None):
+    before, after = (Rotation.identity() if turn is None else turn for turn in (before, after))
+    rotation = Rotation.from_euler("xyz", np.array(origin.get("rpy", "0 0 0").split(), float))
+    origin.set("xyz", _text(before.apply(np.array(origin.get("xyz").split(), float))))
+    origin.set("rpy", _text((before * rotation * after).as_euler("xyz")))
+
+
+def _text(values):
+    return " ".join(map(str, values))
