@@ -74,7 +74,8 @@ def _world_mjcf(robot: Robot, world: World, placement: Placement) -> str:
         damping = stiffness * SERVO_TIME_CONSTANT
         legs.append(
             f'<body {_frame(joint.origin)}><joint name="joint{index}"'
-            f' axis="{numbers(np.asarray(joint.axis))}" range="{numbers(robot.joint_limits[index])}"'
+            f' axis="{numbers(np.asarray(joint.axis))}"'
+            f' range="{numbers(robot.joint_limits[index])}"'
             f' armature="{_ROTOR_SHARE * damping * _STEP}"/>{_contents(segment, assets)}'
         )
         servos.append(
@@ -94,7 +95,8 @@ def _world_mjcf(robot: Robot, world: World, placement: Placement) -> str:
     return f"""
     <mujoco>
       <compiler angle="radian" inertiafromgeom="false"/>
-      <option timestep="{_STEP}" gravity="0 0 {-GRAVITY}" integrator="implicitfast"/>
+      <option timestep="{_STEP}" gravity="0 0 {-GRAVITY}" integrator="implicitfast"
+              cone="elliptic" impratio="10"/>
       <default>
         <geom contype="1" conaffinity="0" friction="{world.friction}" solref="{4 * _STEP} 1"/>
       </default>

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -69,16 +70,14 @@ class PyBulletEngine:
         # Bullet tracks the body's principal frame of inertia, not the URDF's frame.
         inertial = bullet.getDynamicsInfo(self._robot, _BODY, client)[3:5]
         self._origin_in_inertial = bullet.invertTransform(*inertial)
+        # One property to a call: given together with damping, friction is silently dropped.
+        change = partial(bullet.changeDynamics, self._robot, physicsClientId=client)
+        change(_BODY, linearDamping=0)
+        change(_BODY, angularDamping=0)
         for link in range(_BODY, 16):
-            bullet.changeDynamics(
-                self._robot,
-                link,
-                lateralFriction=world.friction,
-                frictionAnchor=link in _FEET,  # Without it, solver error turns a standing robot.
-                linearDamping=0,
-                angularDamping=0,
-                physicsClientId=client,
-            )
+            change(link, lateralFriction=world.friction)
+        for foot in _FEET:  # Without an anchor, solver error slowly turns a standing robot.
+            change(foot, frictionAnchor=1)
         for joint, angle, speed in zip(_JOINTS, placement.joints, robot.joint_speeds, strict=True):
             bullet.resetJointState(self._robot, joint, angle, physicsClientId=client)
             # Only this call can set a speed limit, and it outlasts later commands.
@@ -124,14 +123,10 @@ class PyBulletEngine:
         body = bullet.getBasePositionAndOrientation(self._robot, client)
         place, turn = bullet.multiplyTransforms(*body, *mount)
         payload = bullet.createMultiBody(mass, -1, -1, place, turn, physicsClientId=client)
-        bullet.changeDynamics(
-            payload,
-            _BODY,
-            localInertiaDiagonal=[mass * 0.02**2] * 3,
-            linearDamping=0,
-            angularDamping=0,
-            physicsClientId=client,
-        )
+        change = partial(bullet.changeDynamics, payload, _BODY, physicsClientId=client)
+        change(localInertiaDiagonal=[mass * 0.02**2] * 3)
+        change(linearDamping=0)
+        change(angularDamping=0)
         bullet.resetBaseVelocity(payload, *bullet.getBaseVelocity(self._robot, client), client)
         joint = (bullet.JOINT_FIXED, (0, 0, 0), mount[0], (0, 0, 0), mount[1], level)
         bullet.createConstraint(self._robot, _BODY, payload, _BODY, *joint, client)

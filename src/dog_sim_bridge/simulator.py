@@ -44,7 +44,7 @@ class Engine(Protocol):
 
 
 class Simulator:
-    """A `SimulatedPlant`. The robot starts standing at `start`; the same seed gives the same run."""
+    """A `SimulatedPlant` that starts standing at `start`. The same seed gives the same run."""
 
     def __init__(
         self,

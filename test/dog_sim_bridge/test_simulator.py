@@ -96,3 +96,15 @@ def test_contacts_have_hysteresis_and_velocity_follows_a_ramp():
     assert [switch.update([f] * 4)[0] for f in (1.5, 2.5, 1.5, 0.5)] == [False, True, True, False]
     estimates = [velocity.update(t, (0.3 * t, 0, 0)) for t in np.arange(30) * 0.01]
     assert estimates[-1] == pytest.approx((0.3, 0, 0), abs=1e-4)
+
+
+@both_engines
+@pytest.mark.parametrize(("rise", "slides"), [(0.7, False), (0.9, True)])
+def test_friction_is_as_stated(engine, rise, slides):
+    ramp = HeightMap(rise * np.tile(np.linspace(-1, 1, 41), (21, 1)), (-1, -0.5), (0.05, 0.05))
+    with closing(Simulator(littledog(), engine, 0, terrain=ramp)) as plant:
+        crouch = littledog().inverse(
+            [(1.2 * x - 0.03, y, -0.09) for x, y, _ in littledog().stance]
+        )[0]
+        states = hold(plant, crouch, 100)
+    assert (states[-1].position[0] - states[-20].position[0] < -0.03) == slides
