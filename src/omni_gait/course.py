@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D, wrap_angle
+from omni_gait.speed_limits import SpeedLimits
 
 _MAX_SAMPLES = 1_000_000
 _SAMPLES_PER_RADIUS = 20
@@ -39,13 +40,15 @@ class Course:
         walked = _running_total(np.hypot(*np.diff(self.poses[:, :2], axis=0).T))
         self._table = np.column_stack([self.poses, self.tangents, walked[-1] - walked, walked * 0])
 
-    def plan_speeds(self, speed: float, turn_rate: float, acceleration: float) -> None:
+    def plan_speeds(self, limits: SpeedLimits, acceleration: float) -> None:
         """Slows for fast turns, for corners and for the goal, in time to brake for each."""
-        x, y, turn = self.tangents.T
+        (x, y, turn), heading = self.tangents.T, self.poses[:, 2]
+        cos, sin = np.cos(heading), np.sin(heading)
+        in_body = np.column_stack([cos * x + sin * y, cos * y - sin * x, turn])
         bends = np.linalg.norm(self._slope(self.tangents) * (1, 1, self.radius), axis=1)
         with np.errstate(divide="ignore"):
-            squares = 1 / ((x * x + y * y) / speed**2 + (turn / turn_rate) ** 2)
-            squares = np.minimum(np.minimum(squares, speed**2), acceleration / bends)
+            squares = 1 / ((in_body / limits) ** 2).sum(axis=1)
+            squares = np.minimum(np.minimum(squares, limits.forward**2), acceleration / bends)
         squares[-1] = 0.0
         braking = 2 * acceleration * self.spacing * np.arange(len(squares))
         self._table[:, -1] = np.minimum.accumulate((squares + braking)[::-1])[::-1] - braking

@@ -9,6 +9,7 @@ from dog_model.settings import Settings, setting
 from dog_model.state import BodyVelocity, RobotState, rotate, wrap_angle
 from omni_gait.course import Course
 from omni_gait.following import Follower, Outcome
+from omni_gait.speed_limits import SpeedLimits
 
 _PROJECTION_RATE = 15.0
 """How quickly the reference slides along the path to stay beside the robot, 1/s."""
@@ -21,6 +22,7 @@ class FollowerSettings(Settings):
     section: ClassVar[str] = "path_follower"
 
     speed: float = setting(0.42, "m/s", "The cruising speed.", 0.01, 4.0, scaled=True)
+    side_share: float = setting(0.9, "", "The share of it that is used sideways.", 0.1, 1.0)
     turn_rate: float = setting(2.2, "rad/s", "The fastest turn.", 0.05, 6.0, scaled=True)
     acceleration: float = setting(0.8, "m/s²", "For starts, corners and the goal.", 0.05, 5.0)
     lead: float = setting(0.04, "s", "The delay that feed-forward makes up for.", 0.0, 0.5)
@@ -45,7 +47,10 @@ class PathFollower(Follower):
         super().__init__(settings.patience, least_progress=0.1 * self._radius)
         self._settings = settings
         self._course = Course(path, state.pose, self._radius)
-        self._course.plan_speeds(settings.speed, settings.turn_rate, settings.acceleration)
+        limits = SpeedLimits(
+            settings.speed, settings.side_share * settings.speed, settings.turn_rate
+        )
+        self._course.plan_speeds(limits, settings.acceleration)
         _, _, _, along_x, along_y, _, self.distance_to_goal, _ = self._course.at(0.0)
         # A path that replaces another is taken up at the robot's present speed.
         self._pace = max(0.0, along_x * state.velocity[0] + along_y * state.velocity[1])

@@ -53,13 +53,14 @@ class Learner(ABC):
         """For `Gait.correction`, m."""
         self.swings = 0
         """How many it has learned from since the last `restart`."""
+        self.paused = False
         self._max_correction, self._largest_lag = max_correction, largest_lag
         self._timer = TouchdownTimer(_WINDOW)
 
     def update(self, status: GaitStatus, contacts: Sequence[bool]) -> bool:
         """Call once for each sample of contacts. Returns whether it has learned from a swing."""
         landing = self._timer.update(status, contacts)
-        if landing is None or not landing.trusted:
+        if self.paused or landing is None or not landing.trusted:
             return False
         self.swings += 1
         lag = max(-self._largest_lag, min(self._largest_lag, landing.lag))
@@ -69,10 +70,9 @@ class Learner(ABC):
         self.correction = (x / excess, y / excess)
         return True
 
-    def restart(self) -> None:
-        """Begins a new, steady manoeuvre from the present correction."""
-        self.swings = 0
-        self._timer = TouchdownTimer(_WINDOW)
+    def restart(self, steady: bool) -> None:
+        """Begins a `steady` manoeuvre, or else ordinary walking, from the present correction."""
+        self.swings, self.paused = 0, False
 
     @property
     @abstractmethod
@@ -89,7 +89,7 @@ class BalanceLearner(Learner):
 
     While one pair swings, the robot tips about the line between the other. So each lag measures the
     error across that line alone, and is undone without disturbing the balance on the other line.
-    A new learner takes small, constant steps, which suits any path; `restart` makes it bold.
+    In ordinary walking it takes small, constant steps; in a steady manoeuvre it starts boldly.
     """
 
     def __init__(self, robot: Robot, settings: LearnerSettings) -> None:
@@ -102,9 +102,9 @@ class BalanceLearner(Learner):
         self._errors: list[deque[float]] = [deque(maxlen=6), deque(maxlen=6)]
         self._counts = [0, 0]
 
-    def restart(self) -> None:
-        super().restart()
-        self._steady, self._counts = True, [0, 0]
+    def restart(self, steady: bool) -> None:
+        super().restart(steady)
+        self._steady, self._counts = steady, [0, 0]
         for errors in self._errors:
             errors.clear()
 
@@ -137,8 +137,8 @@ class PaperLearner(Learner):
         self._first_lag: float | None = None
         self._history: deque[Offset] = deque(maxlen=11)
 
-    def restart(self) -> None:
-        super().restart()
+    def restart(self, steady: bool) -> None:
+        super().restart(steady)
         self._first_lag = None
         self._history.clear()
 

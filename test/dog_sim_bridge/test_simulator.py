@@ -37,14 +37,14 @@ def test_it_stands_on_its_feet_wherever_it_starts(engine, tmp_path):
 
 @both_engines
 def test_servos_have_their_time_constant_and_speed_limit(engine):
-    def travel(step, ticks):
+    def travel(joint, step, ticks):
         with closing(Simulator(littledog(), engine)) as plant:
-            joints, before = list(littledog().standing_joints), plant.read().joints[1]
-            joints[1] += step
-            return [state.joints[1] - before for state in hold(plant, joints, ticks)]
+            joints, before = list(littledog().standing_joints), plant.read().joints[joint]
+            joints[joint] += step
+            return [state.joints[joint] - before for state in hold(plant, joints, ticks)]
 
-    assert travel(0.05, 3)[-1] / 0.05 == pytest.approx(1 - math.exp(-2), abs=0.1)
-    assert np.diff(travel(1.0, 8))[-1] / 0.01 == pytest.approx(8, rel=0.03)
+    assert travel(2, -0.05, 3)[-1] / -0.05 == pytest.approx(1 - math.exp(-2), abs=0.1)
+    assert np.diff(travel(1, 1.0, 8))[-1] / 0.01 == pytest.approx(8, rel=0.03)
 
 
 @both_engines

@@ -1,0 +1,161 @@
+"""Tunes a gait and its follower by CMA-ES, on training worlds only."""
+
+import math
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from dog_model.parallel import run_jobs
+from dog_model.shapes import CIRCLES, star
+from dog_model.state import FALL_TILT
+from dog_stack.headless import PathRun, follow
+from dog_stack.stress import worst_tilt
+from omni_gait.kit import Kit
+from omni_gait.manoeuvres import LEAD, proportional_policy
+
+POPULATION = 14
+
+_FIRST_SEED = 100_000
+_FAILURE = 8.0
+"""The cost of a fall: more than that of any lap that is finished."""
+_HEADROOM = 1.15
+"""The gait's limits over the follower's, which leaves room for feedback."""
+
+
+class Knob(NamedTuple):
+    """A setting of `Kit.settings[group]` and its range, at LittleDog's size."""
+
+    group: int
+    name: str
+    low: float
+    high: float
+
+
+_KNOBS = {
+    "default": [
+        Knob(0, "period", 0.22, 0.5),
+        Knob(0, "duty", 0.5, 0.65),
+        Knob(0, "lift", 0.01, 0.03),
+        Knob(0, "softness", 0.0, 1.0),
+        Knob(0, "ramp", 0.05, 0.5),
+        Knob(0, "rise", -0.025, 0.015),
+        Knob(0, "spread", -0.01, 0.04),
+        Knob(0, "max_acceleration", 0.6, 2.5),
+        Knob(0, "lean", 0.3, 1.5),
+        Knob(0, "anticipation", 0.0, 0.2),
+        Knob(0, "gyro_step_gain", 0.0, 0.15),
+        Knob(0, "gyro_damping", 0.0, 0.05),
+        Knob(1, "speed", 0.2, 0.75),
+        Knob(1, "side_share", 0.5, 1.0),
+        Knob(1, "turn_rate", 1.2, 4.5),
+        Knob(1, "acceleration", 0.3, 1.6),
+        Knob(1, "lead", 0.0, 0.12),
+        Knob(1, "position_gain", 2.0, 12.0),
+        Knob(1, "heading_gain", 2.0, 16.0),
+        Knob(1, "bias_rate", 0.0, 4.0),
+    ],
+    "paper": [
+        Knob(0, "foot_x", -0.02, 0.02),
+        Knob(0, "foot_y", -0.01, 0.035),
+        Knob(0, "foot_z", -0.015, 0.025),
+        Knob(0, "box_x", 0.02, 0.09),
+        Knob(0, "box_y", 0.02, 0.09),
+        Knob(0, "box_z", 0.005, 0.025),
+        Knob(0, "period", 0.22, 0.8),
+        Knob(1, "look_ahead", 0.02, 0.15),
+        Knob(1, "turn_look_ahead", 0.0, 0.15),
+        Knob(1, "turn_gain", 0.5, 6.0),
+    ],
+}
+_LEAD_RANGE = 0.6
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kit: Kit
+    lead: float
+    """Of the proportional policy that stands in for a learned one; see `manoeuvres.LEAD`."""
+
+
+def tune(
+    kit: Kit, engine: str, generations: int, workers: int | None = None, spread: float = 0.15
+) -> Iterator[tuple[Candidate, float]]:
+    """The search's centre and its median cost, after each generation. It starts from `kit`."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # It asks for Matplotlib, which it doesn't need here.
+        import cma
+
+    options = {"popsize": POPULATION, "bounds": [0, 1], "seed": 1, "verbose": -9}
+    search = cma.CMAEvolutionStrategy(_encode(kit), spread, options)
+    for generation in range(generations):
+        points = search.ask()
+        # A generation shares its worlds, which makes its ranking fair; the next gets new ones.
+        jobs = [(_decode(kit, point), engine, _FIRST_SEED + 10 * generation) for point in points]
+        costs = [cost for _, cost in sorted(run_jobs(_cost, jobs, workers))]
+        search.tell(points, costs)
+        yield _decode(kit, search.result.xfavorite), float(np.median(costs))
+
+
+def with_top_speed(kit: Kit, share: float = 1.0) -> Kit:
+    """The follower's speeds times `share`, with the gait's limits set just above them."""
+    follower = kit.values["path_follower"]
+    speed, turn_rate = share * follower["speed"], share * follower["turn_rate"]
+    limits = {
+        "max_speed": _HEADROOM * speed,
+        "max_side_speed": _HEADROOM * speed * follower["side_share"],
+        "max_turn_rate": _HEADROOM * turn_rate,
+    }
+    return kit.changed(
+        {"trot_gait": limits, "path_follower": {"speed": speed, "turn_rate": turn_rate}}
+    )
+
+
+def _encode(kit: Kit) -> list[float]:
+    point = []
+    for group, name, low, high in _KNOBS[kit.name]:
+        settings = kit.settings[group]
+        value = getattr(settings, name) / settings.scale(name, kit.robot.size)
+        point.append(max(0.01, min(0.99, (value - low) / (high - low))))
+    return [*point, LEAD / _LEAD_RANGE]
+
+
+def _decode(kit: Kit, point: Sequence[float]) -> Candidate:
+    values: dict[str, dict[str, float]] = {}
+    for (group, name, low, high), share in zip(_KNOBS[kit.name], point[:-1], strict=True):
+        settings = kit.settings[group]
+        value = settings.scaled(name, low + share * (high - low), kit.robot.size)
+        values.setdefault(settings.section, {})[name] = float(f"{value:.3g}")
+    kit = kit.changed(values)
+    return Candidate(with_top_speed(kit) if kit.name == "default" else kit, _LEAD_RANGE * point[-1])
+
+
+def _cost(job: tuple[Candidate, str, int]) -> float:
+    """Three circles, a star and random commands, each in its own world."""
+    candidate, engine, seed = job
+    kit, size = candidate.kit, candidate.kit.robot.size
+    policy = proportional_policy(kit, candidate.lead)
+    paths = [*(circle(0.45 * size) for circle in CIRCLES.values()), star(0.25 * size)]
+    laps = [
+        _lap_cost(follow(path, kit, policy, engine, seed + index), size)
+        for index, path in enumerate(paths)
+    ]
+    tilt = worst_tilt(kit, policy, engine, seed + len(paths), 10 * math.sqrt(size))
+    stress = _FAILURE if tilt >= FALL_TILT else min((tilt / 0.2) ** 2, _FAILURE / 2)
+    return float(np.dot([1, 1, 1, 0.4], laps) + stress) / 3
+
+
+def _lap_cost(run: PathRun, size: float) -> float:
+    """Time counts in proportion. An error is nearly free below its mark, and then dear."""
+    metrics, pace = run.metrics, math.sqrt(size)
+    if run.failure or math.isnan(metrics.lap_time):
+        return _FAILURE + 3 * math.log(3)
+    errors = (
+        metrics.distance_rmse / (0.005 * size),
+        metrics.angle_rmse / 0.023,
+        metrics.foot_hit_rmse / (0.035 * pace),
+    )
+    slowness = 3 * math.log(metrics.lap_time / (7 * pace))
+    return slowness + min(sum(0.4 * math.log1p(error**4) for error in errors), _FAILURE)

@@ -1,0 +1,35 @@
+"""The bases and policies that a user starts from."""
+
+from pathlib import Path
+
+from dog_model.errors import InputError
+from dog_model.robot import load_robot
+from omni_gait.basis import Basis
+from omni_gait.kit import Kit
+from omni_gait.manoeuvres import proportional_policy
+from omni_gait.policy import Policy
+
+DATA = Path(__file__).parent / "data"
+
+
+def choose_basis(kit: Kit, file: str | Path | None = None) -> Basis:
+    """The basis of `file`, or else the shipped one."""
+    if not file and not _is_littledog(kit):
+        raise InputError(
+            f"no basis is shipped for {kit.robot.name}; make one with `omnidog setup` or"
+            " `omnidog train`"
+        )
+    return Basis.load(Path(file or DATA / f"{kit.name}-basis.npz"), kit.robot, kit.name)
+
+
+def choose_policy(kit: Kit, file: str | Path | None = None) -> Policy | None:
+    """The policy of `file`; none for "none"; or else the best that needs no time on the robot."""
+    if file == "none":
+        return None
+    if file:
+        return Policy.load(Path(file), kit.robot, kit.name)
+    return choose_basis(kit).mean_policy if _is_littledog(kit) else proportional_policy(kit)
+
+
+def _is_littledog(kit: Kit) -> bool:
+    return kit.robot.fingerprint == load_robot().fingerprint
