@@ -1,0 +1,127 @@
+"""Height maps from files. One without axes takes its scale from a YAML description."""
+
+from pathlib import Path
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from dog_model.columns import LENGTHS
+from dog_model.errors import InputError
+from dog_model.files import atomic_write
+from dog_model.grids import FORMAT_VERSION, Array, Grid, read_grid
+from dog_model.height_map import HeightMap
+from dog_model.settings import Settings, setting
+from dog_model.settings_file import MAX_BYTES, typed_value
+from dog_model.text_files import naming, parse_yaml, read_text
+
+_SPACING_TOLERANCE = 0.1
+"""How far from its even place a row or column may lie, in cells: axes are often rounded."""
+
+
+class Description(Settings):
+    """What a bare grid leaves unsaid. `image`, `resolution` and `origin` follow ROS's maps."""
+
+    section: ClassVar[str] = "the description"
+
+    image: str = setting("", "", "The grid's file, from the description's folder.")
+    resolution: float = setting(0.0, "m", "Between samples.", 0.0)
+    resolution_y: float = setting(0.0, "m", "Between rows, where that differs.", 0.0)
+    origin: tuple[float, ...] = setting((0.0, 0.0), "m", "x and y of the lower left sample.")
+    min_height: float = setting(0.0, "m", "An image's black.")
+    max_height: float = setting(0.0, "m", "An image's white.")
+    height_unit: Literal["m", "cm", "mm"] = setting("m", "", "Of the heights in any other grid.")
+    unknown: float = setting(0.0, "", "A value that marks unknown cells, if it is given.")
+    first_row: Literal["min_y", "max_y"] = setting("min_y", "", "An image's default is max_y.")
+
+
+def read_height_map(file: str | Path) -> HeightMap:
+    """From `.npz`, `.mat`, PNG or CSV, or from the `.yaml` description of one."""
+    file = Path(file).expanduser()
+    with naming(file):
+        if file.suffix.lower() in (".yaml", ".yml"):
+            description = _read_description(file)
+            if not description.image:
+                raise InputError("it must name the grid's file, as in `image: rocks.png`")
+            with naming(file.parent / description.image):
+                return _described(read_grid(file.parent / description.image), description)
+        grid = read_grid(file)
+        if grid.axes:
+            return _along_axes(grid.values, *grid.axes)
+        beside = file.with_suffix(".yaml")
+        if not beside.is_file():
+            heights = " and `max_height: 0.1` (white's height, m)" if grid.white else ""
+            raise InputError(
+                f"the file has no scale; write {beside.name} beside it,"
+                f" with lines such as `resolution: 0.005` (a cell's size, m){heights}"
+            )
+        with naming(beside.name):
+            description = _read_description(beside)
+            if description.image and Path(description.image).name != file.name:
+                raise InputError(f"it describes {description.image}, not this file")
+            return _described(grid, description)
+
+
+def write_height_map(file: Path, terrain: HeightMap) -> None:
+    """As `.npz`, with `x`, `y` and `Z`."""
+    with atomic_write(file) as stream:
+        np.savez_compressed(
+            stream, x=terrain.x, y=terrain.y, Z=terrain.heights, format_version=FORMAT_VERSION
+        )
+
+
+def _read_description(file: Path) -> Description:
+    document = parse_yaml(read_text(file, MAX_BYTES))
+    if not isinstance(document, dict):
+        raise InputError("expected lines such as `resolution: 0.005`")
+    for name in document.keys() & Description.model_fields.keys():
+        document[name] = typed_value(
+            name, Description.model_fields[name].annotation, document[name]
+        )
+    description = Description.sized(1.0, document)
+    if not description.resolution:
+        raise InputError("it needs a `resolution` above zero: a cell's size, m")
+    if len(description.origin) not in (2, 3) or any(description.origin[2:]):
+        raise InputError("`origin` must be [x, y], or [x, y, 0]")
+    return description
+
+
+def _described(grid: Grid, description: Description) -> HeightMap:
+    given, values = description.model_fields_set, grid.values
+    if grid.axes:
+        raise InputError("the file has axes of its own; use it without a description")
+    if unused := given & ({"height_unit"} if grid.white else {"min_height", "max_height"}):
+        raise InputError(f"`{min(unused)}` does not apply to this kind of file")
+    if "unknown" in given:
+        values = np.where(values == description.unknown, np.nan, values)
+    if grid.white:
+        if "max_height" not in given:
+            raise InputError("an image needs `max_height`: white's height, m")
+        span = description.max_height - description.min_height
+        heights = description.min_height + values * (span / grid.white)
+    else:
+        if grid.table and "height_unit" not in given:
+            grid.table.refuse_noted_unit("give `height_unit` in the description")
+        heights = values * LENGTHS[description.height_unit]
+    top_first = description.first_row == "max_y" if "first_row" in given else grid.white
+    return HeightMap(
+        np.ascontiguousarray(heights[::-1] if top_first else heights),
+        origin=(description.origin[0], description.origin[1]),
+        cell=(description.resolution, description.resolution_y or description.resolution),
+    )
+
+
+def _along_axes(heights: Array, x: Array, y: Array) -> HeightMap:
+    (left, step_x), (bottom, step_y) = _spacing(x, "x"), _spacing(y, "y")
+    ascending = heights[:: 1 if step_y > 0 else -1, :: 1 if step_x > 0 else -1]
+    return HeightMap(np.ascontiguousarray(ascending), (left, bottom), (abs(step_x), abs(step_y)))
+
+
+def _spacing(axis: Array, name: str) -> tuple[float, float]:
+    """The lowest value, and the signed step."""
+    if len(axis) < 2 or not np.isfinite(axis).all() or axis[0] == axis[-1]:
+        raise InputError(f"{name} needs at least two different, finite values")
+    even, step = np.linspace(axis[0], axis[-1], len(axis), retstep=True)
+    worst = int(np.argmax(np.abs(axis - even)))
+    if abs(axis[worst] - even[worst]) > _SPACING_TOLERANCE * abs(step):
+        raise InputError(f"{name} is not evenly spaced: {axis[worst]:g} should be {even[worst]:g}")
+    return float(axis.min()), float(step)

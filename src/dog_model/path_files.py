@@ -1,0 +1,155 @@
+"""Paths by name, or from CSV, TUM and YAML files."""
+
+import math
+import re
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dog_model.columns import ANGLES, Column, find_column
+from dog_model.errors import InputError
+from dog_model.path import MAX_POINTS, PlanarPath
+from dog_model.shapes import SHAPES
+from dog_model.table import Table, split
+from dog_model.table_files import read_table
+from dog_model.text_files import MAX_YAML_BYTES, flatten, naming, parse_yaml, read_text
+
+_TUM = ("timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw")
+_LIST_KEYS = ("path", "poses", "points", "waypoints")
+_REMARK_KEYS = ("name", "title", "description", "header", "frame", "frame_id")
+_HEADING_WORD = re.compile(r"yaw|head|hdg|psi|theta|phi|orient|angle|bearing|azimuth|course|rot")
+_RATE_WORD = re.compile(r"rate|vel|dot|acc|speed|steer|\bs\b|ps\b")
+_DEGREES = re.compile(r"(?i)(?<![a-z])deg(rees?|s)?\b|°")
+
+Array = NDArray[np.float64]
+
+
+def load_path(name_or_file: str | Path) -> PlanarPath:
+    """The built-in path of that name, or else the file's."""
+    name, file = str(name_or_file), Path(name_or_file).expanduser()
+    if name in SHAPES:
+        return SHAPES[name]()
+    if re.fullmatch(r"[\w-]{0,100}", name) and not file.is_file():
+        choices = get_close_matches(name.lower(), SHAPES, cutoff=0.8) or SHAPES
+        raise InputError(f"{name!r} is no file and no built-in path; try {', '.join(choices)}")
+    with naming(file):
+        if file.suffix.lower() in (".yaml", ".yml", ".json"):
+            return _path(_yaml_table(read_text(file, MAX_YAML_BYTES)))
+        return _path(read_table(file))
+
+
+def _path(table: Table) -> PlanarPath:
+    if len(table.rows) > MAX_POINTS:
+        raise InputError(f"the path has {len(table.rows)} points; the limit is {MAX_POINTS}")
+    if not table.columns:
+        table = replace(table, columns=list(map(Column.titled, _implied_titles(table))))
+    points = table.lengths(("x", "y"))
+    table.require_finite(points, "x or y")
+    return PlanarPath.through(points, _headings(table, points))
+
+
+def _implied_titles(table: Table) -> tuple[str, ...]:
+    width = len(split(table.rows[0].rstrip(table.separator), table.separator))
+    if width not in (2, len(_TUM)):
+        example = "x,y,yaw_rad or x,y,z or t,x,y" if width == 3 else "x,y,yaw_rad"
+        raise InputError(
+            f"{table.place(0)}: a row of {width} without a header is ambiguous;"
+            f" name the columns in a first line, such as {example}"
+        )
+    return ("x", "y") if width == 2 else _TUM
+
+
+def _headings(table: Table, points: Array) -> Array | None:
+    """rad; None if the file gives none."""
+    if (place := find_column(table.columns, "yaw")) is not None:
+        column, values = table.columns[place], table.numbers([place])[:, 0]
+        if not any("".join(table.cells(i)[place : place + 1]).strip() for i in range(len(values))):
+            return None
+        table.require_finite(values, "the heading")
+        if column.unit is None and (sign := _sign_of_degrees(table, points, values)):
+            raise InputError(
+                f"{column.title!r} may be in degrees, since {sign}; name it yaw_deg or yaw_rad"
+            )
+        return values * column.factor(ANGLES)
+    if find_column(table.columns, "qw") is not None:
+        return _quaternion_headings(table)
+    for column in table.columns:
+        name = " ".join(column.words)
+        if column.unit in ANGLES or (_HEADING_WORD.search(name) and not _RATE_WORD.search(name)):
+            raise InputError(
+                f"the column {column.title!r} may hold headings; name it yaw_rad or yaw_deg"
+                " (anticlockwise from x), or remove it"
+            )
+    return None
+
+
+def _sign_of_degrees(table: Table, points: Array, values: Array) -> str | None:
+    """Why headings with no unit can't be taken for radians."""
+    if not values.any():
+        return None
+    if noted := _DEGREES.search(table.notes):
+        return f"the file says {noted[0]!r}"
+    peak = int(np.argmax(np.abs(values)))
+    whole = np.array_equal(values, values.round())
+    if abs(values[peak]) > (math.pi if whole else math.tau + 0.02):
+        return f"{table.place(peak)} has {values[peak]:g}"
+    in_degrees, tangents = np.radians(values), PlanarPath.through(points).poses[:, 2]
+    if np.linalg.norm(in_degrees - tangents) < 0.3 * np.linalg.norm(in_degrees):
+        return "in degrees it faces along the path"
+    return None
+
+
+def _quaternion_headings(table: Table) -> Array:
+    places = [find_column(table.columns, f"q{axis}") for axis in "xyzw"]
+    if places[2] is None:
+        raise InputError("the quaternion has a w but no z")
+    quaternions = np.zeros((len(table.rows), 4))
+    given = [axis for axis, place in enumerate(places) if place is not None]
+    quaternions[:, given] = table.numbers([place for place in places if place is not None])
+    table.require_finite(quaternions, "the quaternion")
+    wrong = np.abs(np.linalg.norm(quaternions.clip(-2, 2), axis=1) - 1) > 0.05
+    if wrong.any():
+        place = table.place(int(np.argmax(wrong)))
+        raise InputError(f"{place}: qx, qy, qz and qw are not a quaternion of length 1")
+    x, y, z, w = quaternions.T
+    headings: Array = np.arctan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
+    return headings
+
+
+def _yaml_table(text: str) -> Table:
+    """The same table as the points would make in a CSV file."""
+    records = [_record(number, item) for number, item in enumerate(_items(parse_yaml(text)), 1)]
+    titles = list(dict.fromkeys(title for record in records for title in record))
+    if len(titles) > 100:
+        raise InputError("the points have more than the limit of 100 different keys")
+    columns = [Column.titled(title) for title in titles]
+    rows = [
+        ";".join(re.sub('[;"]', "?", str(record.get(title, ""))[:100]) for title in titles)
+        for record in records
+    ]
+    return Table(columns, rows, range(1, len(rows) + 1), ";", text, place_name="point")
+
+
+def _items(document: Any) -> list[Any]:
+    if isinstance(document, dict):
+        keys = [key for key in document if key not in _REMARK_KEYS]
+        if len(keys) == 1 and keys[0] in _LIST_KEYS:
+            return _items(document[keys[0]])
+        unknown = [key for key in keys if key not in _LIST_KEYS]
+        found = f", not {unknown[0][:40]!r}" if unknown else ""
+        raise InputError(f"expected one list, named {' or '.join(_LIST_KEYS)}{found}")
+    if not isinstance(document, list) or not document:
+        raise InputError("the path has no list of points")
+    return document
+
+
+def _record(number: int, item: Any) -> dict[str, Any]:
+    if isinstance(item, list) and len(item) in (2, 3):
+        return dict(zip(("x", "y", "yaw"), item, strict=False))
+    if not isinstance(item, dict):
+        raise InputError(f"point {number} is not [x, y], [x, y, yaw] or a mapping with x and y")
+    return flatten(item)
