@@ -1,5 +1,6 @@
 """A path on the floor, with a heading at every point."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,11 @@ MAX_LENGTH = 100_000.0
 """m."""
 MAX_COORDINATE = 1e8
 """m. UTM coordinates fit, and doubles still resolve a micrometre."""
+
+_CHORD = 0.02
+"""Directions are taken between points at least this far apart, m, which rides out jitter."""
+_CORNER = 0.6
+"""A sharper turn, rad, is made on the spot."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +43,7 @@ class PlanarPath:
                 f"point {np.argmin(usable) + 1} of the path is not a finite number"
                 f" within ±{MAX_COORDINATE:g}"
             )
-        path = cls(np.column_stack([xy, np.unwrap(_tangents(xy) if headings is None else yaw)]))
+        path = cls(_facing_along(xy) if headings is None else np.column_stack([xy, np.unwrap(yaw)]))
         if path.length > MAX_LENGTH:
             raise InputError(f"the path is {path.length:.0f} m long; the limit is {MAX_LENGTH:g} m")
         return path
@@ -69,11 +75,24 @@ class PlanarPath:
         )
 
 
-def _tangents(xy: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The direction in which the path leaves each point; repeated points share it."""
-    steps = np.diff(xy, axis=0)
-    moving = np.flatnonzero(np.hypot(*steps.T) > 1e-9)
-    if len(moving) == 0:
-        return np.zeros(len(xy))
-    leaving = moving[np.searchsorted(moving, np.arange(len(xy))).clip(max=len(moving) - 1)]
-    return np.arctan2(steps[leaving, 1], steps[leaving, 0])
+def thinned(points: NDArray[np.float64], gap: float) -> list[int]:
+    """The indices of the first and the last point, and of those between that lie `gap` apart."""
+    rows, kept = points.tolist(), [0]
+    for index, row in enumerate(rows):
+        if math.dist(row, rows[kept[-1]]) >= gap:
+            kept.append(index)
+    return [*(kept[:-1] or [0]), len(rows) - 1]
+
+
+def _facing_along(xy: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Poses for the points. A corner gets two: one that arrives, and one that leaves."""
+    anchors = np.array(thinned(xy, _CHORD))
+    chords = np.diff(xy[anchors], axis=0)
+    directions = np.unwrap(np.arctan2(chords[:, 1], chords[:, 0]))
+    arriving, leaving = np.append(directions[0], directions), np.append(directions, directions[-1])
+    corner = np.abs(leaving - arriving) > _CORNER
+    arriving[~corner] = leaving[~corner] = ((arriving + leaving) / 2)[~corner]
+    places = np.column_stack([anchors, anchors + 0.5]).ravel()
+    rows = np.sort(np.append(np.arange(len(xy)), anchors[corner] + 0.5))
+    yaw = np.interp(rows, places, np.column_stack([arriving, leaving]).ravel())
+    return np.column_stack([xy[rows.astype(int)], yaw])

@@ -29,8 +29,8 @@ def figure_eight(radius: float = 0.5) -> PlanarPath:
     """Gerono's lemniscate, reaching twice `radius` to each side, facing along the path."""
     angle = np.linspace(0.0, 2 * np.pi, 2 * _SAMPLES)
     points = radius * np.column_stack([2 * np.sin(angle), np.sin(2 * angle)])
-    path = PlanarPath.through(points)
-    return path.placed(Pose2D(yaw=-path.start.yaw))
+    headings = np.arctan2(np.cos(2 * angle), np.cos(angle))
+    return PlanarPath.through(points, headings).placed(Pose2D(yaw=-np.pi / 4))
 
 
 def line_spin(radius: float = 0.5) -> PlanarPath:

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.path import PlanarPath
+from dog_model.path import PlanarPath, thinned
 from dog_model.state import Pose2D, wrap_angle
 from omni_gait.speed_limits import SpeedLimits
 
@@ -29,6 +29,7 @@ class Course:
         weights = np.array([1.0, 1.0, turn_weight * radius])
         if np.linalg.norm((poses[0] - start) * weights) > 0.1 * radius:
             poses = np.vstack([start, poses])
+        poses = poses[thinned(poses * weights, radius / _SAMPLES_PER_RADIUS)]  # Drops jitter.
         knots = _running_total(np.linalg.norm(np.diff(poses, axis=0) * weights, axis=1))
         self.length = float(knots[-1])
         count = min(math.ceil(self.length / radius * _SAMPLES_PER_RADIUS), _MAX_SAMPLES)

@@ -14,6 +14,8 @@ from omni_gait.touchdowns import Landing, TouchdownTimer
 
 _WINDOW = 0.8
 """In cycles from lift-off: late enough for a late foot, and in time for the next foothold."""
+_STUCK_SWINGS = 4
+"""A foot that drags or hangs for longer may have a stuck sensor, so its pair is ignored."""
 
 
 class LearnerSettings(Settings):
@@ -56,11 +58,21 @@ class Learner(ABC):
         self.paused = False
         self._max_correction, self._largest_lag = max_correction, largest_lag
         self._timer = TouchdownTimer(_WINDOW)
+        self._incomplete = [0, 0]
+
+    @property
+    def blind(self) -> bool:
+        """Whether some foot's contact has stopped changing."""
+        return max(self._incomplete) > _STUCK_SWINGS
 
     def update(self, status: GaitStatus, contacts: Sequence[bool]) -> bool:
         """Call once for each sample of contacts. Returns whether it has learned from a swing."""
         landing = self._timer.update(status, contacts)
-        if self.paused or landing is None or not landing.trusted:
+        if landing is None:
+            return False
+        pair = landing.pair
+        self._incomplete[pair] = 0 if landing.complete else self._incomplete[pair] + 1
+        if self.paused or not landing.trusted or self._incomplete[pair] > _STUCK_SWINGS:
             return False
         self.swings += 1
         lag = max(-self._largest_lag, min(self._largest_lag, landing.lag))

@@ -28,7 +28,7 @@ class Measurement:
         self.pause()
 
     def pause(self) -> None:
-        """Call while the robot does something else. The next `step` takes the manoeuvre up again."""
+        """Call while the robot does something else. The next `step` resumes the manoeuvre."""
         self._learner.paused, self._steady_cycles = True, 0.0
 
     def step(self, status: GaitStatus) -> BodyVelocity:
@@ -44,6 +44,7 @@ class Measurement:
         # An unchanged offset shows that the gait has taken up the last correction.
         if not self.done and (self.converged or spent) and status.offset == last.offset:
             self.done, self.manoeuvre = True, status.velocity
-            self.offset = status.offset if learner.swings >= self._least else None
+            if learner.swings >= self._least and not learner.blind:
+                self.offset = status.offset
             learner.restart(steady=False)
         return self.manoeuvre if any(self.manoeuvre) else BodyVelocity(1e-9)

@@ -21,8 +21,8 @@ class Landing(NamedTuple):
     """The front foot's touchdown time less the back foot's, s."""
     trusted: bool
     """False if samples were lost near a touchdown, or both feet dragged, or neither landed."""
-    dragged: bool
-    """One foot never lifted, and counts as landing at mid-swing."""
+    complete: bool
+    """False if a foot never lifted, and counts as landing at mid-swing; or if it never landed."""
 
 
 @dataclass
@@ -74,11 +74,9 @@ class TouchdownTimer:
 
     def _judge(self, swing: _Swing) -> Landing:
         middle = self._time if swing.middle is None else swing.middle
-        times, dragged = [], False
-        for touchdown, leg in zip(swing.touchdowns, PAIRS[swing.pair], strict=True):
-            still_up = self._last_contact[leg] < middle
-            if touchdown is None and not still_up:
-                dragged = True
-            times.append(self._time if still_up else middle if touchdown is None else touchdown)
-        seen = any(touchdown is not None for touchdown in swing.touchdowns)
-        return Landing(swing.pair, times[0] - times[1], seen and not swing.gap, dragged)
+        front, back = (
+            self._time if self._last_contact[leg] < middle else middle if time is None else time
+            for time, leg in zip(swing.touchdowns, PAIRS[swing.pair], strict=True)
+        )
+        unseen = swing.touchdowns.count(None)
+        return Landing(swing.pair, front - back, unseen < 2 and not swing.gap, unseen == 0)

@@ -9,9 +9,9 @@ from dog_model.shapes import CIRCLES, SHAPES
 from dog_model.state import Pose2D
 
 
-def test_default_headings_lie_along_the_path_through_repeated_points():
+def test_default_headings_lie_along_the_path_and_turn_on_the_spot_at_corners():
     path = PlanarPath.through([(0, 0), (0, 0), (0, 1), (0, 1), (-1, 1), (-1, 0), (-1, 0)])
-    assert path.poses[:, 2] / (math.pi / 2) == pytest.approx([1, 1, 2, 2, 3, 3, 3])
+    assert path.poses[:, 2] / (math.pi / 2) == pytest.approx([1, 1, 1, 2, 2, 2, 3, 3, 3])
 
 
 @pytest.mark.parametrize(
