@@ -2,3 +2,4 @@
 string phase   # disarmed, rising, ready, sitting, seated or stopped
 string reason  # Why it stopped.
 bool still     # The joints are at rest.
+string gait    # Who last had the joints, trot or crawl: a restarted supervisor goes on from it.

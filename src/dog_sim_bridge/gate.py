@@ -57,8 +57,9 @@ class Gate:
         """On rough ground a stop freezes the legs, since no other posture is known to be safe."""
         self.refused = 0
         """How many commands were incomplete or not finite."""
-        self.command_age = math.inf
-        """s."""
+        self.silent = True
+        """Whether commands have ceased, or never begun."""
+        self._command_age = 0.0
         self._robot, self._settings, self._postures = robot, settings, Postures.of(robot)
         self._lower, self._upper = zip(*robot.joint_limits, strict=True)
         self._steps = [speed * TICK for speed in robot.joint_speeds]
@@ -75,7 +76,7 @@ class Gate:
     @property
     def still(self) -> bool:
         """Whether the joints are at rest."""
-        at_rest = self._commands_at_rest >= _REST_COMMANDS or self.command_age == math.inf
+        at_rest = self._commands_at_rest >= _REST_COMMANDS or self.silent
         return at_rest and self._glide is None
 
     def offer(self, joint_targets: Sequence[float]) -> None:
@@ -85,7 +86,7 @@ class Gate:
         command, was_still = self._limited(joint_targets), self.still
         resting = math.dist(command, self._command) < _REST_STEP
         self._commands_at_rest = self._commands_at_rest + 1 if resting else 0
-        self._command, self.command_age = command, 0.0
+        self._command, self._command_age, self.silent = command, 0.0, False
         if self.phase is not Phase.READY:
             return
         # A motion that went on through a stop is never taken up again: it must come to rest first.
@@ -107,11 +108,11 @@ class Gate:
         """
         if state is not None:
             self._watch(state, missing, blind)
-        self.command_age += elapsed
-        if self._settings.command_timeout < self.command_age < math.inf:
+        self._command_age += elapsed
+        if self._command_age > self._settings.command_timeout and not self.silent:
             if self._obeying and self._commands_at_rest < _REST_COMMANDS:
                 self.stop("joint commands ceased in mid-motion")
-            self.command_age = math.inf
+            self.silent = True
         if not self._powered or (blind and self._glide is None):
             return None
         target = self._target if self._glide is None else self._glide_on(self._glide)

@@ -1,0 +1,115 @@
+"""The base of every node: its robot, its frames, and its settings as ROS parameters."""
+
+import inspect
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import cache
+from typing import Any
+
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.parameter import Parameter
+
+from dog_model.errors import InputError, RobotError
+from dog_model.robot import load_robot
+from dog_model.settings import Settings, SettingsT
+from dog_model.shared_settings import SharedSettings
+
+MAP = "map"
+
+_load_robot_once = cache(load_robot)
+
+
+class DogNode(Node):
+    """Subclasses pass their keyword `options` on to rclpy's `Node`."""
+
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self.shared = self.declare_settings(SharedSettings())
+        self.robot = _load_robot_once(self.shared.robot)
+        # A URDF may give that name to a link other than its root.
+        body = self.robot.body.name if "base_link" in self.robot.urdf.links else "base_link"
+        self.odom_frame, self.base_frame = self.frame("odom"), self.frame(body)
+
+    def frame(self, name: str) -> str:
+        return self.shared.frame_prefix + name
+
+    def declare_settings(
+        self,
+        defaults: SettingsT | type[SettingsT],
+        on_change: Callable[[SettingsT], None] | None = None,
+    ) -> SettingsT:
+        """Declares a group as parameters, and returns it with the user's values.
+
+        A class stands for its defaults at the robot's size. Without `on_change`, it is read-only.
+        """
+        group = defaults if isinstance(defaults, Settings) else defaults.sized(self.robot.size)
+        prefix = group.section.partition(".")[2]
+        fields = {f"{prefix}.{field}".lstrip("."): field for field in type(group).model_fields}
+        for name, field in fields.items():
+            self.declare_parameter(name, getattr(group, field), _describe(group, field, on_change))
+
+        def current(changes: list[Parameter]) -> SettingsT:
+            given = [*self.get_parameters(list(fields)), *changes]
+            return group.changed(**{fields[p.name]: p.value for p in given if p.name in fields})
+
+        def check(changes: list[Parameter]) -> SetParametersResult:
+            try:
+                if any(change.name in fields for change in changes):
+                    current(changes)
+            except InputError as error:
+                return SetParametersResult(successful=False, reason=str(error))
+            return SetParametersResult(successful=True)
+
+        def apply(changes: list[Parameter]) -> None:
+            if on_change and any(change.name in fields for change in changes):
+                on_change(current([]))
+
+        self.add_on_set_parameters_callback(check)
+        self.add_post_set_parameters_callback(apply)
+        return current([])
+
+    def refuse_unknown_parameters(self) -> None:
+        """ROS itself ignores a misspelt parameter without a word."""
+        for name in self._parameter_overrides:
+            if not (self.has_parameter(name) or name.startswith("qos_overrides.")):
+                choices = get_close_matches(name, self._parameters) or list(self._parameters)
+                raise InputError(
+                    f"{self.get_name()} has no setting {name!r}; did you mean {' or '.join(choices)}?"
+                )
+
+    def every(self, period: float, callback: Callable[[], None]) -> Any:
+        """A timer, s, on the steady clock, which neither pauses nor jumps."""
+        return self.create_timer(period, callback, clock=self._steady_clock)
+
+    def serve(self, service: Any, name: str, handle: Callable[[Any, Any], object]) -> None:
+        """A service whose response has `success` and `message`.
+
+        `handle(request, response)` fills in the rest, or raises. It may be an `async def`.
+        """
+
+        async def respond(request: Any, response: Any) -> Any:
+            try:
+                if inspect.isawaitable(pending := handle(request, response)):
+                    await pending
+                response.success = True
+            except (InputError, RobotError) as error:
+                response.message = str(error)
+            return response
+
+        self.create_service(service, name, respond, callback_group=ReentrantCallbackGroup())
+
+    def wind_down(self) -> None:
+        """Called once before the process ends, while the node can still publish."""
+
+
+def _describe(group: Settings, field: str, on_change: object) -> ParameterDescriptor:
+    return ParameterDescriptor(
+        description=type(group).model_fields[field].description,
+        additional_constraints=type(group).unit(field),
+        read_only=on_change is None,
+        dynamic_typing=True,  # The group checks types itself, and takes 1 for 1.0.
+    )

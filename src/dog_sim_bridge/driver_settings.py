@@ -1,0 +1,89 @@
+"""The settings of the two drivers."""
+
+from typing import ClassVar, Literal
+
+from dog_model.settings import Settings, setting
+from dog_sim_bridge.gate import GateSettings
+
+
+class DriverSettings(Settings):
+    terrain: str = setting("", "", "A height map file; empty for a flat floor.")
+    publish_odom_tf: bool = setting(True, "", "Publishes the transform from odom to base_link.")
+    publish_link_tf: bool = setting(True, "", "Publishes the links' transforms.")
+    publish_map_tf: bool = setting(True, "", "Publishes an identity from map to odom.")
+    publish_description: bool = setting(True, "", "Publishes robot_description.")
+
+
+class SimSettings(DriverSettings):
+    section: ClassVar[str] = "sim_driver"
+
+    engine: Literal["pybullet", "mujoco"] = setting("pybullet", "", "pybullet or mujoco.")
+    seed: int = setting(0, "", "The world: 0 is the perfect robot, others have errors.", 0)
+    start_x: float = setting(0.0, "m", "Where the robot starts.", -1e8, 1e8)
+    start_y: float = setting(0.0, "m", "Where the robot starts.", -1e8, 1e8)
+    start_yaw: float = setting(0.0, "rad", "Which way it faces at first.", -7.0, 7.0)
+    real_time_factor: float = setting(1.0, "", "Simulated seconds for each real one.", 0.01, 100.0)
+    publish_clock: bool = setting(True, "", "Publishes /clock. Only one simulator may.")
+
+
+class SimGateSettings(GateSettings):
+    section: ClassVar[str] = "sim_driver.gate"
+
+
+class HardwareSettings(DriverSettings):
+    section: ClassVar[str] = "hardware_driver"
+
+    plant: str = setting("", "", "An omnidog.plants entry point, used in place of the hw/ topics.")
+    command_type: Literal["position_controller", "trajectory", "joint_state"] = setting(
+        "position_controller", "", "position_controller, trajectory or joint_state."
+    )
+    pose_source: Literal["mocap", "odometry", "legs"] = setting(
+        "mocap", "", "mocap (PoseStamped), odometry (Odometry), or legs (with the IMU)."
+    )
+    contact_source: Literal["force", "bool", "none"] = setting(
+        "force", "", "force (WrenchStamped), bool (Bool), or none, which rules out learning."
+    )
+    state_timeout: float = setting(
+        0.08, "s", "Stops when the joints or the IMU are silent for this long.", 0.02, 1.0
+    )
+    pose_timeout: float = setting(0.08, "s", "Stops when the pose is silent this long.", 0.02, 1.0)
+
+
+class TopicSettings(Settings):
+    section: ClassVar[str] = "hardware_driver.topics"
+
+    joint_states: str = setting("hw/joint_states", "", "The joints' angles.")
+    commands: str = setting("hw/commands", "", "The joints' targets, in the form of command_type.")
+    imu: str = setting("hw/imu", "", "The gyro and the accelerometer.")
+    pose: str = setting("hw/pose", "", "Motion capture.")
+    odometry: str = setting("hw/odom", "", "The robot's own odometry.")
+    feet: str = setting("hw/foot_{leg}", "", "Each foot's force or contact: fl, fr, bl and br.")
+
+
+class JointSettings(Settings):
+    """Lists follow the legs fl, fr, bl and br, each with its hip roll, hip pitch and knee."""
+
+    section: ClassVar[str] = "hardware_driver.joints"
+
+    names: list[str] = setting([], "", "The hardware's twelve names; by default the URDF's.")
+    signs: list[float] = setting([], "", "1 or -1: hardware angle = sign * URDF angle + offset.")
+    offsets: list[float] = setting([], "rad", "What the hardware reads at the URDF's zero.")
+    command_order: list[str] = setting([], "", "The position controller's own list of joints.")
+
+
+class SensorSettings(Settings):
+    section: ClassVar[str] = "hardware_driver.sensors"
+
+    marker_position: list[float] = setting([], "m", "x, y, z of the tracked frame on the body.")
+    marker_rpy: list[float] = setting([], "rad", "Its roll, pitch and yaw on the body.")
+    imu_rpy: list[float] = setting([], "rad", "The IMU's roll, pitch and yaw on the body.")
+    force_scale: float = setting(1.0, "", "Newtons for each unit of a foot's sensor.", 1e-9)
+    force_zeros: list[float] = setting([], "", "What each of the four reads in the air.")
+    press: float = setting(
+        0.045, "", "A contact begins above this share of the weight.", 0.001, 0.3
+    )
+    release: float = setting(0.025, "", "It ends below this share.", 0.0, 0.3)
+
+
+class HardwareGateSettings(GateSettings):
+    section: ClassVar[str] = "hardware_driver.gate"

@@ -1,0 +1,74 @@
+"""A simulated robot behind the drivers' topics, in real time."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import JointState
+
+from dog_model.plant import TrueState
+from dog_model.state import TICK, Pose2D
+from dog_ros.messages import pose_message, set_rpy, set_stamp, set_xyz
+from dog_ros.process import run_node
+from dog_ros.qos import RELIABLE
+from dog_sim_bridge.driver_settings import SimGateSettings, SimSettings
+from dog_sim_bridge.gate import Gate
+from dog_sim_bridge.nodes.driver import Driver, read_terrain
+from dog_sim_bridge.simulator import Simulator
+
+_COURTESY = 0.05
+"""How long the simulator waits for a gait that a busy computer has made late, s."""
+
+
+class SimDriver(Driver):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("sim_driver", **options)
+        self.settings = settings = self.declare_settings(SimSettings)
+        terrain = read_terrain(settings)
+        start = Pose2D(settings.start_x, settings.start_y, settings.start_yaw)
+        self.plant = Simulator(self.robot, settings.engine, settings.seed, start, terrain)
+        self.watchers: list[Callable[[TrueState], None]] = []
+        """Each is shown the true state at every tick."""
+        self._targets = self.plant.read().joints
+        gate = Gate(self.robot, self.declare_settings(SimGateSettings), self._targets)
+        self.connect(settings, gate, terrain)
+        self._wait_until = 0.0
+        self._answered = False
+        self._clock_message, self._truth = Clock(), pose_message(start, self.odom_frame)
+        self._to_truth = self.create_publisher(type(self._truth), "true_pose", RELIABLE)
+        self._to_clock = settings.publish_clock and self.create_publisher(Clock, "/clock", RELIABLE)
+        self.every(TICK / settings.real_time_factor, self._tick)
+
+    def on_command(self, command: JointState) -> None:
+        super().on_command(command)
+        self._answered = True
+
+    def destroy_node(self) -> None:
+        super().destroy_node()
+        self.plant.close()
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        if not self._answered and now < self._wait_until:
+            return
+        self._wait_until, self._answered = now + _COURTESY * self._answered, False
+        self._targets = self.gate.step(self.plant.read()) or self._targets
+        self.plant.write(self._targets)
+        state, truth = self.plant.read(), self.plant.truth()
+        self.report()
+        for watcher in self.watchers:
+            watcher(truth)
+        if self._to_clock:
+            set_stamp(self._clock_message.clock, truth.time)
+            self._to_clock.publish(self._clock_message)
+        if self._to_truth.get_subscription_count():
+            set_stamp(self._truth.header.stamp, truth.time)
+            set_xyz(self._truth.pose.position, truth.position)
+            set_rpy(self._truth.pose.orientation, truth.rpy)
+            self._to_truth.publish(self._truth)
+        self.publish(state)
+
+
+def main() -> None:
+    run_node(SimDriver)

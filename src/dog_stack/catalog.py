@@ -1,0 +1,49 @@
+"""Every group of settings, and each node's share of them."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from dog_model.settings import Settings
+from dog_model.settings_file import Values, read_settings
+from dog_model.shared_settings import SharedSettings
+from dog_sim_bridge import driver_settings as drivers
+from omni_gait import node_settings
+from omni_gait.kit import SETTINGS
+
+GROUPS: tuple[type[Settings], ...] = (
+    SharedSettings,
+    *(group for groups in SETTINGS.values() for group in groups),
+    node_settings.CmdVelSettings,
+    node_settings.StartSettings,
+    node_settings.OnlineSettings,
+    node_settings.PolicySettings,
+    drivers.SimSettings,
+    drivers.SimGateSettings,
+    drivers.HardwareSettings,
+    drivers.TopicSettings,
+    drivers.JointSettings,
+    drivers.SensorSettings,
+    drivers.HardwareGateSettings,
+)
+
+
+def gather(
+    file: Path | None = None, items: Iterable[str] | None = None, given: Values | None = None
+) -> Values:
+    """A parameter file, under `NODE.NAME=VALUE` items, under the `given` values that aren't None."""
+    values = read_settings(GROUPS, file, items)
+    for section, settings in (given or {}).items():
+        chosen = {name: value for name, value in settings.items() if value is not None}
+        values[section] = {**values.get(section, {}), **chosen}
+    return values
+
+
+def node_parameters(node: str, values: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """The ROS parameters of one node."""
+    parameters = {}
+    for section, settings in values.items():
+        owner, *prefix = section.split(".")
+        if owner in (node, SharedSettings.section):
+            parameters |= {".".join([*prefix, name]): value for name, value in settings.items()}
+    return {name: value for name, value in parameters.items() if value != []}

@@ -1,0 +1,51 @@
+"""Which nodes make up a robot, and with what parameters: for `omnidog up` and the launch files."""
+
+from typing import Any, NamedTuple
+
+from dog_model.path_files import load_path
+from dog_model.settings_file import Values
+from dog_sim_bridge.driver_settings import SimSettings
+from dog_stack.catalog import node_parameters
+
+_CONTROL = {
+    "supervisor": "dog_stack.nodes.supervisor:Supervisor",
+    "policy_server": "omni_gait.nodes.policy_server:PolicyServer",
+    "trot_gait": "omni_gait.nodes.trot_gait:TrotGait",
+    "path_follower": "omni_gait.nodes.path_follower:PathFollowerNode",
+    "balance_learner": "omni_gait.nodes.balance_learner:BalanceLearnerNode",
+}
+_TERRAIN: dict[str, str] = {}
+_DRIVERS = {
+    "sim_driver": "dog_sim_bridge.nodes.sim_driver:SimDriver",
+    "hardware_driver": "dog_sim_bridge.nodes.hardware_driver:HardwareDriver",
+}
+
+
+class Member(NamedTuple):
+    name: str
+    """Of the node, and of its executable."""
+    node_type: str
+    """`module:class`."""
+    parameters: dict[str, Any]
+
+
+def lineup(driver: str, values: Values) -> list[Member]:
+    """The nodes for the `driver` sim or hardware. The driver comes last, so all is ready for it."""
+    name = f"{driver}_driver"
+    if driver == "sim":
+        values = _with_sim_defaults(values)
+    terrain = _TERRAIN if values.get(name, {}).get("terrain") else {}
+    types = {**_CONTROL, **terrain, name: _DRIVERS[name]}
+    return [Member(node, kind, node_parameters(node, values)) for node, kind in types.items()]
+
+
+def _with_sim_defaults(values: Values) -> Values:
+    """The robot starts on its first path, and a fit to this world is kept apart from all others."""
+    sim = values.get("sim_driver", {})
+    if path := values.get("path_follower.start", {}).get("path"):
+        sim = (
+            dict(zip(("start_x", "start_y", "start_yaw"), load_path(path).start, strict=True)) | sim
+        )
+    world = SimSettings().changed(**sim)
+    policy = {"memory": f"{world.engine}-{world.seed}"} | values.get("policy_server", {})
+    return {**values, "sim_driver": sim, "policy_server": policy}

@@ -1,0 +1,1 @@
+"""The supervisor, and all the nodes in one process."""

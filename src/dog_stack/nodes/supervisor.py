@@ -1,0 +1,73 @@
+"""Decides who moves the robot, and sends rviz's goals to the gait that suits the ground."""
+
+from typing import Any
+
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import Path
+from omnidog import msg
+from std_msgs.msg import String
+
+from dog_ros.claims import HEARTBEAT, PATIENCE
+from dog_ros.node import DogNode
+from dog_ros.process import run_node
+from dog_ros.qos import LATCHED, RELIABLE
+from dog_stack.arbiter import Arbiter
+
+
+class Supervisor(DogNode):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("supervisor", **options)
+        self.arbiter = Arbiter(PATIENCE)
+        self._authority = msg.Authority()
+        self._on_terrain = False
+        self._to_mode = self.create_publisher(String, "mode", LATCHED)
+        self._to_authority = self.create_publisher(msg.Authority, "authority", LATCHED)
+        self._to_trot = self.create_publisher(Path, "path", RELIABLE)
+        self._to_crawl = self.create_publisher(PoseStamped, "crawl_goal", RELIABLE)
+        self.create_subscription(msg.Claim, "claims", self._on_claim, RELIABLE)
+        self.create_subscription(msg.DriverStatus, "driver_status", self._on_driver, RELIABLE)
+        self.create_subscription(PoseStamped, "goal_pose", self._on_goal, RELIABLE)
+        self.create_subscription(msg.HeightMap, "terrain", self._on_map, LATCHED, raw=True)
+        self.every(HEARTBEAT, self._beat)
+
+    def _on_claim(self, claim: msg.Claim) -> None:
+        self.arbiter.hear_claim(claim.id, claim.mode, claim.held)
+        self._announce()
+
+    def _on_driver(self, status: msg.DriverStatus) -> None:
+        self.arbiter.hear_driver(status.phase, status.reason, status.still, status.gait)
+        self._announce()
+
+    def _on_map(self, _: bytes) -> None:
+        self._on_terrain = True
+
+    def _on_goal(self, goal: PoseStamped) -> None:
+        if self._on_terrain:
+            self._to_crawl.publish(goal)
+        else:
+            self._to_trot.publish(Path(header=goal.header, poses=[goal]))
+
+    def _beat(self) -> None:
+        self.arbiter.beat()
+        self._announce(always=True)
+
+    def _announce(self, always: bool = False) -> None:
+        arbiter = self.arbiter
+        if not arbiter.mode:
+            return
+        authority = msg.Authority(
+            mode=arbiter.mode,
+            gait=arbiter.gait,
+            granted=arbiter.granted,
+            ended=[id for id, _ in arbiter.ended],
+            reasons=[reason for _, reason in arbiter.ended],
+        )
+        if always or authority != self._authority:
+            self._to_authority.publish(authority)
+        if authority.mode != self._authority.mode:
+            self._to_mode.publish(String(data=authority.mode))
+        self._authority = authority
+
+
+def main() -> None:
+    run_node(Supervisor)

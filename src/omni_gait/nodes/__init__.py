@@ -1,0 +1,1 @@
+"""The follower, the trot, the learner and the policy server, as ROS nodes."""

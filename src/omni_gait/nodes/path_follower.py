@@ -1,0 +1,137 @@
+"""Steers the trot along a path."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import PoseStamped, TwistStamped
+from nav_msgs.msg import Odometry, Path
+from omnidog.action import FollowPath
+from std_msgs.msg import Header
+
+from dog_model.errors import RobotError
+from dog_model.path import PlanarPath
+from dog_model.path_files import load_path
+from dog_model.state import Pose2D, RobotState, rotate
+from dog_ros import messages
+from dog_ros.actions import MotionAction, NoControlError
+from dog_ros.background import Background
+from dog_ros.frames import FrameError, Frames
+from dog_ros.node import MAP, DogNode
+from dog_ros.process import run_node
+from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+from omni_gait.following import Follower, Outcome
+from omni_gait.kit import Kit
+from omni_gait.node_settings import StartSettings
+from omni_gait.nodes.common import FOLLOWER, declare_kit
+
+_DRAWN_POSES = 300
+"""The most that desired_path and actual_path hold, so that drawing never stalls the loop."""
+_REFRESH_PERIOD = 0.2
+"""For the transform to the path's frame, and for actual_path, s."""
+
+
+@dataclass
+class _Job:
+    follower: Follower
+    frame: str
+    odom: Pose2D
+    """Where odom lies in `frame`. Localisation may move it on the way."""
+
+
+class PathFollowerNode(DogNode):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("path_follower", **options)
+        self._kit = declare_kit(self, FOLLOWER, self._on_settings)
+        first = self.declare_settings(StartSettings).path
+        self._first_path = messages.path_message(load_path(first).poses, MAP) if first else None
+        self._frames, self._background = Frames(self), Background(self)
+        self._state: RobotState | None = None
+        self._trail: deque[PoseStamped] = deque(maxlen=_DRAWN_POSES)
+        self._velocity = TwistStamped(header=Header(frame_id=self.base_frame))
+        self._to_velocity = self.create_publisher(TwistStamped, "gait_velocity", RELIABLE)
+        self._to_desired = self.create_publisher(Path, "desired_path", LATCHED)
+        self._to_actual = self.create_publisher(Path, "actual_path", RELIABLE)
+        self.action = MotionAction(self, FollowPath, "follow_path", "path", self._prepare)
+        self.create_subscription(Odometry, "odom", self._on_odometry, SENSOR)
+        self.create_subscription(Path, "path", self._on_path, RELIABLE)
+        self.every(_REFRESH_PERIOD, self._refresh)
+
+    def _on_odometry(self, odometry: Odometry) -> None:
+        self._state = state = messages.state_from_odometry(odometry)
+        job: _Job | None = self.action.job
+        if job is None:
+            return
+        follower = job.follower
+        self._velocity.header.stamp = odometry.header.stamp
+        messages.set_velocity(self._velocity.twist, follower.step(_seen_from(job.odom, state)))
+        self._to_velocity.publish(self._velocity)
+        self.action.feedback(distance_to_goal=follower.distance_to_goal, speed=follower.speed)
+        if follower.outcome is Outcome.ARRIVED:
+            self.action.succeed()
+        elif follower.outcome is Outcome.STUCK:
+            self.action.fail(RobotError(f"the robot {follower.outcome.value}"))
+
+    def _on_path(self, path: Path) -> None:
+        self.executor.create_task(self.action.submit(FollowPath.Goal(path=path)))
+
+    async def _prepare(self, goal: FollowPath.Goal) -> _Job:
+        path, given = await self._background.run(
+            lambda: (messages.path_from_message(goal.path), messages.path_frame(goal.path))
+        )
+        if self._state is None:
+            raise NoControlError("nothing has arrived on odom; is the driver running?")
+        frame = self._frames.anchor(given)
+        path = path.placed(self._frames.locate(given, frame))
+        odom = self._frames.locate(self.odom_frame, frame)
+        state = _seen_from(odom, self._state)
+        follower, drawing = await self._background.run(
+            lambda: (self._kit.follower(path, state), _drawing(path, frame))
+        )
+        self._to_desired.publish(drawing)
+        self._trail.clear()
+        return _Job(follower, frame, odom)
+
+    def _refresh(self) -> None:
+        if self._first_path is not None and self.action.claim.authority.mode == "idle":
+            self._on_path(self._first_path)
+            self._first_path = None
+        job: _Job | None = self.action.job
+        if job is None or self._state is None:
+            return
+        try:
+            job.odom = self._frames.locate(self.odom_frame, job.frame)
+        except FrameError as error:
+            self.action.fail(error)
+        self._trail.append(messages.pose_message(self._state.pose, self.odom_frame))
+        if self._to_actual.get_subscription_count():
+            header = Header(stamp=self._velocity.header.stamp, frame_id=self.odom_frame)
+            self._to_actual.publish(Path(header=header, poses=list(self._trail)))
+
+    def _on_settings(self, kit: Kit) -> None:
+        """They apply from the next goal."""
+        self._kit = kit
+
+
+def _seen_from(odom: Pose2D, state: RobotState) -> RobotState:
+    """The state in a frame in which odom lies at `odom`."""
+    if not any(odom):
+        return state
+    x, y = rotate(state.position[0], state.position[1], odom.yaw)
+    return replace(
+        state,
+        position=(odom.x + x, odom.y + y, state.position[2]),
+        rpy=(state.rpy[0], state.rpy[1], state.rpy[2] + odom.yaw),
+        velocity=(*rotate(state.velocity[0], state.velocity[1], odom.yaw), state.velocity[2]),
+    )
+
+
+def _drawing(path: PlanarPath, frame: str) -> Path:
+    count = len(path.poses)
+    kept = np.linspace(0, count - 1, min(count, _DRAWN_POSES)).round().astype(int)
+    return messages.path_message(path.poses[kept], frame)
+
+
+def main() -> None:
+    run_node(PathFollowerNode)

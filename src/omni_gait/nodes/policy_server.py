@@ -1,0 +1,136 @@
+"""Fits, keeps and publishes the balance policy."""
+
+from collections import deque
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from omnidog import msg
+from omnidog.srv import FitPolicy, NamedFile, QueryPolicy
+from std_srvs.srv import Trigger
+
+from dog_model.errors import InputError
+from dog_ros.background import Background
+from dog_ros.messages import velocity_from_message
+from dog_ros.node import DogNode
+from dog_ros.process import run_node
+from dog_ros.qos import LATCHED, RELIABLE
+from omni_gait.basis import Basis
+from omni_gait.kit import Kit
+from omni_gait.node_settings import PolicySettings
+from omni_gait.nodes.common import follow_gait_settings, policy_message
+from omni_gait.policy import Policy
+from omni_gait.policy_store import PolicyStore
+from omni_gait.samples import Samples
+from omni_gait.shipped import choose_basis, choose_policy
+
+MAX_SAMPLES = 1000
+
+_DEFAULT = "the default"
+
+
+class PolicyServer(DogNode):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("policy_server", **options)
+        settings = self.declare_settings(PolicySettings)
+        self._kit = Kit.of(self.robot, self.shared.gait)
+        self._store = PolicyStore(self._kit, settings.folder, self.get_namespace(), settings.memory)
+        self._samples: deque[msg.BalanceSample] = deque(maxlen=MAX_SAMPLES)
+        self._background = Background(self)
+        self._to_policy = self.create_publisher(msg.Policy, "policy", LATCHED)
+        self._use(*self._first_policy(settings.policy))
+        self.create_subscription(msg.BalanceSample, "samples", self._on_sample, RELIABLE)
+        follow_gait_settings(self, self._on_gait_settings)
+        self.serve(QueryPolicy, "query_policy", self._query)
+        self.serve(FitPolicy, "fit_policy", self._fit)
+        self.serve(NamedFile, "save_policy", self._save)
+        self.serve(NamedFile, "load_policy", self._load)
+        self.serve(NamedFile, "save_samples", self._save_samples)
+        self.serve(NamedFile, "load_samples", self._load_samples)
+        self.serve(Trigger, "clear_samples", lambda *_: self._samples.clear())
+
+    @cached_property
+    def _basis(self) -> Basis:
+        return choose_basis(self._kit, self.shared.basis)
+
+    def _first_policy(self, given: str) -> tuple[Policy | None, str]:
+        if given:
+            return choose_policy(self._kit, given), given
+        if self._store.last_fit.exists():
+            try:
+                return choose_policy(self._kit, self._store.last_fit), str(self._store.last_fit)
+            except InputError as error:
+                self.get_logger().error(f"{error}; using the default policy")
+        if self.shared.basis:
+            return self._basis.mean_policy, self.shared.basis
+        return choose_policy(self._kit), _DEFAULT
+
+    def _use(self, policy: Policy | None, source: str) -> None:
+        self.policy, self._source = policy, source
+        self._to_policy.publish(policy_message(self._kit.name, policy, source))
+        self.get_logger().info(f"policy: {source}")
+
+    def _on_gait_settings(self, kit: Kit) -> None:
+        changed, self._kit = kit.values != self._kit.values, kit
+        if changed and self._source == _DEFAULT:  # Without a basis, it is derived from them.
+            self._use(choose_policy(kit), _DEFAULT)
+
+    def _on_sample(self, sample: msg.BalanceSample) -> None:
+        try:
+            self._gathered([sample])
+            self._samples.append(sample)
+        except InputError as error:
+            self.get_logger().error(f"samples: {error}")
+
+    def _gathered(self, samples: Iterable[msg.BalanceSample]) -> Samples:
+        table = np.reshape([[*each.manoeuvre, *each.offset] for each in samples], (-1, 5))
+        return Samples(self._kit.name, table[:, :3], table[:, 3:])
+
+    def _query(self, request: QueryPolicy.Request, response: Any) -> None:
+        velocity = velocity_from_message(request.velocity)
+        if not np.isfinite(velocity).all():
+            raise InputError("the velocity is not finite")
+        if self.policy:
+            response.offset[:] = self.policy.offset(velocity)
+            response.uncertainty = self.policy.uncertainty
+
+    async def _fit(self, request: FitPolicy.Request, response: Any) -> None:
+        given = request.samples or self._samples
+        if not 0 < len(given) <= MAX_SAMPLES:
+            raise InputError(f"a fit takes 1 to {MAX_SAMPLES} samples, not {len(given)}")
+        samples, file = self._gathered(given), self._store.last_fit
+        policy = await self._background.run(lambda: self._basis.fit(samples))
+        await self._background.run(lambda: policy.save(file, self.robot))
+        self._use(policy, str(file))
+        response.samples, response.uncertainty = len(samples), policy.uncertainty
+        response.message = f"kept in {file}"
+
+    async def _save(self, request: NamedFile.Request, response: Any) -> None:
+        file, policy = self._store.file(request.name), self.policy
+        if policy is None:
+            raise InputError("there is no policy to save")
+        await self._background.run(lambda: policy.save(file, self.robot))
+        response.message = f"saved {file}"
+
+    async def _load(self, request: NamedFile.Request, _: Any) -> None:
+        file = self._store.file(request.name)
+        self._use(await self._background.run(lambda: choose_policy(self._kit, file)), str(file))
+
+    async def _save_samples(self, request: NamedFile.Request, response: Any) -> None:
+        file, samples = self._store.file(request.name), self._gathered(self._samples)
+        await self._background.run(lambda: samples.save(file, self.robot))
+        response.message = f"saved {len(samples)} samples in {file}"
+
+    async def _load_samples(self, request: NamedFile.Request, response: Any) -> None:
+        file = self._store.file(request.name)
+        samples = await self._background.run(lambda: Samples.load(file, self.robot, self._kit.name))
+        for manoeuvre, offset in zip(
+            samples.manoeuvres[-MAX_SAMPLES:], samples.offsets[-MAX_SAMPLES:], strict=True
+        ):
+            self._samples.append(msg.BalanceSample(manoeuvre=manoeuvre, offset=offset))
+        response.message = f"{len(self._samples)} samples in all"
+
+
+def main() -> None:
+    run_node(PolicyServer)

@@ -1,0 +1,121 @@
+"""Answers each state of the robot with joint commands."""
+
+import json
+import math
+from array import array
+from typing import Any
+
+from geometry_msgs.msg import PointStamped, Twist, TwistStamped, Vector3
+from omnidog import msg
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Header, String
+
+from dog_model.errors import InputError
+from dog_model.state import TICK, RobotState
+from dog_ros.claims import Claim
+from dog_ros.messages import seconds, set_xyz, state_from_message, velocity_from_message
+from dog_ros.node import DogNode
+from dog_ros.process import run_node
+from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+from omni_gait.kit import Kit
+from omni_gait.node_settings import CmdVelSettings
+from omni_gait.nodes.common import GAIT, declare_kit, policy_from_message, set_status
+from omni_gait.velocity_stream import STILL, VelocityStream
+
+_STEERED = ("path", "learn")
+"""The modes in which another node sends gait_velocity."""
+_STEERING_TIMEOUT = 0.1
+"""s."""
+
+
+class TrotGait(DogNode):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("trot_gait", **options)
+        self._kit = declare_kit(self, GAIT, self._on_settings)
+        self.gait = self._kit.gait()
+        settings = self.declare_settings(CmdVelSettings)
+        self._manual = VelocityStream(settings.timeout)
+        self._steering = VelocityStream(_STEERING_TIMEOUT)
+        self._steered_at = -math.inf
+        self._waiting: RobotState | None = None
+        self.claim = Claim(self, "velocity", self._on_lost)
+
+        self._status = msg.GaitStatus(header=Header(frame_id=self.base_frame))
+        self._command = JointState(header=self._status.header, name=list(self.robot.joint_names))
+        self._offset = PointStamped(header=self._status.header)
+        self._to_command = self.create_publisher(JointState, "joint_commands", RELIABLE)
+        self._to_status = self.create_publisher(msg.GaitStatus, "gait_status", RELIABLE)
+        self._to_offset = self.create_publisher(PointStamped, "center_offset", RELIABLE)
+        self._to_settings = self.create_publisher(String, "gait_settings", LATCHED)
+        self._on_settings(self._kit)
+        cmd_vel = TwistStamped if settings.stamped else Twist
+        self.create_subscription(cmd_vel, "cmd_vel", self._on_cmd_vel, SENSOR)
+        self.create_subscription(TwistStamped, "gait_velocity", self._on_steering, SENSOR)
+        self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
+        self.create_subscription(msg.Policy, "policy", self._on_policy, LATCHED)
+        self.create_subscription(Vector3, "offset_correction", self._on_correction, LATCHED)
+
+    def _on_state(self, message: msg.RobotState) -> None:
+        """While steered, it waits for the velocity that answers this state, which saves a tick."""
+        self._answer()
+        self._waiting = state = state_from_message(message)
+        if not (self._steering.velocity != STILL and self._steered_at < state.time):
+            self._answer()
+
+    def _on_steering(self, message: TwistStamped) -> None:
+        self._steering.receive(velocity_from_message(message.twist))
+        self._steered_at = seconds(message.header.stamp)
+        self._answer()
+
+    def _answer(self) -> None:
+        state, self._waiting = self._waiting, None
+        if state is None:
+            return
+        self._manual.advance(TICK)
+        self._steering.advance(TICK)
+        if self._manual.velocity == STILL and self.gait.standing:
+            self.claim.release()
+        authority = self.claim.authority
+        steering = self._steering.velocity if authority.mode in _STEERED else STILL
+        joints = self.gait.step(state, self._manual.velocity if self.claim.granted else steering)
+        set_status(self._status, self.gait.status)
+        if authority.gait == "trot":
+            self._command.position = array("d", joints)
+            self._to_command.publish(self._command)
+        self._to_status.publish(self._status)
+        if self._to_offset.get_subscription_count():
+            set_xyz(self._offset.point, (*self.gait.status.offset, 0.0))
+            self._to_offset.publish(self._offset)
+
+    def _on_cmd_vel(self, message: Twist | TwistStamped) -> None:
+        velocity = velocity_from_message(getattr(message, "twist", message))
+        if not all(map(math.isfinite, velocity)):
+            self.get_logger().error("cmd_vel is not finite; standing", throttle_duration_sec=1.0)
+            velocity = STILL
+        self._manual.receive(velocity)
+        if self._manual.velocity != STILL:
+            self.claim.request()
+
+    def _on_lost(self, reason: str) -> None:
+        self._manual.block()
+        self.get_logger().warning(f"cmd_vel is ignored until it pauses or says zero: {reason}")
+
+    def _on_policy(self, message: msg.Policy) -> None:
+        try:
+            self.gait.policy = policy_from_message(message, self._kit.name)
+        except InputError as error:
+            self.get_logger().error(f"policy: {error}")
+
+    def _on_correction(self, correction: Vector3) -> None:
+        if math.isfinite(correction.x + correction.y):
+            self.gait.correction = (correction.x, correction.y)
+
+    def _on_settings(self, kit: Kit) -> None:
+        self.gait.settings = settings = kit.settings[GAIT]
+        self._to_settings.publish(
+            String(data=json.dumps({settings.section: settings.model_dump()}))
+        )
+
+
+def main() -> None:
+    run_node(TrotGait)
