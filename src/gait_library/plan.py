@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dog_model.errors import RobotError
+from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import Pose2D, RobotState
@@ -62,10 +63,24 @@ class Plan:
     """By the search's cost function. An ideal step on flat ground costs 1."""
     seconds: float = 0.0
     """How long planning took."""
+    path: PlanarPath | None = None
+    """The body path that was asked for, if more than a goal was."""
 
     @property
     def goal(self) -> Pose2D:
         return Pose2D(*self.route[-1].tolist())
+
+    def remaining(self, pose: Pose2D, steps_done: int | None = None) -> Pose2D | PlanarPath:
+        """What a new plan from `pose` should aim for: the goal, or the rest of the path.
+
+        `steps_done` tells the laps of a path apart, where it passes a place twice.
+        """
+        if self.path is None:
+            return self.goal
+        away = np.hypot(*(self.route[:, :2] - pose[:2]).T)
+        if steps_done is not None:
+            away[np.abs(np.linspace(0, len(self.steps), len(away)) - steps_done) > 12] = np.inf
+        return PlanarPath(self.route[np.argmin(away) :])
 
 
 class NoPlanError(RobotError):

@@ -1,0 +1,41 @@
+"""A board laid between two stretches of floor, with a start and a goal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dog_model.height_map import HeightMap
+from dog_model.state import Pose2D
+from gait_library.generator import KINDS, generate
+
+_FLOOR = 0.6
+"""Before and after the board, m at size 1. Start and goal lie in the middle of it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    height_map: HeightMap
+    start: Pose2D
+    goal: Pose2D
+
+    @classmethod
+    def over(
+        cls, board: HeightMap, size: float = 1.0, quarter_turns: int = 0, offset: float = 0.0
+    ) -> "Course":
+        """Along +x, `offset`, m, to the left of the board's middle. The board begins at x = 0."""
+        heights = np.rot90(board.heights, -quarter_turns)
+        cell_x, cell_y = board.cell[::-1] if quarter_turns % 2 else board.cell
+        length, width = (heights.shape[1] - 1) * cell_x, (heights.shape[0] - 1) * cell_y
+        floor = round(_FLOOR * size / cell_x)
+        padded = np.pad(heights, ((0, 0), (floor, floor)))
+        return cls(
+            HeightMap(padded, (-floor * cell_x, -width / 2), (cell_x, cell_y)),
+            Pose2D(-_FLOOR * size / 2, offset),
+            Pose2D(length + _FLOOR * size / 2, offset),
+        )
+
+    @classmethod
+    def generated(cls, seed: int, size: float = 1.0, height: float | None = None) -> "Course":
+        """Successive seeds go through the kinds of terrain in turn."""
+        board = generate(list(KINDS)[seed % len(KINDS)], seed, height, size)
+        return cls.over(board, size, 0, size * np.random.default_rng(seed).uniform(-0.08, 0.08))

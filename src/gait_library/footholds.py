@@ -1,0 +1,53 @@
+"""How good each cell is to stand on. Heights are in metres for a robot of size 1."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+Layer = NDArray[np.float32]
+
+CELL = 0.005
+"""The planning grid's cell, m at size 1."""
+UNSTEPPABLE = 50.0
+"""The cost of a cell that no foot may use."""
+
+_CLIFF = 0.028
+"""A drop of this much, three cells from a foot's centre, leaves no room for a landing error."""
+
+
+def resting_height(surface: Layer, radius: float, cell: float) -> Layer:
+    """The height of a ball's centre when it is lowered onto each cell."""
+    reach = int(radius / cell)
+    offsets = cell * np.arange(-reach, reach + 1)
+    squares = radius**2 - offsets[:, None] ** 2 - offsets**2
+    dome = np.sqrt(np.maximum(squares, 0))
+    return np.asarray(ndimage.grey_dilation(surface, footprint=squares >= 0, structure=dome))
+
+
+def foothold_costs(rest: Layer, unknown: NDArray[np.bool_], max_slope: float) -> Layer:
+    """0 on level ground. `rest` is the foot's resting height, so cracks that it spans are flat."""
+    rise_y, rise_x = np.gradient(rest, CELL)
+    slope = np.hypot(rise_x, rise_y)
+    mean_x, mean_y = (ndimage.uniform_filter(rise.clip(-1, 1), 3) for rise in (rise_x, rise_y))
+    steepness = ndimage.uniform_filter(np.minimum(slope, 1) ** 2, 3)
+    roughness = np.sqrt(np.maximum(steepness - mean_x**2 - mean_y**2, 0))
+
+    sunk = np.where(unknown, rest - 1, rest)
+    near_drop, far_drop = (rest - ndimage.minimum_filter(sunk, cells) for cells in (7, 11))
+    wall = ndimage.maximum_filter(rest, 5) - rest
+    # A foot slides off a bump, and stays in a pocket.
+    small_bump, wide_bump = (rest - ndimage.gaussian_filter(rest, cells) for cells in (1.5, 3.5))
+
+    cost = (
+        3.0 * slope**2
+        + 2.5 * steepness
+        + 0.5 * roughness
+        + 1.2 * (near_drop / 0.02).clip(0, 1) ** 2
+        + 0.6 * (far_drop / 0.04).clip(0, 1) ** 2
+        + 1.2 * (wall / 0.025).clip(0, 1) ** 2
+        + 0.6 * (small_bump / 0.002).clip(-0.5, 1)
+        + 0.3 * (wide_bump / 0.006).clip(-0.3, 1)
+    )
+    # A groove's floor is level though its sides are not; what counts is that it leads nowhere down.
+    steppable = (slope <= max_slope) & (near_drop < _CLIFF)
+    return np.where(steppable, np.maximum(cost, 0), UNSTEPPABLE).astype(np.float32)

@@ -1,0 +1,180 @@
+"""Plans footsteps on one map: checks the request, finds a route, then the steps along it."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dog_model.errors import InputError
+from dog_model.height_map import HeightMap
+from dog_model.path import PlanarPath
+from dog_model.robot import Robot
+from dog_model.rotations import rpy_matrix
+from dog_model.state import LEGS, Pose2D, wrap_angle
+from gait_library.footholds import UNSTEPPABLE
+from gait_library.plan import PLANNERS, Floats, NoPlanError, Plan, Source, Stance, Step
+from gait_library.posture import LANDED
+from gait_library.route import direct_route, find_route
+from gait_library.rules import FAULTS, VALID, judge_stand
+from gait_library.search import search
+from gait_library.settings import PlannerSettings
+from gait_library.stepping import Aim, Track, Turn, candidates, first_legs
+from gait_library.terrain import COST, REST, Terrain
+from gait_library.track import MAX_ROWS, track_along
+from gait_library.validator import validate, working_feet
+
+_DETOURS = 3
+"""How many other routes are tried when no footsteps fit the best one."""
+
+
+class Planner:
+    def __init__(
+        self,
+        robot: Robot,
+        height_map: HeightMap,
+        library: None = None,
+        settings: PlannerSettings | None = None,
+    ) -> None:
+        """Prepares the map. Without a library, the search makes every plan."""
+        self.robot, self.height_map, self.library = robot, height_map, library
+        self.settings = settings or PlannerSettings.sized(robot.size)
+        self.terrain = Terrain(robot, height_map, self.settings)
+
+    def plan(
+        self, start: Pose2D | Stance, goal: Pose2D | PlanarPath, planner: str = "library"
+    ) -> Plan:
+        """Footsteps to a pose, or along a path of the body. Raises `NoPlanError` if none fit."""
+        began = time.perf_counter()
+        if planner not in PLANNERS:
+            raise InputError(f"no planner is named {planner!r}; choose {' or '.join(PLANNERS)}")
+        stance = self.stance_at(start)
+        self._check_goal(goal.goal if isinstance(goal, PlanarPath) else goal)
+        feet = working_feet(self.terrain, stance)
+        dead_ends: list[tuple[float, float]] = []
+        furthest, reason = -1.0, "no plan: walls, gaps or unknown ground bar every way to the goal"
+        for route in self._routes(stance.pose, goal, dead_ends):
+            track = track_along(self.terrain.model, route)
+            steps, sources, fault, progress = self._footsteps(track, feet, planner)
+            if fault == VALID:
+                path = goal if isinstance(goal, PlanarPath) else None
+                plan = self._validated(track, stance, steps, sources)
+                return replace(plan, path=path, seconds=time.perf_counter() - began)
+            x, y = track[progress, :2]
+            dead_ends.append(tuple(track[min(progress + 15, len(track) - 1), :2]))
+            if (share := progress / len(track)) > furthest:
+                furthest = share
+                reason = (
+                    f"no plan: after {len(steps)} steps, at ({x:.2f}, {y:.2f}) and {share:.0%} of"
+                    f" the way, {FAULTS[fault]}"
+                )
+        raise NoPlanError(reason)
+
+    def adopt(
+        self, start: Pose2D | Stance, steps: Sequence[Step], goal: Pose2D | None = None
+    ) -> Plan:
+        """The plan of steps from elsewhere, if they are valid. It ends amid the last footholds."""
+        stance = self.stance_at(start)
+        if not 0 < len(steps) <= MAX_ROWS:
+            raise InputError(f"a plan needs 1 to {MAX_ROWS} steps, not {len(steps)}")
+        feet = stance.feet[:, 0] + 1j * stance.feet[:, 1]
+        middle = complex(*np.mean(self.robot.stance, axis=0)[:2])
+        route = [stance.pose]
+        for number, step in enumerate(steps, 1):
+            if step.foot not in range(4):
+                raise InputError(f"step {number}: no foot has the index {step.foot}")
+            self._check_on_map(f"step {number}", step.x, step.y)
+            feet[step.foot] = complex(step.x, step.y)
+            if (len(steps) - number) % 4 == 0:
+                yaw = float(np.angle(feet[:2].sum() - feet[2:].sum()))
+                body = feet.mean() - middle * np.exp(1j * yaw)
+                route.append(Pose2D(body.real, body.imag, yaw))
+        if goal is not None:
+            self._check_on_map("the goal", *goal)
+            route[-1] = goal
+        poses = np.array(route)
+        track = track_along(self.terrain.model, PlanarPath.through(poses[:, :2], poses[:, 2]).poses)
+        rows = np.array([step[:3] for step in steps], float)
+        return self._validated(track, stance, rows, [step.source for step in steps])
+
+    def stance_at(self, start: Pose2D | Stance) -> Stance:
+        """A stance as it is, or the usual one at a pose."""
+        if isinstance(start, Stance):
+            self._check_on_map("the start", *start.pose, *start.feet.ravel())
+            return start
+        self._check_on_map("the start", *start)
+        feet = np.zeros((5, 4))
+        for leg, (x, y) in enumerate(self._feet_at(start)):
+            if self.terrain.at(x, y, COST) >= UNSTEPPABLE:
+                raise InputError(
+                    f"the start ({start.x:g}, {start.y:g}) puts the {LEGS[leg]} foot on ground that"
+                    " is unknown, too steep or at an edge"
+                )
+            feet[leg, :3] = x, y, self.terrain.at(x, y, REST)
+        place = (float(start.x), float(start.y), float(start.yaw))
+        fault, body = judge_stand(self.terrain.model, self.terrain.grid, feet, place)
+        if fault != VALID:
+            raise InputError(f"at the start ({start.x:g}, {start.y:g}), {FAULTS[fault]}")
+        return Stance(feet[:LANDED, :3].copy(), np.array(body))
+
+    def _feet_at(self, pose: Pose2D) -> list[list[float]]:
+        feet = np.array(self.robot.stance) @ rpy_matrix(0.0, 0.0, pose.yaw).T
+        return list((feet[:, :2] + pose[:2]).tolist())
+
+    def _check_on_map(self, name: str, x: float, y: float, *others: float) -> None:
+        if not all(map(math.isfinite, (x, y, *others))):
+            raise InputError(f"{name} is not finite")
+        if not self.terrain.covers(x, y):
+            xs, ys = self.height_map.x, self.height_map.y
+            raise InputError(
+                f"{name} ({x:g}, {y:g}) is off the map, which spans x {xs[0]:g} to {xs[-1]:g} and"
+                f" y {ys[0]:g} to {ys[-1]:g}"
+            )
+
+    def _check_goal(self, goal: Pose2D) -> None:
+        self._check_on_map("the goal", *goal)
+        for leg, (x, y) in zip(LEGS, self._feet_at(goal), strict=True):
+            aim = Aim(x, y, math.cos(goal.yaw), math.sin(goal.yaw), True)
+            if len(candidates(self.terrain.model, self.terrain.grid, aim)) == 0:
+                raise InputError(
+                    f"the goal ({goal.x:g}, {goal.y:g}) has no steppable ground for the {leg} foot"
+                )
+
+    def _routes(
+        self, start: Pose2D, goal: Pose2D | PlanarPath, dead_ends: list[tuple[float, float]]
+    ) -> Iterator[Floats]:
+        """Routes to try in turn. The caller adds to `dead_ends` as they fail."""
+        if isinstance(goal, PlanarPath):
+            turns = start.yaw + wrap_angle(goal.start.yaw - start.yaw) - goal.start.yaw
+            yield np.vstack([start, goal.poses + np.array([0.0, 0.0, turns])])
+            return
+        for _ in range(1 + _DETOURS):
+            route = find_route(self.terrain, start, goal, np.array(dead_ends).reshape(-1, 2))
+            if route is None:
+                break
+            yield route
+        yield direct_route(start, goal)
+
+    def _footsteps(
+        self, track: Track, feet: Floats, planner: str
+    ) -> tuple[Floats, list[Source], int, int]:
+        """Steps and their sources, then the fault and the progress as `search` gives them."""
+        model, grid = self.terrain.model, self.terrain.grid
+        for leg in first_legs(model, track, feet):
+            first = Turn(leg, 0, 0)
+            steps, fault, progress = search(
+                model, grid, track, feet, first, len(track), self.settings.beam_width
+            )
+            if fault == VALID or len(steps) > 4:  # Otherwise another leg may get further.
+                break
+        return steps, ["search"] * len(steps), fault, progress
+
+    def _validated(
+        self, track: Track, start: Stance, steps: Floats, sources: Sequence[Source]
+    ) -> Plan:
+        footholds, poses, cost = validate(self.terrain, track, start, steps)
+        ground = self.height_map.height_at(steps[:, 1], steps[:, 2]).tolist()
+        rows = zip(steps.tolist(), ground, sources, strict=True)
+        named = tuple(Step(int(leg), x, y, z, source) for (leg, x, y), z, source in rows)
+        return Plan(start, named, footholds, poses, track[:, :3].copy(), cost)

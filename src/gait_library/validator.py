@@ -1,0 +1,76 @@
+"""The one validator. Whoever chose the footsteps, they become a `Plan` only here."""
+
+import math
+
+import numpy as np
+
+from dog_model.state import LEGS
+from gait_library.jit import kernel
+from gait_library.model import Model
+from gait_library.plan import Floats, NoPlanError, Stance
+from gait_library.posture import LANDED
+from gait_library.rules import FAULTS, VALID, judge_stand, judge_step
+from gait_library.stepping import Track, Turn, aim_of, detour_cost, next_turn
+from gait_library.terrain import REST, Grid, Terrain
+
+_SLACK = 0.03
+"""Of the feet that a plan starts from (see `rules`), m at size 1."""
+_ON_GROUND = 0.012
+"""A foot measured this near the ground is on it, m at size 1."""
+
+
+def working_feet(terrain: Terrain, stance: Stance) -> Floats:
+    """The feet as `rules` takes them."""
+    feet, size = np.zeros((5, 4)), terrain.robot.size
+    for leg, (x, y, z) in enumerate(stance.feet.tolist()):
+        ground = terrain.at(x, y, REST)
+        feet[leg] = x, y, ground if abs(z - ground) < _ON_GROUND * size else z, _SLACK * size
+    return feet
+
+
+def validate(
+    terrain: Terrain, track: Track, start: Stance, steps: Floats
+) -> tuple[Floats, Floats, float]:
+    """The footholds, body poses and cost of `steps` (leg, x, y), or a `NoPlanError`."""
+    footholds, poses = np.empty((len(steps), 3)), np.empty((len(steps) + 1, 6))
+    feet = working_feet(terrain, start)
+    fault, index, cost = _replay(terrain.model, terrain.grid, track, feet, steps, footholds, poses)
+    if fault == VALID:
+        return footholds, poses, cost
+    place = "standing at the goal"
+    if index < len(steps):
+        leg, x, y = steps[index]
+        place = f"step {index + 1} ({LEGS[int(leg)]} to {x:.3f}, {y:.3f})"
+    raise NoPlanError(f"{place} is not valid: {FAULTS[fault]}")
+
+
+@kernel
+def _replay(
+    model: Model,
+    grid: Grid,
+    track: Track,
+    feet: Floats,
+    steps: Floats,
+    footholds: Floats,
+    poses: Floats,
+) -> tuple[int, int, float]:
+    turn, total = Turn(0, 0, 0), 0.0
+    for index in range(len(steps)):
+        leg, x, y = int(steps[index, 0]), steps[index, 1], steps[index, 2]
+        turn = Turn(leg, turn.progress, turn.closed)
+        fault, cost, pose = judge_step(model, grid, feet, leg, x, y)
+        if fault != VALID:
+            return fault, index, math.inf
+        aim = aim_of(model, track, feet, turn)
+        total += cost + detour_cost(model, aim, x, y)
+        turn = next_turn(model, track, feet, turn, aim.closing, x, y)
+        for axis in range(4):
+            feet[leg, axis] = feet[LANDED, axis]
+        for axis in range(3):
+            footholds[index, axis] = feet[leg, axis]
+        for axis in range(6):
+            poses[index, axis] = pose[axis]
+    fault, pose = judge_stand(model, grid, feet, (track[-1, 0], track[-1, 1], track[-1, 2]))
+    for axis in range(6):
+        poses[-1, axis] = pose[axis]
+    return fault, len(steps), total
