@@ -1,0 +1,38 @@
+"""The live view in a browser. viser is imported only once a view is opened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from dog_model.errors import InputError, RobotError
+
+if TYPE_CHECKING:
+    from dog_cli.view.live import LiveView
+    from dog_model.height_map import HeightMap
+    from dog_model.path import PlanarPath
+    from dog_model.robot import Robot
+
+
+@contextmanager
+def live_view(
+    enabled: bool, robot: Robot, path: PlanarPath | None = None, terrain: HeightMap | None = None
+) -> Iterator[LiveView | None]:
+    """Waits a little for a browser, and afterwards replays the run, a failed one too."""
+    if not enabled:
+        yield None
+        return
+    if not (find_spec("viser") and find_spec("yourdfpy")):
+        raise InputError('--view needs the `view` extra: in the checkout, pip install ".[view]"')
+    from dog_cli.view.live import LiveView
+
+    with closing(LiveView(robot, path, terrain)) as view:
+        view.wait_for_browser()
+        try:
+            yield view
+        except RobotError as error:
+            view.replay(f"Failed: {error}.")
+            raise
+        view.replay("Done.")

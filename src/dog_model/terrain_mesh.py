@@ -1,0 +1,36 @@
+"""A height map as triangles, for drawing."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dog_model.height_map import HeightMap
+
+_LOW_COLOR, _HIGH_COLOR = np.array([0.85, 0.82, 0.72]), np.array([0.55, 0.33, 0.15])
+
+
+def thinned(terrain: HeightMap, most_cells: int) -> HeightMap:
+    """Every n-th row and column, so that about `most_cells` remain at most."""
+    stride = math.ceil(math.sqrt(terrain.heights.size / most_cells))
+    stride = min(stride, min(terrain.heights.shape) - 1)
+    heights = terrain.heights[::stride, ::stride].copy()
+    if np.isnan(heights).all():  # The few known cells all fell between the samples.
+        heights[0, 0] = np.nanmin(terrain.heights)
+    return HeightMap(heights, terrain.origin, (terrain.cell[0] * stride, terrain.cell[1] * stride))
+
+
+def triangulate(terrain: HeightMap) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """(n, 3) vertices, m, and (m, 3) faces that look upward. Unknown cells are holes."""
+    vertices = np.stack([*np.meshgrid(terrain.x, terrain.y), terrain.heights], -1).reshape(-1, 3)
+    columns = terrain.heights.shape[1]
+    corners = np.arange(len(vertices)).reshape(-1, columns)[:-1, :-1].reshape(-1, 1)
+    faces = np.add(corners, [0, 1, columns + 1, 0, columns + 1, columns]).reshape(-1, 3)
+    known = ~np.isnan(vertices[:, 2])
+    return vertices[known], (np.cumsum(known) - 1)[faces[known[faces].all(axis=1)]]
+
+
+def height_colors(heights: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Red, green and blue from 0 to 1 for each height: pale below, brown above."""
+    share = (heights - heights.min()) / max(np.ptp(heights), 0.01)
+    return np.asarray(_LOW_COLOR + share[:, None] * (_HIGH_COLOR - _LOW_COLOR))
