@@ -6,7 +6,7 @@ BUILD_INPUTS := pyproject.toml CMakeLists.txt package.xml \
 # The ROS wheels set up their libraries once per process tree; this may be another environment's.
 unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE
 
-.PHONY: demo test check install
+.PHONY: demo test check install config
 
 demo: install
 	$(BIN)/omnidog demo
@@ -19,6 +19,10 @@ check: install
 	$(BIN)/ruff check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# Rewrites config/omnidog.yaml and docs/parameters.md from the settings' declarations.
+config: install
+	$(BIN)/python -m dog_stack.parameter_file
 
 install: .venv/installed
 

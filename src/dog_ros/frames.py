@@ -47,7 +47,7 @@ class Frames:
         return Pose2D(float(matrix[0, 3]), float(matrix[1, 3]), matrix_rpy(matrix[:3, :3])[2])
 
     def anchor(self, frame: str) -> str:
-        """The frame in which to keep a goal: its own if that is above odom, as map is; else odom."""
+        """Where to keep a goal: in its own frame if that is above odom, as map is, or in odom."""
         frame = frame.lstrip("/")
         return frame if frame in self._ancestors(self._odom) else self._odom
 

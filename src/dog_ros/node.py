@@ -77,9 +77,8 @@ class DogNode(Node):
         for name in self._parameter_overrides:
             if not (self.has_parameter(name) or name.startswith("qos_overrides.")):
                 choices = get_close_matches(name, self._parameters) or list(self._parameters)
-                raise InputError(
-                    f"{self.get_name()} has no setting {name!r}; did you mean {' or '.join(choices)}?"
-                )
+                hint = f"did you mean {' or '.join(choices)}?"
+                raise InputError(f"{self.get_name()} has no setting {name!r}; {hint}")
 
     def every(self, period: float, callback: Callable[[], None]) -> Any:
         """A timer, s, on the steady clock, which neither pauses nor jumps."""

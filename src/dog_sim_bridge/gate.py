@@ -63,7 +63,8 @@ class Gate:
         self._robot, self._settings, self._postures = robot, settings, Postures.of(robot)
         self._lower, self._upper = zip(*robot.joint_limits, strict=True)
         self._steps = [speed * TICK for speed in robot.joint_speeds]
-        self._output = self._target = self._command = self._limited(joints or robot.standing_joints)
+        self._output: Sequence[float] = self._limited(joints or robot.standing_joints)
+        self._target = self._command = self._output
         self._powered = self._obeying = joints is not None
         self._commands_at_rest = _REST_COMMANDS
         self._glide: Glide | None = None
@@ -141,7 +142,7 @@ class Gate:
         if self._after_stop is not Phase.DISARMED:
             self._healthy_state()
         self._enter(self._after_stop)
-        if self.phase is Phase.RISING:
+        if self._after_stop is Phase.RISING:
             self._glide_to(self._postures.standing, self._settings.rise_time / 2)
 
     def arm(self) -> None:

@@ -31,7 +31,7 @@ GROUPS: tuple[type[Settings], ...] = (
 def gather(
     file: Path | None = None, items: Iterable[str] | None = None, given: Values | None = None
 ) -> Values:
-    """A parameter file, under `NODE.NAME=VALUE` items, under the `given` values that aren't None."""
+    """A parameter file, under `NODE.NAME=VALUE` items, under what is `given` and not None."""
     values = read_settings(GROUPS, file, items)
     for section, settings in (given or {}).items():
         chosen = {name: value for name, value in settings.items() if value is not None}
@@ -41,7 +41,7 @@ def gather(
 
 def node_parameters(node: str, values: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
     """The ROS parameters of one node."""
-    parameters = {}
+    parameters: dict[str, Any] = {}
     for section, settings in values.items():
         owner, *prefix = section.split(".")
         if owner in (node, SharedSettings.section):

@@ -1,5 +1,6 @@
 """What both drivers share: the safety gate, its services, and all that they publish."""
 
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
@@ -34,7 +35,7 @@ class Driver(DogNode):
         self._gait = "trot" if terrain is None else "crawl"
         self._ticks = self._refused = 0
         self._time = 0.0
-        self._status = msg.DriverStatus()
+        self._status = msg.DriverStatus(id=secrets.randbits(64))
         self._states, self._frames = StatePublisher(self), TfPublisher(self, settings)
         self._to_status = self.create_publisher(msg.DriverStatus, "driver_status", RELIABLE)
         self._to_diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", RELIABLE)
@@ -43,6 +44,7 @@ class Driver(DogNode):
             publisher.publish(terrain_message(terrain, MAP))
         self.create_subscription(JointState, "joint_commands", self.on_command, SENSOR)
         self.create_subscription(msg.Authority, "authority", self._on_authority, LATCHED)
+        self.create_subscription(msg.DriverStatus, "driver_status", self._on_status, SENSOR)
         self.serve(SetBool, "estop", self._estop)
         self.serve(SetBool, "arm", lambda request, _: gate.arm() if request.data else gate.disarm())
         self.serve(Trigger, "stand", lambda *_: gate.stand())
@@ -96,6 +98,10 @@ class Driver(DogNode):
 
     def _on_authority(self, authority: msg.Authority) -> None:
         self._gait, self.gate.rough_ground = authority.gait, authority.gait == "crawl"
+
+    def _on_status(self, status: msg.DriverStatus) -> None:
+        if status.id != self._status.id:  # Each would get commands that are meant for the other.
+            self.gate.stop("another driver runs in this namespace")
 
     def _summary(self) -> str:
         return ": ".join(filter(None, (self.gate.phase.value, self.gate.reason)))

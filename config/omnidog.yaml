@@ -1,0 +1,361 @@
+# Every setting of omnidog, at its default. Copy this file, uncomment what you change, and pass it
+# as --params FILE or params_file:=FILE. A default marked "scales" is LittleDog's; left commented,
+# it follows the size of another robot.
+
+/**:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## A URDF or xacro file; empty for LittleDog.
+    # robot: ""
+
+    ## The trot: default or paper.
+    # gait: "default"
+
+    ## A basis file from train or setup; empty for the shipped one.
+    # basis: ""
+
+    ## Goes before every frame but map, to tell robots apart.
+    # frame_prefix: ""
+
+/**/balance_learner:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## The error of balance that one second of lag means. (m/s; 0.005 to 3; scales)
+    # sensitivity: 0.15
+
+    ## A longer lag counts as this long. (s; 0.01 to 1; scales)
+    # largest_lag: 0.06
+
+    ## The share of an error undone at each step of ordinary walking. (0 to 0.5)
+    # tracking_gain: 0.06
+
+    ## The correction's bound. (m; 0 to 0.2; scales)
+    # max_correction: 0.03
+
+    ## Converged once the offset is known this well. (m; 0.0001 to 0.05; scales)
+    # tolerance: 0.0015
+
+    ## Learns nothing during ordinary walking.
+    # online.frozen: false
+
+    ## α, the learning rate of update (1). (m/s²; 0.001 to 20)
+    # paper.rate: 0.5
+
+    ## A longer lag counts as this long. (s; 0.01 to 1; scales)
+    # paper.largest_lag: 0.12
+
+    ## The correction's bound. (m; 0 to 0.2; scales)
+    # paper.max_correction: 0.04
+
+    ## Converged once ten cycles move it less than this. (m; 1e-05 to 0.05; scales)
+    # paper.tolerance: 0.0005
+
+/**/hardware_driver:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## A height map file; empty for a flat floor.
+    # terrain: ""
+
+    ## Publishes the transform from odom to base_link.
+    # publish_odom_tf: true
+
+    ## Publishes the links' transforms.
+    # publish_link_tf: true
+
+    ## Publishes an identity from map to odom.
+    # publish_map_tf: true
+
+    ## Publishes robot_description.
+    # publish_description: true
+
+    ## An omnidog.plants entry point, used in place of the hw/ topics.
+    # plant: ""
+
+    ## position_controller, trajectory or joint_state.
+    # command_type: "position_controller"
+
+    ## mocap (PoseStamped), odometry (Odometry), or legs (with the IMU).
+    # pose_source: "mocap"
+
+    ## force (WrenchStamped), bool (Bool), or none, which rules out learning.
+    # contact_source: "force"
+
+    ## Stops when the joints or the IMU are silent for this long. (s; 0.02 to 1)
+    # state_timeout: 0.08
+
+    ## Stops when the pose is silent this long. (s; 0.02 to 1)
+    # pose_timeout: 0.08
+
+    ## Stops when a motion's commands cease for this long. (s; 0.02 to 1)
+    # gate.command_timeout: 0.08
+
+    ## Stops when the position leaps this far. (m; 0.01 to 10; scales)
+    # gate.max_jump: 0.1
+
+    ## Stops when the heading leaps this far. (rad; 0.05 to 3.2)
+    # gate.max_turn: 0.6
+
+    ## How quickly a stop takes a low, wide stance. (s; 0.05 to 2; scales)
+    # gate.brace_time: 0.12
+
+    ## For each stage of standing up or sitting down. (s; 0.2 to 10; scales)
+    # gate.rise_time: 1.0
+
+    ## The hardware's twelve names; by default the URDF's.
+    # joints.names: []
+
+    ## 1 or -1: hardware angle = sign * URDF angle + offset.
+    # joints.signs: []
+
+    ## What the hardware reads at the URDF's zero. (rad)
+    # joints.offsets: []
+
+    ## The position controller's own list of joints.
+    # joints.command_order: []
+
+    ## x, y, z of the tracked frame on the body. (m)
+    # sensors.marker_position: []
+
+    ## Its roll, pitch and yaw on the body. (rad)
+    # sensors.marker_rpy: []
+
+    ## The IMU's roll, pitch and yaw on the body. (rad)
+    # sensors.imu_rpy: []
+
+    ## Newtons for each unit of a foot's sensor. (1e-09 or more)
+    # sensors.force_scale: 1.0
+
+    ## What each of the four reads in the air.
+    # sensors.force_zeros: []
+
+    ## A contact begins above this share of the weight. (0.001 to 0.3)
+    # sensors.press: 0.045
+
+    ## It ends below this share. (0 to 0.3)
+    # sensors.release: 0.025
+
+    ## The joints' angles.
+    # topics.joint_states: "hw/joint_states"
+
+    ## The joints' targets, in the form of command_type.
+    # topics.commands: "hw/commands"
+
+    ## The gyro and the accelerometer.
+    # topics.imu: "hw/imu"
+
+    ## Motion capture.
+    # topics.pose: "hw/pose"
+
+    ## The robot's own odometry.
+    # topics.odometry: "hw/odom"
+
+    ## Each foot's force or contact: fl, fr, bl and br.
+    # topics.feet: "hw/foot_{leg}"
+
+/**/path_follower:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## The cruising speed. (m/s; 0.01 to 4; scales)
+    # speed: 0.42
+
+    ## The share of it that is used sideways. (0.1 to 1)
+    # side_share: 0.9
+
+    ## The fastest turn. (rad/s; 0.05 to 6; scales)
+    # turn_rate: 2.2
+
+    ## For starts, corners and the goal. (m/s²; 0.05 to 5)
+    # acceleration: 0.8
+
+    ## The delay that feed-forward makes up for. (s; 0 to 0.5)
+    # lead: 0.04
+
+    ## Feedback on distance. (1/s; 0.1 to 30; scales)
+    # position_gain: 5.0
+
+    ## Feedback on heading. (1/s; 0.1 to 30; scales)
+    # heading_gain: 6.0
+
+    ## How quickly steady slip is learned and cancelled. (1/s; 0 to 10; scales)
+    # bias_rate: 1.5
+
+    ## Close enough to the goal. (m; 0.001 to 1; scales)
+    # goal_tolerance: 0.008
+
+    ## Close enough to its heading. (rad; 0.005 to 3.2)
+    # heading_tolerance: 0.03
+
+    ## It gives up after this long without progress. (s; 0.5 to 600)
+    # patience: 5.0
+
+    ## d_dist, for the direction. (m; 0.01 to 2; scales)
+    # paper.look_ahead: 0.08
+
+    ## d_ang, for the heading. (m; 0 to 2; scales)
+    # paper.turn_look_ahead: 0.08
+
+    ## c_ω, the skew for each radian of error. (0.05 to 20)
+    # paper.turn_gain: 1.5
+
+    ## Close enough to the goal. (m; 0.001 to 1; scales)
+    # paper.goal_tolerance: 0.015
+
+    ## It gives up after this long without progress. (s; 0.5 to 600)
+    # paper.patience: 10.0
+
+    ## A path file or built-in name, followed once the robot stands.
+    # start.path: ""
+
+/**/policy_server:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## A policy file, or none. Empty: the last fit, else the default.
+    # policy: ""
+
+    ## Where services keep files. Empty: $ROS_HOME/omnidog/NAMESPACE.
+    # folder: ""
+
+    ## Names the last fit's file, to keep robots and worlds apart.
+    # memory: "robot"
+
+/**/sim_driver:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## A height map file; empty for a flat floor.
+    # terrain: ""
+
+    ## Publishes the transform from odom to base_link.
+    # publish_odom_tf: true
+
+    ## Publishes the links' transforms.
+    # publish_link_tf: true
+
+    ## Publishes an identity from map to odom.
+    # publish_map_tf: true
+
+    ## Publishes robot_description.
+    # publish_description: true
+
+    ## pybullet or mujoco.
+    # engine: "pybullet"
+
+    ## The world: 0 is the perfect robot, others have errors. (0 or more)
+    # seed: 0
+
+    ## Where the robot starts. (m; -1e+08 to 1e+08)
+    # start_x: 0.0
+
+    ## Where the robot starts. (m; -1e+08 to 1e+08)
+    # start_y: 0.0
+
+    ## Which way it faces at first. (rad; -7 to 7)
+    # start_yaw: 0.0
+
+    ## Simulated seconds for each real one. (0.01 to 100)
+    # real_time_factor: 1.0
+
+    ## Publishes /clock. Only one simulator may.
+    # publish_clock: true
+
+    ## Stops when a motion's commands cease for this long. (s; 0.02 to 1)
+    # gate.command_timeout: 0.08
+
+    ## Stops when the position leaps this far. (m; 0.01 to 10; scales)
+    # gate.max_jump: 0.1
+
+    ## Stops when the heading leaps this far. (rad; 0.05 to 3.2)
+    # gate.max_turn: 0.6
+
+    ## How quickly a stop takes a low, wide stance. (s; 0.05 to 2; scales)
+    # gate.brace_time: 0.12
+
+    ## For each stage of standing up or sitting down. (s; 0.2 to 10; scales)
+    # gate.rise_time: 1.0
+
+/**/trot_gait:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## One cycle of all four feet. (s; 0.15 to 1.5; scales)
+    # period: 0.34
+
+    ## The share of a cycle that a foot is down. (0.5 to 0.8)
+    # duty: 0.55
+
+    ## How high a foot swings. (m; 0.002 to 0.3; scales)
+    # lift: 0.016
+
+    ## 1 lands a foot at no speed, 0 at full speed. (0 to 1)
+    # softness: 0.5
+
+    ## The share of a swing spent gaining speed. (0.05 to 0.5)
+    # ramp: 0.3
+
+    ## Body height over the standing one. (m; -0.1 to 0.1; scales)
+    # rise: 0.0
+
+    ## Outward shift of each foot. (m; -0.1 to 0.15; scales)
+    # spread: 0.0
+
+    ## Top speed forward and back. (m/s; 0.01 to 4; scales)
+    # max_speed: 0.55
+
+    ## Top speed sideways. (m/s; 0.01 to 4; scales)
+    # max_side_speed: 0.55
+
+    ## Top turn rate. (rad/s; 0.05 to 6; scales)
+    # max_turn_rate: 2.5
+
+    ## Limit on changes of velocity. (m/s²; 0.05 to 5)
+    # max_acceleration: 1.5
+
+    ## Limit on changes of turn rate. (rad/s²; 0.1 to 30; scales)
+    # max_turn_acceleration: 8.0
+
+    ## How far it leans into acceleration; 1 is a pendulum. (0 to 2)
+    # lean: 1.0
+
+    ## How far ahead acceleration moves the footholds. (s; 0 to 0.5; scales)
+    # anticipation: 0.05
+
+    ## IMU feedback: steps toward where the body is tipping. (s; 0 to 0.3; scales)
+    # gyro_step_gain: 0.0
+
+    ## IMU feedback: extends the legs on the falling side. (s; 0 to 0.1; scales)
+    # gyro_damping: 0.0
+
+    ## cmd_vel is a TwistStamped, not a Twist.
+    # cmd_vel.stamped: false
+
+    ## The robot stands when cmd_vel is this old. (s; 0.05 to 5)
+    # cmd_vel.timeout: 0.5
+
+    ## f_x, outward from the stance. (m; -0.1 to 0.1; scales)
+    # paper.foot_x: 0.0
+
+    ## f_y, outward from the stance. (m; -0.1 to 0.15; scales)
+    # paper.foot_y: 0.0
+
+    ## f_z, upward from the stance. (m; -0.1 to 0.1; scales)
+    # paper.foot_z: 0.0
+
+    ## b_x, the box's length. (m; 0.005 to 0.5; scales)
+    # paper.box_x: 0.05
+
+    ## b_y, the box's width. (m; 0.005 to 0.5; scales)
+    # paper.box_y: 0.04
+
+    ## b_z, the box's height. (m; 0.002 to 0.3; scales)
+    # paper.box_z: 0.012
+
+    ## t, one cycle of all four feet. (s; 0.15 to 2; scales)
+    # paper.period: 0.5
+
+    ## ω_max, the largest turning angle. (rad; 0.05 to 1)
+    # paper.max_skew: 1.0

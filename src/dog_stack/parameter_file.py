@@ -1,0 +1,70 @@
+"""Writes the commented parameter file and its page of the docs from the settings' declarations."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from dog_stack.catalog import GROUPS
+
+_YAML_HEADING = """\
+# Every setting of omnidog, at its default. Copy this file, uncomment what you change, and pass it
+# as --params FILE or params_file:=FILE. A default marked "scales" is LittleDog's; left commented,
+# it follows the size of another robot.
+"""
+_PAGE_HEADING = """\
+# Parameters
+
+Give these in a copy of [config/omnidog.yaml](../config/omnidog.yaml), or one at a time as
+`--set NODE.NAME=VALUE`. A default marked "scales" is LittleDog's, and follows the size of another
+robot. [The ROS interface](ros.md#parameters) says which can change while the robot runs.
+`make config` writes this page from the declarations in the source.
+"""
+
+
+class _Row(NamedTuple):
+    name: str
+    default: str
+    limits: str
+    meaning: str
+
+
+def parameter_file() -> str:
+    lines = [_YAML_HEADING]
+    for node, rows in _rows().items():
+        lines += ["/**:" if node == "/**" else f"/**/{node}:", "  ros__parameters:"]
+        lines += ["    use_sim_time: false  # Not needed: the nodes follow the state's stamps."]
+        for name, default, limits, meaning in rows:
+            lines += ["", f"    ## {meaning}" + f" ({limits})" * bool(limits)]
+            lines += [f"    # {name}: {default}"]
+        lines += [""]
+    return "\n".join(lines)
+
+
+def parameter_page() -> str:
+    lines = [_PAGE_HEADING]
+    for node, rows in _rows().items():
+        lines += ["## Every node (`/**`)" if node == "/**" else f"## {node}", ""]
+        lines += ["| Name | Default | Unit and range | Meaning |", "|---|---|---|---|"]
+        lines += [f"| `{r.name}` | `{r.default}` | {r.limits} | {r.meaning} |" for r in rows]
+        lines += [""]
+    return "\n".join(lines)
+
+
+def _rows() -> dict[str, list[_Row]]:
+    rows = defaultdict(list)
+    for group in sorted(GROUPS, key=lambda group: group.section):
+        node, *prefix = group.section.split(".")
+        for name, field in group.model_fields.items():
+            bounds = [getattr(bound, "ge", getattr(bound, "le", None)) for bound in field.metadata]
+            span = " to ".join(f"{bound:g}" for bound in bounds) + " or more" * (len(bounds) == 1)
+            scales = "scales" * (group.scale(name, 2.0) != 1.0)
+            limits = "; ".join(filter(None, (group.unit(name), span, scales)))
+            default, meaning = json.dumps(field.default), field.description or ""
+            rows[node].append(_Row(".".join([*prefix, name]), default, limits, meaning))
+    return rows
+
+
+if __name__ == "__main__":
+    Path("config/omnidog.yaml").write_text(parameter_file(), encoding="utf-8")
+    Path("docs/parameters.md").write_text(parameter_page(), encoding="utf-8")
