@@ -14,7 +14,7 @@ SeedOption = Annotated[
     int, Option("--seed", min=0, help="The world: 0 is the perfect robot, others have errors.")
 ]
 GaitOption = Annotated[
-    Literal["default", "paper"], Option("--gait", help="The gait and its follower.")
+    Literal["default", "paper"] | None, Option("--gait", help="The gait and its follower.")
 ]
 PolicyOption = Annotated[
     str | None,

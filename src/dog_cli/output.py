@@ -19,11 +19,25 @@ def print_json(result: Mapping[str, Any]) -> None:
     print(json.dumps(json.loads(loose, parse_constant=lambda _: None)))
 
 
+def print_result(result: Mapping[str, Any], as_json: bool) -> None:
+    """A command's outcome, as JSON or as one line for each name."""
+    if as_json:
+        print_json(result)
+        return
+    width = max(map(len, result))
+    for name, value in result.items():
+        print(f"{name.replace('_', ' '):{width}}  {_text(value)}")
+
+
+def _text(value: Any) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
 def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
     """A table whose columns are the rows' keys."""
     table = Table(*rows[0], title=title, title_justify="left")
     for row in rows:
-        table.add_row(*(f"{v:.4g}" if isinstance(v, float) else str(v) for v in row.values()))
+        table.add_row(*map(_text, row.values()))
     console = Console(markup=False, highlight=False)
     if not console.is_terminal:
         console.width = 160

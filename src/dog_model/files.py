@@ -24,6 +24,17 @@ def read_bytes(file: Path, max_bytes: int) -> bytes:
     return content
 
 
+def check_writable(file: Path | None) -> None:
+    """Refuses at once what `atomic_write` would refuse only after a long run."""
+    if file is None:
+        return
+    nearest = next(folder for folder in file.absolute().parents if folder.exists())
+    if file.is_dir():
+        raise InputError(f"{file}: is a folder; name a file")
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"{file}: cannot be written, since {nearest} is not a writable folder")
+
+
 @contextmanager
 def atomic_write(file: Path) -> Iterator[BinaryIO]:
     """A stream that replaces `file` whole and durably, or not at all."""

@@ -98,7 +98,8 @@ def _world_mjcf(robot: Robot, world: World, placement: Placement) -> str:
       <option timestep="{_STEP}" gravity="0 0 {-GRAVITY}" integrator="implicitfast"
               cone="elliptic" impratio="10"/>
       <default>
-        <geom contype="1" conaffinity="0" friction="{world.friction}" solref="{4 * _STEP} 1"/>
+        <geom contype="1" conaffinity="0" friction="{world.friction}" solref="{2 * _STEP} 1"
+              solimp="0.99 0.99 0.001"/>
       </default>
       <asset>{"".join(assets)}</asset>
       <worldbody>

@@ -13,6 +13,8 @@ from omni_gait.speed_limits import SpeedLimits
 
 _PROJECTION_RATE = 15.0
 """How quickly the reference slides along the path to stay beside the robot, 1/s."""
+_LAG = 0.15
+"""The pace runs at most this long, s, of acceleration ahead of the robot's real progress."""
 _MOST_CORRECTION = 0.4
 _MOST_BIAS = 0.25
 """This and the last are shares of the cruising speed and turn rate."""
@@ -21,15 +23,15 @@ _MOST_BIAS = 0.25
 class FollowerSettings(Settings):
     section: ClassVar[str] = "path_follower"
 
-    speed: float = setting(0.42, "m/s", "The cruising speed.", 0.01, 4.0, scaled=True)
-    side_share: float = setting(0.9, "", "The share of it that is used sideways.", 0.1, 1.0)
-    turn_rate: float = setting(2.2, "rad/s", "The fastest turn.", 0.05, 6.0, scaled=True)
-    acceleration: float = setting(0.8, "m/s²", "For starts, corners and the goal.", 0.05, 5.0)
-    lead: float = setting(0.04, "s", "The delay that feed-forward makes up for.", 0.0, 0.5)
-    position_gain: float = setting(5.0, "1/s", "Feedback on distance.", 0.1, 30.0, scaled=True)
-    heading_gain: float = setting(6.0, "1/s", "Feedback on heading.", 0.1, 30.0, scaled=True)
+    speed: float = setting(0.646, "m/s", "The cruising speed.", 0.01, 4.0, scaled=True)
+    side_share: float = setting(0.813, "", "The share of it that is used sideways.", 0.1, 1.0)
+    turn_rate: float = setting(2.5, "rad/s", "The fastest turn.", 0.05, 6.0, scaled=True)
+    acceleration: float = setting(1.57, "m/s²", "For starts, corners and the goal.", 0.05, 5.0)
+    lead: float = setting(0.029, "s", "The delay that feed-forward makes up for.", 0.0, 0.5)
+    position_gain: float = setting(7.37, "1/s", "Feedback on distance.", 0.1, 30.0, scaled=True)
+    heading_gain: float = setting(11.6, "1/s", "Feedback on heading.", 0.1, 30.0, scaled=True)
     bias_rate: float = setting(
-        1.5, "1/s", "How quickly steady slip is learned and cancelled.", 0.0, 10.0, scaled=True
+        0.474, "1/s", "How quickly steady slip is learned and cancelled.", 0.0, 10.0, scaled=True
     )
     goal_tolerance: float = setting(
         0.008, "m", "Close enough to the goal.", 0.001, 1.0, scaled=True
@@ -54,6 +56,7 @@ class PathFollower(Follower):
         _, _, _, along_x, along_y, _, self.distance_to_goal, _ = self._course.at(0.0)
         # A path that replaces another is taken up at the robot's present speed.
         self._pace = max(0.0, along_x * state.velocity[0] + along_y * state.velocity[1])
+        self._real_pace = self._pace
         self._bias = (0.0, 0.0, 0.0)
 
     def _steer(self, state: RobotState, elapsed: float) -> BodyVelocity:
@@ -72,7 +75,12 @@ class PathFollower(Follower):
         # Far from the path, getting back to it comes before getting on.
         astray = math.hypot(distance, self._radius * error_yaw) / (0.4 * self._radius)
         safe = math.sqrt(max(safe_square, 0.0)) / (1 + astray**4)
-        self._pace = pace = min(safe, self._pace + settings.acceleration * elapsed)
+        # Asking for more than the gait gives would drown the feedback.
+        self._pace = pace = min(
+            safe,
+            self._pace + settings.acceleration * elapsed,
+            self._real_pace + max(settings.acceleration * _LAG, 0.3 * self._real_pace),
+        )
         self.speed = pace * math.hypot(along_x, along_y)
 
         forward, left = rotate(along_x, along_y, -yaw - pace * along_yaw * settings.lead)
@@ -92,7 +100,9 @@ class PathFollower(Follower):
         behind = error_x * along_x + error_y * along_y + error_yaw * along_yaw * self._radius**2
         slid = expected - min(1.0, _PROJECTION_RATE * elapsed) * behind
         fastest = self._progress + 2 * self._settings.speed * elapsed
-        self._progress = max(self._progress, min(slid, fastest, course.length))
+        gained = max(0.0, min(slid, fastest, course.length) - self._progress)
+        self._progress += gained
+        self._real_pace = (_LAG / 3 * self._real_pace + gained) / (_LAG / 3 + elapsed)
         return error_x, error_y, error_yaw
 
     def _feedback(

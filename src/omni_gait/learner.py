@@ -22,10 +22,10 @@ class LearnerSettings(Settings):
     section: ClassVar[str] = "balance_learner"
 
     sensitivity: float = setting(
-        0.15, "m/s", "The error of balance that one second of lag means.", 0.005, 3.0, scaled=True
+        0.4, "m/s", "The error of balance that one second of lag means.", 0.005, 3.0, scaled=True
     )
     largest_lag: float = setting(
-        0.06, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
+        0.04, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
     )
     tracking_gain: float = setting(
         0.06, "", "The share of an error undone at each step of ordinary walking.", 0.0, 0.5

@@ -11,8 +11,8 @@ from omni_gait.policy import Policy
 from omni_gait.speed_limits import SpeedLimits
 from omni_gait.trot_settings import TrotSettings
 
-LEAD = 0.2
-"""The offset as a share of the way that the body goes in a swing. A rigid pendulum needs 1/6."""
+LEAD = 1 / 6
+"""The offset as a share of the way that the body goes in a swing. A pendulum needs just this."""
 
 _PLASTIC = 1.2207440846
 """The root of x⁴ = x + 1. Multiples of its inverse powers fill a cube evenly, at any count."""

@@ -1,0 +1,36 @@
+"""Times whole commands, as a user's shell would."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+
+from dog_model.errors import RobotError
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    """The peak resident memory of the largest process, workers included."""
+    output: str
+
+
+def run_command(*arguments: str) -> Cost:
+    """`omnidog` with these arguments."""
+    return run_python("-m", "dog_cli", *arguments)
+
+
+def run_python(*arguments: str) -> Cost:
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
+        started = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *arguments], stdout=output, stderr=messages)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - started, status
+        output.seek(0)
+        messages.seek(0)
+        if status:
+            raise RobotError(f"`{' '.join(arguments)}` failed: {messages.read()[-500:]}")
+        return Cost(seconds, usage.ru_maxrss / 1024, output.read())

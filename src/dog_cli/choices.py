@@ -1,0 +1,61 @@
+"""Turns the shared options into a robot, its gait and its policy."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from dog_model.errors import InputError
+from dog_model.robot import load_robot
+from dog_model.shared_settings import SharedSettings
+from dog_stack.catalog import gather
+from omni_gait.basis import Basis
+from omni_gait.kit import Kit
+from omni_gait.node_settings import OnlineSettings, PolicySettings
+from omni_gait.policy import Policy
+from omni_gait.shipped import choose_basis, choose_policy
+
+
+@dataclass(frozen=True)
+class Choices:
+    """An option wins over `--set`, and that over the parameter file."""
+
+    kit: Kit
+    basis_file: str
+    policy_file: str
+    frozen: bool
+
+    @classmethod
+    def of(
+        cls,
+        robot: str | None = None,
+        gait: str | None = None,
+        params: Path | None = None,
+        items: list[str] | None = None,
+        speed: float | None = None,
+        basis: Path | None = None,
+        policy: str | None = None,
+        frozen: bool = False,
+    ) -> "Choices":
+        given = {
+            SharedSettings.section: {"robot": robot, "gait": gait, "basis": basis and str(basis)},
+            PolicySettings.section: {"policy": policy},
+            OnlineSettings.section: {"frozen": frozen or None},
+            "path_follower": {"speed": speed},
+        }
+        values = gather(params, items, given)  # type: ignore[arg-type]
+        shared = SharedSettings.sized(1, values[SharedSettings.section])
+        if speed is not None and shared.gait == "paper":
+            raise InputError("the paper's gait has one speed; leave out --speed")
+        return cls(
+            Kit.of(load_robot(shared.robot), shared.gait, values),
+            shared.basis,
+            values[PolicySettings.section].get("policy", ""),
+            values[OnlineSettings.section].get("frozen", False),
+        )
+
+    def basis(self) -> Basis:
+        return choose_basis(self.kit, self.basis_file)
+
+    def policy(self) -> Policy | None:
+        if self.basis_file and not self.policy_file:
+            return self.basis().mean_policy
+        return choose_policy(self.kit, self.policy_file)

@@ -1,0 +1,61 @@
+"""`omnidog follow`."""
+
+from typing import Annotated
+
+import typer
+
+from dog_cli import options as opt
+
+app = typer.Typer()
+
+
+@app.command()
+def follow(
+    path: Annotated[
+        str,
+        typer.Argument(
+            help="A CSV, YAML or TUM file, or circle-spin, circle-tangent, circle-fixed, star,"
+            " figure-eight or line-spin."
+        ),
+    ],
+    robot: opt.RobotOption = None,
+    engine: opt.EngineOption = "pybullet",
+    seed: opt.SeedOption = 0,
+    policy: opt.PolicyOption = None,
+    frozen: opt.FrozenOption = False,
+    gait: opt.GaitOption = None,
+    speed: opt.SpeedOption = None,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    trace: opt.TraceOption = None,
+    report: opt.ReportOption = None,
+    view: opt.ViewOption = False,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Follow a path in a simulator, without ROS, as fast as it goes."""
+    from dataclasses import asdict
+
+    from dog_cli.choices import Choices
+    from dog_cli.output import print_result
+    from dog_cli.reports import check_report_file, write_path_report
+    from dog_cli.view import live_view
+    from dog_model.errors import RobotError
+    from dog_model.files import check_writable
+    from dog_model.path_files import load_path
+    from dog_stack import headless
+
+    check_writable(trace)
+    check_report_file(report)
+    route = load_path(path)
+    chosen = Choices.of(robot, gait, params, items, speed, policy=policy, frozen=frozen)
+    balance = chosen.policy()
+    with live_view(view, chosen.kit.robot, path=route) as watcher:
+        run = headless.follow(route, chosen.kit, balance, engine, seed, chosen.frozen, watcher)
+        if trace:
+            run.trace.save(trace)
+        if report:
+            write_path_report(report, {path: run})
+        result = {"success": run.failure is None, **asdict(run.metrics)}
+        print_result({**result, "robot_seconds": run.trace["t"][-1]}, as_json)
+    if run.failure:
+        raise RobotError(run.failure)

@@ -1,0 +1,152 @@
+"""`omnidog train`, `adapt`, `tune` and `setup`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dog_cli import options as opt
+
+app = typer.Typer()
+
+GenerationsOption = Annotated[int, typer.Option(min=1, max=10_000, help="Rounds of the search.")]
+
+
+@app.command()
+def train(
+    out: opt.OutOption,
+    worlds: Annotated[int, typer.Option(min=3, max=100_000, help="Worlds to sample.")] = 100,
+    manoeuvres: Annotated[int, typer.Option(min=4, max=10_000, help="For each world.")] = 100,
+    rank: Annotated[
+        int | None, typer.Option(min=1, max=20, help="[default: 4; 2 for the paper's gait]")
+    ] = None,
+    robot: opt.RobotOption = None,
+    engine: opt.EngineOption = "mujoco",
+    gait: opt.GaitOption = None,
+    seed: Annotated[int, typer.Option(min=0, help="Draws another set of worlds.")] = 0,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    workers: opt.WorkersOption = None,
+    cluster: opt.ClusterOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Learn the balance of many simulated worlds, and reduce it to a basis.
+
+    Finished worlds wait in the folder OUT.work, so the same command resumes a killed run.
+    """
+    import time
+
+    from dog_cli.choices import Choices
+    from dog_cli.output import print_result, progress
+    from dog_stack.learning import TrainingPlan, train
+
+    started, plan = time.perf_counter(), TrainingPlan(engine, worlds, manoeuvres, rank, seed)
+    basis = train(Choices.of(robot, gait, params, items).kit, plan, out, workers, cluster, progress)
+    result = {
+        "basis": str(out),
+        "worlds": len(basis.offsets),
+        "manoeuvres": manoeuvres,
+        "failed_manoeuvres": worlds * manoeuvres - int(basis.measured.sum()),
+        "rank": basis.vectors.shape[2],
+        "seconds": time.perf_counter() - started,
+    }
+    print_result(result, as_json)
+
+
+@app.command()
+def adapt(
+    out: opt.OutOption,
+    basis: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: the shipped one]")
+    ] = None,
+    duration: Annotated[float, typer.Option(help="Robot time for the default gait, s.")] = 60.0,
+    samples: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also keep the measured offsets.")
+    ] = None,
+    robot: opt.RobotOption = None,
+    engine: opt.EngineOption = "pybullet",
+    seed: opt.SeedOption = 0,
+    gait: opt.GaitOption = None,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    trace: opt.TraceOption = None,
+    view: opt.ViewOption = False,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Fit a policy to one simulated robot. Over ROS, the `adapt` action fits any robot."""
+    from dog_cli.choices import Choices
+    from dog_cli.output import print_result
+    from dog_cli.view import live_view
+    from dog_model.files import check_writable
+    from dog_stack import learning
+
+    for file in (out, samples, trace):
+        check_writable(file)
+    chosen = Choices.of(robot, gait, params, items, basis=basis)
+    kit, prior = chosen.kit, chosen.basis()
+    with live_view(view, kit.robot) as watcher:
+        adaptation, states = learning.adapt(kit, prior, engine, seed, duration, watcher)
+        if trace:
+            states.save(trace)
+        if samples:
+            adaptation.samples.save(samples, kit.robot)
+        policy = adaptation.policy()
+        policy.save(out, kit.robot)
+        result = {
+            "policy": str(out),
+            "robot_seconds": adaptation.elapsed,
+            "manoeuvres": len(adaptation.samples),
+            "uncertainty": policy.uncertainty,
+        }
+        print_result(result, as_json)
+
+
+@app.command()
+def tune(
+    out: opt.OutOption,
+    generations: GenerationsOption = 40,
+    robot: opt.RobotOption = None,
+    engine: opt.EngineOption = "mujoco",
+    gait: opt.GaitOption = None,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Search for better gait and follower settings, and write them as a parameter file."""
+    from dog_cli.choices import Choices
+    from dog_cli.output import print_result, progress
+    from dog_model.files import check_writable
+    from dog_model.settings_file import write_settings
+    from dog_stack import tuning
+
+    check_writable(out)
+    search = tuning.tune(Choices.of(robot, gait, params, items).kit, engine, generations, workers)
+    costs = []
+    for best, cost in progress(search, "generations", generations):
+        write_settings(out, best.kit.values, f"Tuned for {best.kit.robot.name} by `omnidog tune`.")
+        costs.append(cost)
+    print_result({"params": str(out), "first_cost": costs[0], "last_cost": costs[-1]}, as_json)
+
+
+@app.command()
+def setup(
+    urdf: Annotated[str, typer.Argument(help="The robot's URDF or xacro file.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
+    generations: GenerationsOption = 16,
+    worlds: Annotated[int, typer.Option(min=5, max=100_000, help="For the basis.")] = 30,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Take a new robot from its URDF to a tuned gait, a basis, a parameter file and a report."""
+    from dog_cli.output import print_result, progress
+    from dog_cli.reports import write_path_report
+    from dog_model.errors import RobotError
+    from dog_stack.robot_setup import set_up
+
+    result = set_up(Path(urdf), out, generations, worlds, workers, progress)
+    write_path_report(out / "report.html", result.trials)
+    print_result({**result.summary, "report": str(out / "report.html")}, as_json)
+    for name, run in result.trials.items():
+        if run.failure:
+            raise RobotError(f"on the trial {name}, {run.failure}")

@@ -1,0 +1,107 @@
+"""The benchmarks of trotting and learning. Times are for two cores."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from dog_cli import options as opt
+
+bench = typer.Typer()
+
+Seeds = Annotated[int, typer.Option(min=1, max=999, help="Use the worlds from 1 to this.")]
+Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result.")]
+Engine = Annotated[Literal["pybullet", "mujoco"] | None, typer.Option(help="[default: both]")]
+
+
+def _engines(engine: str | None) -> list[str]:
+    return [engine] if engine else ["mujoco", "pybullet"]
+
+
+@bench.command()
+def paths(
+    seeds: Seeds = 20,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Circles and other paths, before and after learning (2 min)."""
+    from dog_cli.bench.paths import measure_paths
+    from dog_cli.choices import Choices
+
+    measure_paths(Choices.of(params=params, items=items).kit, seeds, workers).show(as_json)
+
+
+@bench.command()
+def balance(
+    seeds: Seeds = 20,
+    paper_seeds: Seeds = 5,
+    plot: Plot = None,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Learned, proportional and no centering, for both gaits (3 min)."""
+    from dog_cli.bench.balance import measure_balance
+    from dog_model.robot import load_robot
+
+    measure_balance(load_robot(), seeds, paper_seeds, workers, plot).show(as_json)
+
+
+@bench.command()
+def reduction(
+    seeds: Seeds = 20,
+    engine: Engine = None,
+    gait: opt.GaitOption = None,
+    plot: Plot = None,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Error on unseen worlds, against rank and the number of manoeuvres (4 min)."""
+    from dog_cli.bench.reduction import measure_reduction
+    from dog_cli.choices import Choices
+
+    kit = Choices.of(gait=gait).kit
+    measure_reduction(kit, _engines(engine), seeds, workers, plot).show(as_json)
+
+
+@bench.command()
+def payload(
+    seeds: Seeds = 10,
+    plot: Plot = None,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Recovery from a load that is put on in mid-path (1 min)."""
+    from dog_cli.bench.payload import measure_payload
+    from dog_cli.choices import Choices
+
+    measure_payload(Choices.of().kit, seeds, workers, plot).show(as_json)
+
+
+@bench.command()
+def training(
+    engine: Engine = None,
+    worlds: Annotated[int, typer.Option(min=5, help="Fewer give an estimate.")] = 100,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Time and memory of `omnidog train` (20 min)."""
+    from dog_cli.bench.training import measure_training
+
+    measure_training(_engines(engine), worlds).show(as_json)
+
+
+@bench.command()
+def robots(
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="URDF files. [default: four from pybullet_data]")
+    ] = None,
+    seeds: Seeds = 5,
+    setup: Annotated[bool, typer.Option(help="Also run `omnidog setup` for each.")] = True,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Other quadrupeds, straight from the URDF and after `omnidog setup` (15 min)."""
+    from dog_cli.bench.robots import measure_robots
+
+    measure_robots(files or [], seeds, setup, workers).show(as_json)
