@@ -23,10 +23,10 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The error of balance that one second of lag means. (m/s; 0.005 to 3; scales)
-    # sensitivity: 0.15
+    # sensitivity: 0.4
 
     ## A longer lag counts as this long. (s; 0.01 to 1; scales)
-    # largest_lag: 0.06
+    # largest_lag: 0.04
 
     ## The share of an error undone at each step of ordinary walking. (0 to 0.5)
     # tracking_gain: 0.06
@@ -155,33 +155,73 @@
     ## Each foot's force or contact: fl, fr, bl and br.
     # topics.feet: "hw/foot_{leg}"
 
+/**/mock_robot:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## The world. (0 or more)
+    # seed: 0
+
+    ## It starts on its belly.
+    # lying: true
+
+    ## As the driver's.
+    # command_type: "position_controller"
+
+    ## As the driver's.
+    # pose_source: "mocap"
+
+    ## As the driver's.
+    # contact_source: "force"
+
+    ## The share of messages lost, each way. (0 to 1)
+    # faults.loss: 0.0
+
+    ## Each message is delayed by up to this. (s; 0 to 1)
+    # faults.jitter: 0.0
+
+    ## Motion capture is silent.
+    # faults.pose_lost: false
+
+    ## Added to the pose's x. (m; -100 to 100)
+    # faults.pose_shift: 0.0
+
+    ## Always reads a contact.
+    # faults.stuck_foot: ""
+
+    ## Added to every stamp. (s; -1e+06 to 1e+06)
+    # faults.clock_shift: 0.0
+
+    ## How fast its world runs. (0.01 to 1)
+    # faults.real_time_factor: 1.0
+
 /**/path_follower:
   ros__parameters:
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The cruising speed. (m/s; 0.01 to 4; scales)
-    # speed: 0.42
+    # speed: 0.646
 
     ## The share of it that is used sideways. (0.1 to 1)
-    # side_share: 0.9
+    # side_share: 0.813
 
     ## The fastest turn. (rad/s; 0.05 to 6; scales)
-    # turn_rate: 2.2
+    # turn_rate: 2.5
 
     ## For starts, corners and the goal. (m/s²; 0.05 to 5)
-    # acceleration: 0.8
+    # acceleration: 1.57
 
     ## The delay that feed-forward makes up for. (s; 0 to 0.5)
-    # lead: 0.04
+    # lead: 0.029
 
     ## Feedback on distance. (1/s; 0.1 to 30; scales)
-    # position_gain: 5.0
+    # position_gain: 7.37
 
     ## Feedback on heading. (1/s; 0.1 to 30; scales)
-    # heading_gain: 6.0
+    # heading_gain: 11.6
 
     ## How quickly steady slip is learned and cancelled. (1/s; 0 to 10; scales)
-    # bias_rate: 1.5
+    # bias_rate: 0.474
 
     ## Close enough to the goal. (m; 0.001 to 1; scales)
     # goal_tolerance: 0.008
@@ -193,13 +233,13 @@
     # patience: 5.0
 
     ## d_dist, for the direction. (m; 0.01 to 2; scales)
-    # paper.look_ahead: 0.08
+    # paper.look_ahead: 0.0396
 
     ## d_ang, for the heading. (m; 0 to 2; scales)
-    # paper.turn_look_ahead: 0.08
+    # paper.turn_look_ahead: 0.0736
 
     ## c_ω, the skew for each radian of error. (0.05 to 20)
-    # paper.turn_gain: 1.5
+    # paper.turn_gain: 0.536
 
     ## Close enough to the goal. (m; 0.001 to 1; scales)
     # paper.goal_tolerance: 0.015
@@ -283,52 +323,52 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## One cycle of all four feet. (s; 0.15 to 1.5; scales)
-    # period: 0.34
+    # period: 0.223
 
     ## The share of a cycle that a foot is down. (0.5 to 0.8)
     # duty: 0.55
 
     ## How high a foot swings. (m; 0.002 to 0.3; scales)
-    # lift: 0.016
+    # lift: 0.0242
 
     ## 1 lands a foot at no speed, 0 at full speed. (0 to 1)
-    # softness: 0.5
+    # softness: 0.0252
 
     ## The share of a swing spent gaining speed. (0.05 to 0.5)
-    # ramp: 0.3
+    # ramp: 0.104
 
     ## Body height over the standing one. (m; -0.1 to 0.1; scales)
-    # rise: 0.0
+    # rise: -0.0214
 
     ## Outward shift of each foot. (m; -0.1 to 0.15; scales)
-    # spread: 0.0
+    # spread: 0.0384
 
     ## Top speed forward and back. (m/s; 0.01 to 4; scales)
-    # max_speed: 0.55
+    # max_speed: 0.743
 
     ## Top speed sideways. (m/s; 0.01 to 4; scales)
-    # max_side_speed: 0.55
+    # max_side_speed: 0.604
 
     ## Top turn rate. (rad/s; 0.05 to 6; scales)
-    # max_turn_rate: 2.5
+    # max_turn_rate: 2.88
 
     ## Limit on changes of velocity. (m/s²; 0.05 to 5)
-    # max_acceleration: 1.5
+    # max_acceleration: 2.43
 
     ## Limit on changes of turn rate. (rad/s²; 0.1 to 30; scales)
     # max_turn_acceleration: 8.0
 
     ## How far it leans into acceleration; 1 is a pendulum. (0 to 2)
-    # lean: 1.0
+    # lean: 0.464
 
     ## How far ahead acceleration moves the footholds. (s; 0 to 0.5; scales)
-    # anticipation: 0.05
+    # anticipation: 0.086
 
     ## IMU feedback: steps toward where the body is tipping. (s; 0 to 0.3; scales)
-    # gyro_step_gain: 0.0
+    # gyro_step_gain: 0.0017
 
     ## IMU feedback: extends the legs on the falling side. (s; 0 to 0.1; scales)
-    # gyro_damping: 0.0
+    # gyro_damping: 0.0043
 
     ## cmd_vel is a TwistStamped, not a Twist.
     # cmd_vel.stamped: false
@@ -337,25 +377,25 @@
     # cmd_vel.timeout: 0.5
 
     ## f_x, outward from the stance. (m; -0.1 to 0.1; scales)
-    # paper.foot_x: 0.0
+    # paper.foot_x: 0.0117
 
     ## f_y, outward from the stance. (m; -0.1 to 0.15; scales)
-    # paper.foot_y: 0.0
+    # paper.foot_y: 0.0294
 
     ## f_z, upward from the stance. (m; -0.1 to 0.1; scales)
-    # paper.foot_z: 0.0
+    # paper.foot_z: 0.0062
 
     ## b_x, the box's length. (m; 0.005 to 0.5; scales)
-    # paper.box_x: 0.05
+    # paper.box_x: 0.022
 
     ## b_y, the box's width. (m; 0.005 to 0.5; scales)
-    # paper.box_y: 0.04
+    # paper.box_y: 0.0314
 
     ## b_z, the box's height. (m; 0.002 to 0.3; scales)
-    # paper.box_z: 0.012
+    # paper.box_z: 0.0109
 
     ## t, one cycle of all four feet. (s; 0.15 to 2; scales)
-    # paper.period: 0.5
+    # paper.period: 0.237
 
     ## ω_max, the largest turning angle. (rad; 0.05 to 1)
     # paper.max_skew: 1.0

@@ -1,6 +1,7 @@
 """Where one frame lies in another, by the newest transforms on /tf. No wheel has tf2_ros."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from geometry_msgs.msg import Transform
@@ -11,7 +12,7 @@ from tf2_msgs.msg import TFMessage
 
 from dog_model.errors import InputError
 from dog_model.rotations import matrix_rpy, rpy_matrix
-from dog_model.state import Pose2D
+from dog_model.state import Pose2D, RobotState, rotate
 from dog_ros.messages import rpy, xyz
 from dog_ros.node import DogNode
 
@@ -35,6 +36,10 @@ class Frames:
 
     def locate(self, frame: str, within: str = "") -> Pose2D:
         """The origin and heading of `frame` in `within`. An empty name means the robot's odom."""
+        return self.place(frame, within)[0]
+
+    def place(self, frame: str, within: str = "") -> tuple[Pose2D, float]:
+        """As `locate`, with the origin's height, m."""
         frame, within = frame.lstrip("/") or self._odom, within.lstrip("/") or self._odom
         ours, theirs = self._ancestors(within), self._ancestors(frame)
         common = next((name for name in theirs if name in ours), None)
@@ -44,7 +49,8 @@ class Frames:
         matrix = np.linalg.inv(ours[common]) @ theirs[common]
         if not (np.isfinite(matrix).all() and matrix[2, 2] > math.cos(_MAX_TILT)):
             raise FrameError(f"the frame {frame!r} is not level with {within!r}")
-        return Pose2D(float(matrix[0, 3]), float(matrix[1, 3]), matrix_rpy(matrix[:3, :3])[2])
+        x, y, z = matrix[:3, 3].tolist()
+        return Pose2D(x, y, matrix_rpy(matrix[:3, :3])[2]), z
 
     def anchor(self, frame: str) -> str:
         """Where to keep a goal: in its own frame if that is above odom, as map is, or in odom."""
@@ -70,3 +76,16 @@ class Frames:
         for each in message.transforms:
             parent, child = each.header.frame_id.lstrip("/"), each.child_frame_id.lstrip("/")
             self._parents[child] = parent, each.transform
+
+
+def seen_from(odom: Pose2D, state: RobotState, height: float = 0.0) -> RobotState:
+    """The state in a frame in which odom lies at `odom`, and at `height`, m."""
+    if not (any(odom) or height):
+        return state
+    x, y = rotate(state.position[0], state.position[1], odom.yaw)
+    return replace(
+        state,
+        position=(odom.x + x, odom.y + y, height + state.position[2]),
+        rpy=(state.rpy[0], state.rpy[1], state.rpy[2] + odom.yaw),
+        velocity=(*rotate(state.velocity[0], state.velocity[1], odom.yaw), state.velocity[2]),
+    )

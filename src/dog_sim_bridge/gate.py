@@ -80,6 +80,11 @@ class Gate:
         at_rest = self._commands_at_rest >= _REST_COMMANDS or self.silent
         return at_rest and self._glide is None
 
+    @property
+    def gliding(self) -> bool:
+        """Whether a move of its own is under way."""
+        return self._glide is not None
+
     def offer(self, joint_targets: Sequence[float]) -> None:
         if len(joint_targets) != len(self._steps) or not math.isfinite(sum(joint_targets)):
             self.refused += 1
@@ -107,6 +112,7 @@ class Gate:
 
         `missing` describes a sensor that has gone stale, and `blind` says that it is the joints.
         """
+        self._missing = missing
         if state is not None:
             self._watch(state, missing, blind)
         self._command_age += elapsed
@@ -182,7 +188,7 @@ class Gate:
 
     def _watch(self, state: RobotState, missing: str, blind: bool) -> None:
         last, was_blind = self._state, self._blind
-        self._state, self._missing, self._blind = state, missing, blind
+        self._state, self._blind = state, blind
         if not self._powered:
             return
         if state.toppled:

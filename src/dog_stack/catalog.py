@@ -8,6 +8,7 @@ from dog_model.settings import Settings
 from dog_model.settings_file import Values, read_settings
 from dog_model.shared_settings import SharedSettings
 from dog_sim_bridge import driver_settings as drivers
+from dog_sim_bridge.hardware import mock
 from omni_gait import node_settings
 from omni_gait.kit import SETTINGS
 
@@ -25,6 +26,8 @@ GROUPS: tuple[type[Settings], ...] = (
     drivers.JointSettings,
     drivers.SensorSettings,
     drivers.HardwareGateSettings,
+    mock.MockSettings,
+    mock.FaultSettings,
 )
 
 

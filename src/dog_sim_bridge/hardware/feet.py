@@ -1,4 +1,4 @@
-"""Keeps one stuck foot sensor from misleading the learner and the odometry."""
+"""Notices a foot sensor that is stuck."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ _LEAST_TICKS = 3
 
 
 class StuckFeet:
-    """In a trot, diagonal feet land together, so a stuck foot's partner stands in for it."""
+    """In a trot, diagonal feet land together, so each is checked against its partner."""
 
     def __init__(self) -> None:
         self._last: Sequence[bool] = [True] * 4
@@ -20,11 +20,10 @@ class StuckFeet:
     def stuck(self) -> list[int]:
         return [leg for leg, missed in enumerate(self._missed_steps) if missed >= _STUCK_AFTER]
 
-    def update(self, contacts: Sequence[bool]) -> list[bool]:
+    def update(self, contacts: Sequence[bool]) -> None:
         for leg, (now, before) in enumerate(zip(contacts, self._last, strict=True)):
             if now != before:
                 self._missed_steps[leg] = 0
                 self._missed_steps[3 - leg] += self._lifted_ticks[leg] >= _LEAST_TICKS
             self._lifted_ticks[leg] = 0 if now else self._lifted_ticks[leg] + 1
-        self._last, stuck = contacts, self.stuck
-        return [contacts[3 - leg if leg in stuck else leg] for leg in range(4)]
+        self._last = contacts

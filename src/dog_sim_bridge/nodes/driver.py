@@ -34,7 +34,8 @@ class Driver(DogNode):
         self.gate = gate
         self._gait = "trot" if terrain is None else "crawl"
         self._ticks = self._refused = 0
-        self._time = 0.0
+        self.state: RobotState | None = None
+        """The last that was published."""
         self._status = msg.DriverStatus(id=secrets.randbits(64))
         self._states, self._frames = StatePublisher(self), TfPublisher(self, settings)
         self._to_status = self.create_publisher(msg.DriverStatus, "driver_status", RELIABLE)
@@ -61,7 +62,7 @@ class Driver(DogNode):
         self.gate.offer(targets)
 
     def publish(self, state: RobotState) -> None:
-        self._ticks, self._time = self._ticks + 1, state.time
+        self._ticks, self.state = self._ticks + 1, state
         self._states.publish(state)
         if self._ticks % _DRAWING_TICKS == 0:
             self._frames.publish(state)
@@ -117,7 +118,7 @@ class Driver(DogNode):
             values=[KeyValue(key="refused commands", value=str(self.gate.refused))],
         )
         diagnostics = DiagnosticArray(status=[status])
-        set_stamp(diagnostics.header.stamp, self._time)
+        set_stamp(diagnostics.header.stamp, self.state.time if self.state else 0.0)
         self._to_diagnostics.publish(diagnostics)
 
 

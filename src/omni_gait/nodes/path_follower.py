@@ -1,7 +1,7 @@
 """Steers the trot along a path."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,11 @@ from std_msgs.msg import Header
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
-from dog_model.state import Pose2D, RobotState, rotate
+from dog_model.state import Pose2D, RobotState
 from dog_ros import messages
 from dog_ros.actions import MotionAction, NoControlError
 from dog_ros.background import Background
-from dog_ros.frames import FrameError, Frames
+from dog_ros.frames import FrameError, Frames, seen_from
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
@@ -65,7 +65,7 @@ class PathFollowerNode(DogNode):
             return
         follower = job.follower
         self._velocity.header.stamp = odometry.header.stamp
-        messages.set_velocity(self._velocity.twist, follower.step(_seen_from(job.odom, state)))
+        messages.set_velocity(self._velocity.twist, follower.step(seen_from(job.odom, state)))
         self._to_velocity.publish(self._velocity)
         self.action.feedback(distance_to_goal=follower.distance_to_goal, speed=follower.speed)
         if follower.outcome is Outcome.ARRIVED:
@@ -85,7 +85,7 @@ class PathFollowerNode(DogNode):
         frame = self._frames.anchor(given)
         path = path.placed(self._frames.locate(given, frame))
         odom = self._frames.locate(self.odom_frame, frame)
-        state = _seen_from(odom, self._state)
+        state = seen_from(odom, self._state)
         follower, drawing = await self._background.run(
             lambda: (self._kit.follower(path, state), _drawing(path, frame))
         )
@@ -112,19 +112,6 @@ class PathFollowerNode(DogNode):
     def _on_settings(self, kit: Kit) -> None:
         """They apply from the next goal."""
         self._kit = kit
-
-
-def _seen_from(odom: Pose2D, state: RobotState) -> RobotState:
-    """The state in a frame in which odom lies at `odom`."""
-    if not any(odom):
-        return state
-    x, y = rotate(state.position[0], state.position[1], odom.yaw)
-    return replace(
-        state,
-        position=(odom.x + x, odom.y + y, state.position[2]),
-        rpy=(state.rpy[0], state.rpy[1], state.rpy[2] + odom.yaw),
-        velocity=(*rotate(state.velocity[0], state.velocity[1], odom.yaw), state.velocity[2]),
-    )
 
 
 def _drawing(path: PlanarPath, frame: str) -> Path:

@@ -1,0 +1,62 @@
+"""The mock robot's quirks, and the poor link to it."""
+
+import heapq
+import itertools
+import random
+from collections.abc import Callable
+from typing import ClassVar, Literal
+
+from dog_model.settings import Settings, setting
+
+MOTORS = (7, 2, 11, 0, 5, 9, 3, 10, 1, 6, 4, 8)
+"""The motor that turns each joint. Messages list the motors by number."""
+FLIPPED = (0, 2, 5, 7, 8)
+"""The motors that turn the other way."""
+ZERO_STEP = 0.05
+"""Motor n reads n times this, rad, at the URDF's zero."""
+FORCE_ZERO, FORCE_COUNTS = 500.0, 40.0
+"""What a foot's sensor reads in the air, and for each newton more."""
+MARKER = (-0.03, 0.01, 0.08), (0.0, 0.0, 0.5)
+"""The position, m, and the angles, rad, of the tracked frame on the body."""
+
+
+class MockSettings(Settings):
+    section: ClassVar[str] = "mock_robot"
+
+    seed: int = setting(0, "", "The world.", 0)
+    lying: bool = setting(True, "", "It starts on its belly.")
+    command_type: Literal["position_controller", "trajectory", "joint_state"] = setting(
+        "position_controller", "", "As the driver's."
+    )
+    pose_source: Literal["mocap", "odometry", "legs"] = setting("mocap", "", "As the driver's.")
+    contact_source: Literal["force", "bool", "none"] = setting("force", "", "As the driver's.")
+
+
+class FaultSettings(Settings):
+    section: ClassVar[str] = "mock_robot.faults"
+
+    loss: float = setting(0.0, "", "The share of messages lost, each way.", 0.0, 1.0)
+    jitter: float = setting(0.0, "s", "Each message is delayed by up to this.", 0.0, 1.0)
+    pose_lost: bool = setting(False, "", "Motion capture is silent.")
+    pose_shift: float = setting(0.0, "m", "Added to the pose's x.", -100.0, 100.0)
+    stuck_foot: Literal["", "fl", "fr", "bl", "br"] = setting("", "", "Always reads a contact.")
+    clock_shift: float = setting(0.0, "s", "Added to every stamp.", -1e6, 1e6)
+    real_time_factor: float = setting(1.0, "", "How fast its world runs.", 0.01, 1.0)
+
+
+class LossyLink:
+    """Drops and delays deliveries at random, which also reorders them."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = random.Random(seed)
+        self._order = itertools.count()
+        self._under_way: list[tuple[float, int, Callable[[], None]]] = []
+
+    def send(self, deliver: Callable[[], None], now: float, faults: FaultSettings) -> None:
+        if self._random.random() >= faults.loss:
+            due = now + self._random.uniform(0.0, faults.jitter)
+            heapq.heappush(self._under_way, (due, next(self._order), deliver))
+
+    def flush(self, now: float) -> None:
+        while self._under_way and self._under_way[0][0] <= now:
+            heapq.heappop(self._under_way)[2]()

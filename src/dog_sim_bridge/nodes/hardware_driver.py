@@ -1,0 +1,73 @@
+"""A physical robot behind the drivers' topics. It starts disarmed."""
+
+import time
+from typing import Any
+
+from sensor_msgs.msg import JointState
+
+from dog_model.state import TICK
+from dog_ros.process import run_node
+from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings
+from dog_sim_bridge.gate import Gate, Phase
+from dog_sim_bridge.hardware.senses import Reading
+from dog_sim_bridge.hardware.vendor import VendorLink
+from dog_sim_bridge.nodes.driver import Driver, read_terrain
+from dog_sim_bridge.nodes.topic_link import TopicLink, TopicSensors
+
+
+class HardwareDriver(Driver):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("hardware_driver", **options)
+        settings = self.declare_settings(HardwareSettings)
+        gate = Gate(self.robot, self.declare_settings(HardwareGateSettings))
+        self._link: VendorLink | TopicLink = (
+            VendorLink(settings.plant, self.robot, settings.state_timeout)
+            if settings.plant
+            else TopicLink(self, settings, TopicSensors(self, settings))
+        )
+        self._reading = Reading(None, "no state has arrived from the robot", blind=True)
+        self._due = False
+        self._stepped = time.monotonic()
+        self.connect(settings, gate, read_terrain(settings))
+        self.every(TICK, self._tick)
+
+    def on_command(self, command: JointState) -> None:
+        super().on_command(command)
+        if self._due:
+            self._actuate()
+
+    def warnings(self) -> list[str]:
+        stale = self._reading.missing not in ("", self.gate.reason)
+        return [*super().warnings(), *[self._reading.missing] * stale, *self._link.warnings()]
+
+    def wind_down(self) -> None:
+        """Rather than leave the robot frozen in mid-stride."""
+        self.gate.stop("the driver is shutting down")
+        self.report()
+        while self.gate.gliding:
+            self._actuate()
+            time.sleep(TICK)
+        self._link.close()
+
+    def _tick(self) -> None:
+        """The servos are written as soon as the gait has answered, and else a tick later."""
+        if self._due:
+            self._actuate()
+        if reading := self._link.read(time.monotonic()):
+            self._reading, self._due = reading, True
+            if reading.missing or self.gate.phase is not Phase.READY:
+                self._actuate()
+            if reading.state and not reading.blind:
+                self.publish(reading.state)
+
+    def _actuate(self) -> None:
+        now, (state, missing, blind) = time.monotonic(), self._reading
+        targets = self.gate.step(state, now - self._stepped, missing, blind)
+        self._stepped, self._due = now, False
+        if targets is not None:
+            self._link.write(targets)
+        self.report()
+
+
+def main() -> None:
+    run_node(HardwareDriver)

@@ -1,0 +1,134 @@
+"""The topics toward a physical robot, in ros2_control's conventions."""
+
+import math
+import time
+from array import array
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from geometry_msgs.msg import Pose, PoseStamped, WrenchStamped
+from nav_msgs.msg import Odometry
+from rclpy.duration import Duration
+from sensor_msgs.msg import Imu, JointState
+from std_msgs.msg import Bool, Float64MultiArray
+from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
+
+from dog_model.errors import InputError
+from dog_model.state import LEGS, TICK
+from dog_ros.messages import rpy, seconds, xyz
+from dog_ros.node import DogNode
+from dog_ros.qos import SENSOR
+from dog_sim_bridge.driver_settings import (
+    HardwareSettings,
+    JointSettings,
+    SensorSettings,
+    TopicSettings,
+)
+from dog_sim_bridge.hardware.senses import Senses
+from dog_sim_bridge.hardware.wiring import JointMap, Mounts
+
+COMMAND_TYPES = {
+    "position_controller": Float64MultiArray,
+    "trajectory": JointTrajectory,
+    "joint_state": JointState,
+}
+
+
+class Input(NamedTuple):
+    topic: str
+    message_type: Any
+    receive: Callable[[Any], None]
+
+
+class TopicSensors:
+    """Feeds `senses` from the robot's topics. A sample that isn't whole and finite is dropped."""
+
+    def __init__(self, node: DogNode, settings: HardwareSettings) -> None:
+        self.topics = topics = node.declare_settings(TopicSettings)
+        sensors = node.declare_settings(SensorSettings)
+        self.joint_map = JointMap(node.robot, node.declare_settings(JointSettings))
+        self.senses = Senses(node.robot, settings, sensors)
+        self._node, self._mounts = node, Mounts(sensors)
+        self._angles: dict[str, float] = {}
+        if "{leg}" not in topics.feet:
+            raise InputError("hardware_driver.topics.feet must hold {leg}")
+        self.inputs = [
+            Input(topics.joint_states, JointState, self._on_joints),
+            Input(topics.imu, Imu, self._on_imu),
+        ]
+        if settings.pose_source == "mocap":
+            self.inputs += [Input(topics.pose, PoseStamped, lambda m: self._on_pose(m, m.pose))]
+        if settings.pose_source == "odometry":
+            self.inputs += [
+                Input(topics.odometry, Odometry, lambda m: self._on_pose(m, m.pose.pose))
+            ]
+        feet = {"force": (WrenchStamped, self._on_force), "bool": (Bool, self._on_contact)}
+        if settings.contact_source in feet:
+            kind, receive = feet[settings.contact_source]
+            for index, leg in enumerate(LEGS):
+                self.inputs += [
+                    Input(topics.feet.replace("{leg}", leg), kind, partial(receive, index))
+                ]
+        for topic, message_type, callback in self.inputs:
+            node.create_subscription(message_type, topic, callback, SENSOR)
+
+    def _on_joints(self, message: JointState) -> None:
+        """Joints may come in several messages, one from each leg's board, say."""
+        self._angles.update(zip(message.name, message.position, strict=False))
+        angles = [self._angles.get(name, math.nan) for name in self.joint_map.names]
+        if math.isfinite(sum(angles)):
+            self._angles.clear()
+            stamp = seconds(message.header.stamp) or self._node.get_clock().now().nanoseconds / 1e9
+            self.senses.joints.put(self.joint_map.from_hardware(angles), stamp, time.monotonic())
+        elif len(self._angles) > 1000:
+            self._angles.clear()
+
+    def _on_imu(self, message: Imu) -> None:
+        gyro, acceleration = xyz(message.angular_velocity), xyz(message.linear_acceleration)
+        if math.isfinite(sum(gyro + acceleration)):
+            turned = self._mounts.from_imu(gyro), self._mounts.from_imu(acceleration)
+            self.senses.imu.put(turned, seconds(message.header.stamp), time.monotonic())
+
+    def _on_pose(self, message: PoseStamped | Odometry, pose: Pose) -> None:
+        position, angles = xyz(pose.position), rpy(pose.orientation)
+        if math.isfinite(sum(position + angles)):
+            body = self._mounts.body_pose(position, angles)
+            self.senses.pose.put(body, seconds(message.header.stamp), time.monotonic())
+
+    def _on_force(self, leg: int, message: WrenchStamped) -> None:
+        if math.isfinite(reading := math.hypot(*xyz(message.wrench.force))):
+            force = self._mounts.force(leg, reading)
+            self.senses.feet[leg].put(force, seconds(message.header.stamp), time.monotonic())
+
+    def _on_contact(self, leg: int, message: Bool) -> None:
+        self.senses.feet[leg].put(self._node.robot.weight / 2 * message.data, 0.0, time.monotonic())
+
+
+class TopicLink:
+    def __init__(self, node: DogNode, settings: HardwareSettings, sensors: TopicSensors) -> None:
+        self.read, self.warnings = sensors.senses.read, sensors.senses.warnings
+        self._node, self._joint_map = node, sensors.joint_map
+        self._command = COMMAND_TYPES[settings.command_type]()
+        # With a depth of 1, a link that comes back is sent no backlog of old motion.
+        self._publisher = node.create_publisher(type(self._command), sensors.topics.commands, 1)
+        names = list(self._joint_map.command_names)
+        if isinstance(self._command, JointState):
+            self._command.name = names
+        if isinstance(self._command, JointTrajectory):
+            # Its stamp stays zero, which means "from now" whatever the controller's clock says.
+            point = JointTrajectoryPoint(time_from_start=Duration(seconds=TICK).to_msg())
+            self._command.joint_names, self._command.points = names, [point]
+
+    def write(self, joint_targets: Sequence[float]) -> None:
+        command, angles = self._command, array("d", self._joint_map.to_hardware(joint_targets))
+        if isinstance(command, JointState):
+            command.header.stamp, command.position = self._node.get_clock().now().to_msg(), angles
+        elif isinstance(command, JointTrajectory):
+            command.points[0].positions = angles
+        else:
+            command.data = angles
+        self._publisher.publish(command)
+
+    def close(self) -> None:
+        """The node's end closes the topics."""
