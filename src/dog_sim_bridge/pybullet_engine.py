@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,8 @@ with _silenced_stderr():  # It prints its build date.
 _JOINTS = [4 * leg + part for leg in range(4) for part in range(3)]
 _FEET = (3, 7, 11, 15)
 _BODY = -1
+_TILE_CELLS = 64
+_MOST_TILES = 1000
 _SERVO_GAINS = [1 - math.exp(-TICK / PHYSICS_STEPS / SERVO_TIME_CONSTANT)] * 12
 """The share of its error that a servo closes in each physics step."""
 
@@ -138,24 +141,39 @@ class PyBulletEngine:
 
     def _add_ground(self, ground: HeightMap | None) -> None:
         client = self._client
-        if ground is None:
-            shape = bullet.createCollisionShape(bullet.GEOM_PLANE, physicsClientId=client)
-            middle = [0.0, 0.0, 0.0]
-        else:
+        shape = partial(bullet.createCollisionShape, physicsClientId=client)
+        pieces = [(shape(bullet.GEOM_PLANE), [0.0, 0.0, 0.0])] if ground is None else []
+        for tile in _tiles(ground) if ground else ():
             # Bullet's "rows" run along x, and it centres the field on its bounding box.
-            shape = bullet.createCollisionShape(
+            field = shape(
                 bullet.GEOM_HEIGHTFIELD,
-                meshScale=(*ground.cell, 1),
-                heightfieldData=ground.heights.ravel().tolist(),
-                numHeightfieldRows=len(ground.x),
-                numHeightfieldColumns=len(ground.y),
-                physicsClientId=client,
+                meshScale=(*tile.cell, 1),
+                heightfieldData=tile.heights.ravel().tolist(),
+                numHeightfieldRows=len(tile.x),
+                numHeightfieldColumns=len(tile.y),
             )
-            middle = [(v.min() + v.max()) / 2 for v in (ground.x, ground.y, ground.heights)]
-        body = bullet.createMultiBody(
-            0, shape, basePosition=middle, useMaximalCoordinates=True, physicsClientId=client
-        )
-        bullet.changeDynamics(body, _BODY, lateralFriction=1.0, physicsClientId=client)
+            pieces.append(
+                (field, [(v.min() + v.max()) / 2 for v in (tile.x, tile.y, tile.heights)])
+            )
+        for piece, middle in pieces:
+            body = bullet.createMultiBody(
+                0, piece, basePosition=middle, useMaximalCoordinates=True, physicsClientId=client
+            )
+            bullet.changeDynamics(body, _BODY, lateralFriction=1.0, physicsClientId=client)
+
+
+def _tiles(ground: HeightMap) -> Iterator[HeightMap]:
+    """The same surface in pieces. Bullet visits every cell below a link that is near a piece."""
+    rows, columns = ground.heights.shape
+    side = max(_TILE_CELLS, math.ceil(math.sqrt(rows * columns / _MOST_TILES)))
+    (cell_x, cell_y), (left, bottom) = ground.cell, ground.origin
+    for row, column in product(range(0, rows - 1, side), range(0, columns - 1, side)):
+        heights = ground.heights[row : row + side + 1, column : column + side + 1]
+        corner, cell = (left + column * cell_x, bottom + row * cell_y), ground.cell
+        if np.ptp(heights) == 0:
+            cell = (cell_x * (heights.shape[1] - 1), cell_y * (heights.shape[0] - 1))
+            heights = heights[:2, :2]
+        yield HeightMap(heights, corner, cell)
 
 
 def _world_urdf(robot: Robot, world: World, folder: Path) -> str:

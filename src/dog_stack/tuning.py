@@ -3,18 +3,25 @@
 import math
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from dog_model.parallel import run_jobs
+from dog_model.path import PlanarPath
 from dog_model.shapes import CIRCLES, star
-from dog_model.state import FALL_TILT
-from dog_stack.headless import PathRun, follow
+from dog_model.state import FALL_TILT, BodyVelocity
+from dog_stack.headless import PathRun, walk_path
+from dog_stack.plants import simulate
 from dog_stack.stress import worst_tilt
 from omni_gait.kit import Kit
 from omni_gait.manoeuvres import LEAD, proportional_policy
+from omni_gait.measurement import Measurement
+from omni_gait.policy import Policy
+from omni_gait.training import hold
+from omni_gait.walker import Walker
 
 POPULATION = 14
 
@@ -41,9 +48,9 @@ _KNOBS = {
         Knob(0, "lift", 0.01, 0.03),
         Knob(0, "softness", 0.0, 1.0),
         Knob(0, "ramp", 0.05, 0.5),
-        Knob(0, "rise", -0.025, 0.015),
+        Knob(0, "rise", -0.03, 0.015),
         Knob(0, "spread", -0.01, 0.04),
-        Knob(0, "max_acceleration", 0.6, 2.5),
+        Knob(0, "max_acceleration", 0.6, 3.0),
         Knob(0, "lean", 0.3, 1.5),
         Knob(0, "anticipation", 0.0, 0.2),
         Knob(0, "gyro_step_gain", 0.0, 0.15),
@@ -51,7 +58,7 @@ _KNOBS = {
         Knob(1, "speed", 0.2, 0.75),
         Knob(1, "side_share", 0.5, 1.0),
         Knob(1, "turn_rate", 1.2, 4.5),
-        Knob(1, "acceleration", 0.3, 1.6),
+        Knob(1, "acceleration", 0.3, 2.0),
         Knob(1, "lead", 0.0, 0.12),
         Knob(1, "position_gain", 2.0, 12.0),
         Knob(1, "heading_gain", 2.0, 16.0),
@@ -139,7 +146,7 @@ def _cost(job: tuple[Candidate, str, int]) -> float:
     policy = proportional_policy(kit, candidate.lead)
     paths = [*(circle(0.45 * size) for circle in CIRCLES.values()), star(0.25 * size)]
     laps = [
-        _lap_cost(follow(path, kit, policy, engine, seed + index), size)
+        _lap_cost(_balanced_lap(path, kit, policy, engine, seed + index), size)
         for index, path in enumerate(paths)
     ]
     tilt = worst_tilt(kit, policy, engine, seed + len(paths), 10 * math.sqrt(size))
@@ -147,15 +154,27 @@ def _cost(job: tuple[Candidate, str, int]) -> float:
     return float(np.dot([1, 1, 1, 0.4], laps) + stress) / 3
 
 
+def _balanced_lap(path: PlanarPath, kit: Kit, policy: Policy, engine: str, seed: int) -> PathRun:
+    """A few steps on the spot stand in for adapting to the world."""
+    with closing(simulate(kit.robot, engine, seed, path.start)) as plant:
+        walker = Walker(plant, kit, policy)
+        if kit.name == "default":
+            hold(walker, Measurement(walker.learner, BodyVelocity(), 10, 14))
+            while not walker.gait.standing:
+                walker.tick(BodyVelocity())
+        return walk_path(plant, walker, path)
+
+
 def _lap_cost(run: PathRun, size: float) -> float:
-    """Time counts in proportion. An error is nearly free below its mark, and then dear."""
+    """Time counts in proportion, less once it is short. An error is cheap up to its mark."""
     metrics, pace = run.metrics, math.sqrt(size)
     if run.failure or math.isnan(metrics.lap_time):
         return _FAILURE + 3 * math.log(3)
     errors = (
         metrics.distance_rmse / (0.005 * size),
         metrics.angle_rmse / 0.023,
-        metrics.foot_hit_rmse / (0.035 * pace),
+        metrics.foot_hit_rmse / (0.02 * pace),
     )
-    slowness = 3 * math.log(metrics.lap_time / (7 * pace))
+    late = math.log(metrics.lap_time / (6.2 * pace))
+    slowness = late + 2 * max(late, 0.0)
     return slowness + min(sum(0.4 * math.log1p(error**4) for error in errors), _FAILURE)

@@ -50,11 +50,12 @@ class TouchdownTimer:
             self._last_contact = [time] * 4
             return None
         gap, self._time, self._phase = time - self._time > _GAP, time, status.phase
-        advanced = 0.0 if before is None else (status.phase - before) % 1.0
+        pair = int(status.phase >= 0.5)
+        lifting = before is None or pair != int(before >= 0.5)
         landing = None
         for swing in list(self._swings):
             age = (status.phase - swing.pair / 2) % 1.0
-            if age >= self._window or age < advanced - 1e-9:
+            if age >= self._window or (lifting and swing.pair == pair):
                 self._swings.remove(swing)
                 landing = self._judge(swing)
                 continue
@@ -64,8 +65,7 @@ class TouchdownTimer:
                 if contacts[leg] and time - self._last_contact[leg] > _BOUNCE + TICK:
                     swing.touchdowns[place] = time
                     swing.gap |= gap
-        pair = int(status.phase >= 0.5)
-        if before is None or pair != int(before >= 0.5):
+        if lifting:
             self._swings.append(_Swing(pair, [None, None]))
         for leg in range(4):
             if contacts[leg]:

@@ -32,14 +32,14 @@ def learn_world(
             while waiting:
                 index = waiting.pop(0)
                 measurement = Measurement(walker.learner, manoeuvres[index], *_SWINGS[kit.name])
-                if not _hold(walker, measurement):
+                if not hold(walker, measurement):
                     break
                 offsets[index], correction = measurement.offset, walker.learner.correction
     return offsets
 
 
-def _hold(walker: Walker, measurement: Measurement) -> bool:
-    """Whether it ended on its feet, with an offset."""
+def hold(walker: Walker, measurement: Measurement) -> bool:
+    """Walks the measurement, and says whether it ended on its feet, with an offset."""
     lowest = 0.55 * walker.kit.robot.standing_height
 
     def down(state: RobotState) -> bool:

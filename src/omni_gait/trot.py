@@ -6,18 +6,18 @@ centre offset acts through the footholds alone: it never jolts the body or takes
 """
 
 import math
+from collections import deque
 
 from dog_model.robot import Robot
-from dog_model.state import GRAVITY, BodyVelocity, RobotState, rotate
+from dog_model.state import GRAVITY, TICK, BodyVelocity, RobotState, rotate
 from omni_gait.gait import PAIRS, Gait, GaitStatus
 from omni_gait.policy import Offset, Policy
 from omni_gait.speed_limits import SpeedLimits, ramped
 from omni_gait.trot_settings import TrotSettings
 
 _STILL = BodyVelocity()
-_ACCELERATION_SMOOTHING = 0.25
-"""This and the next are time constants, in cycles."""
 _GYRO_SMOOTHING = 0.06
+"""A time constant, in cycles."""
 _RISE_SPEED = 0.25
 """Leg lengths a second."""
 _MAX_TIPPING = 2.0
@@ -31,6 +31,8 @@ class Trot(Gait[TrotSettings]):
         self._feet = [[x, y] for x, y, _ in robot.stance]
         self._height = robot.standing_height + float(robot.center_of_mass(robot.standing_joints)[2])
         self._velocity = _STILL
+        self._clock = 0.0
+        self._recent_velocities = deque([(self._clock, _STILL)])
         self._acceleration = (0.0, 0.0)
         self._tipping = (0.0, 0.0)
         self._rise = 0.0
@@ -74,13 +76,16 @@ class Trot(Gait[TrotSettings]):
             self.limits = SpeedLimits.of(self.robot, self.settings)
 
     def _follow_command(self, goal: BodyVelocity, elapsed: float) -> None:
-        old, (ax, ay) = self._velocity, self._acceleration
-        self._velocity = new = ramped(old, goal, self._active, elapsed)
-        lag = _ACCELERATION_SMOOTHING * self._active.period
-        self._acceleration = (
-            (lag * ax + new[0] - old[0]) / (lag + elapsed),
-            (lag * ay + new[1] - old[1]) / (lag + elapsed),
-        )
+        """Acceleration is taken over one whole cycle, which hides the feedback on the sway."""
+        self._velocity = new = ramped(self._velocity, goal, self._active, elapsed)
+        self._clock += elapsed
+        recent, period = self._recent_velocities, self._active.period
+        if elapsed > 0.0:
+            recent.append((self._clock, new))
+        while len(recent) > 1 and recent[1][0] <= self._clock - period + TICK / 2:
+            recent.popleft()
+        old = recent[0][1]
+        self._acceleration = ((new[0] - old[0]) / period, (new[1] - old[1]) / period)
 
     def _feel_tipping(self, state: RobotState, elapsed: float) -> None:
         """The rates at which the body tips forward and to the left, rad/s."""

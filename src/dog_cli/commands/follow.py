@@ -1,5 +1,6 @@
 """`omnidog follow`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,7 +29,10 @@ def follow(
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     trace: opt.TraceOption = None,
-    report: opt.ReportOption = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw the run: .png, .svg, .pdf, .html, or a .gif film."),
+    ] = None,
     view: opt.ViewOption = False,
     as_json: opt.JsonOption = False,
 ) -> None:
@@ -37,7 +41,7 @@ def follow(
 
     from dog_cli.choices import Choices
     from dog_cli.output import print_result
-    from dog_cli.reports import check_report_file, write_path_report
+    from dog_cli.reports import check_report_file, write_run_report
     from dog_cli.view import live_view
     from dog_model.errors import RobotError
     from dog_model.files import check_writable
@@ -45,7 +49,7 @@ def follow(
     from dog_stack import headless
 
     check_writable(trace)
-    check_report_file(report)
+    check_report_file(report, animation=True)
     route = load_path(path)
     chosen = Choices.of(robot, gait, params, items, speed, policy=policy, frozen=frozen)
     balance = chosen.policy()
@@ -54,8 +58,8 @@ def follow(
         if trace:
             run.trace.save(trace)
         if report:
-            write_path_report(report, {path: run})
+            write_run_report(report, path, run, chosen.kit.robot)
         result = {"success": run.failure is None, **asdict(run.metrics)}
         print_result({**result, "robot_seconds": run.trace["t"][-1]}, as_json)
-    if run.failure:
-        raise RobotError(run.failure)
+        if run.failure:
+            raise RobotError(run.failure)
