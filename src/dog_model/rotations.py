@@ -57,6 +57,17 @@ def quaternion_rpy(x: float, y: float, z: float, w: float) -> Vector3:
     )
 
 
+def small_turn(before: Quaternion, after: Quaternion) -> Vector3:
+    """The rotation vector, rad, in the body's frame, between two orientations that lie close."""
+    (ax, ay, az, aw), (bx, by, bz, bw) = before, after
+    scale = math.copysign(2.0, ax * bx + ay * by + az * bz + aw * bw)
+    return (
+        scale * (aw * bx - ax * bw - ay * bz + az * by),
+        scale * (aw * by - ay * bw - az * bx + ax * bz),
+        scale * (aw * bz - az * bw - ax * by + ay * bx),
+    )
+
+
 def axis_matrix(axis: NDArray[np.float64], angle: float) -> NDArray[np.float64]:
     """The rotation by `angle` about a unit `axis` (Rodrigues' formula)."""
     x, y, z = axis

@@ -40,16 +40,9 @@ class MujocoEngine:
         control += np.minimum(np.maximum(change, -self._max_travel), self._max_travel)
         mujoco.mj_step(self._model, data, PHYSICS_STEPS)
         x, y, z, qw, qx, qy, qz, *joints = data.qpos.tolist()
-        vx, vy, vz, wx, wy, wz, body_force, *foot_forces = data.sensordata.tolist()
-        return Snapshot(
-            (x, y, z),
-            (qx, qy, qz, qw),
-            (vx, vy, vz),
-            (wx, wy, wz),
-            joints,
-            foot_forces,
-            body_force > 0,
-        )
+        vx, vy, vz, body_force, *foot_forces = data.sensordata.tolist()
+        position, orientation = (x, y, z), (qx, qy, qz, qw)
+        return Snapshot(position, orientation, (vx, vy, vz), joints, foot_forces, body_force > 0)
 
     def add_payload(self, mass: float, position: Vector3) -> None:
         payload = Link("payload", mass, np.array(position), np.zeros((3, 3)), ())
@@ -111,7 +104,7 @@ def _world_mjcf(robot: Robot, world: World, placement: Placement) -> str:
       </worldbody>
       <actuator>{"".join(servos)}</actuator>
       <sensor>
-        <framelinvel objtype="xbody" objname="body"/><frameangvel objtype="xbody" objname="body"/>
+        <framelinvel objtype="xbody" objname="body"/>
         {touches}
       </sensor>
     </mujoco>"""

@@ -114,11 +114,9 @@ class PyBulletEngine:
                 forces[link // 4] += force
         center, turn = bullet.getBasePositionAndOrientation(robot, client)
         position, orientation = bullet.multiplyTransforms(center, turn, *self._origin_in_inertial)
-        velocity, angular_velocity = bullet.getBaseVelocity(robot, client)
+        velocity = bullet.getBaseVelocity(robot, client)[0]
         joints = [state[0] for state in bullet.getJointStates(robot, _JOINTS, client)]
-        return Snapshot(
-            position, orientation, velocity, angular_velocity, joints, forces, body_touches
-        )
+        return Snapshot(position, orientation, velocity, joints, forces, body_touches)
 
     def add_payload(self, mass: float, position: Vector3) -> None:
         client, level = self._client, (0, 0, 0, 1)

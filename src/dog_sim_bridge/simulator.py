@@ -9,7 +9,7 @@ from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
-from dog_model.rotations import Quaternion, quaternion_rpy, rpy_matrix
+from dog_model.rotations import Quaternion, quaternion_rpy, rpy_matrix, small_turn
 from dog_model.state import FALL_TILT, GRAVITY, TICK, Pose2D, RobotState, Vector3
 from dog_sim_bridge.estimation import ContactSwitch, VelocityFilter
 from dog_sim_bridge.placement import Placement, place
@@ -23,12 +23,11 @@ _NOISE = np.repeat([0.0005, 0.002, 0.01, 0.1, 0.001, 0.3], [3, 3, 3, 3, 12, 4])
 
 
 class Snapshot(NamedTuple):
-    """The engine's state. Vectors are in the world's frame, and are those of the body's origin."""
+    """The engine's state. The body's pose and velocity are in the world's frame."""
 
     position: Vector3
     orientation: Quaternion
     velocity: Vector3
-    angular_velocity: Vector3
     joints: Sequence[float]
     foot_forces: Sequence[float]
     body_touches: bool
@@ -105,8 +104,10 @@ class Simulator:
         self._truth: TrueState = TrueState(time, position, rpy, now.joints, touching, fallen)
 
         ax, ay, az = [(a - b) / TICK for a, b in zip(now.velocity, before.velocity, strict=True)]
-        imu = np.dot((now.angular_velocity, (ax, ay, az + GRAVITY)), rpy_matrix(*rpy))
-        exact = (*position, *rpy, *imu.ravel().tolist(), *now.joints, *now.foot_forces)
+        # Like a real, filtered IMU, it gives means over the tick, which integrate truly.
+        force = np.dot((ax, ay, az + GRAVITY), rpy_matrix(*rpy)).tolist()
+        gyro = [angle / TICK for angle in small_turn(before.orientation, now.orientation)]
+        exact = (*position, *rpy, *gyro, *force, *now.joints, *now.foot_forces)
         read = [value + error for value, error in zip(exact, self._next_errors(), strict=True)]
         seen = (read[0], read[1], read[2])
         return RobotState(
