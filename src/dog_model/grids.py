@@ -1,4 +1,4 @@
-"""The grid of numbers in an `.npz`, `.mat`, PNG or CSV file, with its axes where it has them."""
+"""The grid of numbers in an `.npz`, `.mat` or PNG file, with its axes where it has them."""
 
 import io
 import math
@@ -15,8 +15,7 @@ from dog_model.archive import read_arrays
 from dog_model.errors import InputError
 from dog_model.files import MEGABYTE, read_bytes
 from dog_model.height_map import MAX_CELLS
-from dog_model.table import Table, parse_number
-from dog_model.table_files import read_table
+from dog_model.table import Table
 
 MAX_BYTES = 250 * MEGABYTE
 FORMAT_VERSION = 1
@@ -37,19 +36,12 @@ class Grid:
     table: Table | None = None
 
 
-def read_grid(file: Path) -> Grid:
-    readers = {".npz": _npz, ".mat": _mat, ".png": _png, ".csv": _csv, ".tsv": _csv, ".txt": _csv}
-    if file.suffix.lower() not in readers:
-        raise InputError(f"a height map's name ends in {', '.join(readers)} or .yaml")
-    return readers[file.suffix.lower()](file)
-
-
-def _check_cells(count: int) -> None:
+def check_cells(count: int) -> None:
     if count > MAX_CELLS:
         raise InputError(f"the map has {count} cells; the limit is {MAX_CELLS}")
 
 
-def _npz(file: Path) -> Grid:
+def read_npz(file: Path) -> Grid:
     arrays = read_arrays(file, MAX_BYTES)
     version = _numeric(arrays, "format_version")
     if version is not None and (version > FORMAT_VERSION).any():
@@ -57,14 +49,14 @@ def _npz(file: Path) -> Grid:
     return _named_arrays(arrays)
 
 
-def _mat(file: Path) -> Grid:
+def read_mat(file: Path) -> Grid:
     from scipy.io import matlab
 
     content = io.BytesIO(read_bytes(file, MAX_BYTES))
     try:
         listed = [entry for entry in matlab.whosmat(content) if entry[0].lower() in ("x", "y", "z")]
         for name, shape, kind in listed:
-            _check_cells(math.prod(shape))
+            check_cells(math.prod(shape))
             if kind in ("cell", "struct", "object", "sparse"):
                 raise InputError(f"{name} is a {kind}, not a matrix of numbers")
         arrays = matlab.loadmat(content, variable_names=[entry[0] for entry in listed])
@@ -81,7 +73,7 @@ def _numeric(arrays: Mapping[str, Any], name: str) -> Array | None:
     found = [array for key, array in arrays.items() if key.lower() == name.lower()]
     if len(found) > 1 or any(array.dtype.kind not in "fiu" for array in found):
         raise InputError(f"{name} must be one array of real numbers")
-    _check_cells(found[0].size if found else 0)
+    check_cells(found[0].size if found else 0)
     return np.asarray(found[0], dtype=float) if found else None
 
 
@@ -105,13 +97,13 @@ def _named_arrays(arrays: Mapping[str, Any]) -> Grid:
     return Grid(z, (x.ravel(), y.ravel()))
 
 
-def _png(file: Path) -> Grid:
+def read_png(file: Path) -> Grid:
     from PIL.PngImagePlugin import PngImageFile
 
     content = read_bytes(file, MAX_BYTES)
     try:
         image = PngImageFile(io.BytesIO(content))
-        _check_cells(image.width * image.height)
+        check_cells(image.width * image.height)
         image.load()
     except InputError:
         raise
@@ -128,67 +120,3 @@ def _png(file: Path) -> Grid:
     if (np.ptp(pixels[..., :3], axis=2) > 0)[known].any():
         raise InputError("the image is in colour; heights must be shades of grey")
     return Grid(np.where(known, pixels[..., 0], np.nan), white=2**8 - 1)
-
-
-def _csv(file: Path) -> Grid:
-    table = read_table(file)
-    if {"x", "y"} <= {column.quantity for column in table.columns}:
-        return _listed_points(table)
-    first = table.cells(0)
-    _check_cells((len(table.rows) - 1) * (len(first) - 1))
-    if len(table.rows) < 2 or len(first) < 2:
-        raise InputError("a height map needs at least 2 x 2 cells")
-    label = first[0].strip()
-    if parse_number(label) is None:  # Such as `y\x`.
-        table.rows[0] = table.rows[0].replace(label, "nan", 1)
-    width = len(first)
-    while width > 2 and not any(
-        "".join(table.cells(i)[width - 1 :]) for i in range(len(table.rows))
-    ):
-        width -= 1
-    values = table.numbers(range(width))
-    x, y = values[0, 1:], values[1:, 0]
-    if np.isnan(values[0, 0]) and _runs_one_way(x) and _runs_one_way(y):
-        if _counts(x):
-            raise InputError(f"{table.place(0)} numbers the columns; give x in metres there")
-        table.refuse_noted_unit("give axes and heights in metres")
-        return Grid(values[1:, 1:], (x, y))
-    _check_plain_grid(table, values, label)
-    return Grid(values, table=table)
-
-
-def _runs_one_way(axis: Array) -> bool:
-    return len(axis) > 1 and bool((axis[1:] > axis[:-1]).all() or (axis[1:] < axis[:-1]).all())
-
-
-def _counts(values: Array) -> bool:
-    """Whether these are 0, 1, 2... or 1, 2, 3..."""
-    return len(values) > 2 and values[0] in (0, 1) and bool((values[1:] == values[:-1] + 1).all())
-
-
-def _check_plain_grid(table: Table, values: Array, corner: str) -> None:
-    """Without axes, a row or a column too many or too few would shift the ground."""
-    if parse_number(corner) is None:
-        raise InputError(f"{table.place(0)}: {corner[:40]!r} is not a number")
-    remedy = "remove it, or write nan for unknown cells"
-    if table.empty_row:
-        raise InputError(f"line {table.empty_row} is empty, or all unknown; {remedy}")
-    if not any(table.cells(row)[0].strip() for row in range(len(values))):
-        raise InputError(f"the first column is empty, or all unknown; {remedy}")
-    for name, lines in ((table.place(0), values), ("the first column", values.T)):
-        if _counts(lines[0]) and not _runs_one_way(lines[1]):
-            raise InputError(f"{name} holds the numbers of the cells, not heights; remove it")
-
-
-def _listed_points(table: Table) -> Grid:
-    """One row for each cell. Cells that are left out are unknown."""
-    points = table.lengths(("x", "y", "z"))
-    table.require_finite(points[:, :2], "x or y")
-    (x, columns), (y, rows) = (np.unique(axis, return_inverse=True) for axis in points.T[:2])
-    if len(x) * len(y) > min(MAX_CELLS, 100 * len(points)):
-        raise InputError("the points don't lie on a grid")
-    if len(np.unique(rows * len(x) + columns)) < len(points):
-        raise InputError("some x and y have more than one height")
-    values = np.full((len(y), len(x)), np.nan)
-    values[rows, columns] = points[:, 2]
-    return Grid(values, (x, y))

@@ -1,19 +1,23 @@
 """Height maps from files. One without axes takes its scale from a YAML description."""
 
+import os
 from pathlib import Path
 from typing import ClassVar, Literal
 
 import numpy as np
 
 from dog_model.columns import LENGTHS
+from dog_model.csv_grids import table_grid
 from dog_model.errors import InputError
 from dog_model.files import atomic_write
-from dog_model.grids import FORMAT_VERSION, Array, Grid, read_grid
+from dog_model.grids import FORMAT_VERSION, Array, Grid, read_mat, read_npz, read_png
 from dog_model.height_map import HeightMap
 from dog_model.settings import Settings, setting
 from dog_model.settings_file import MAX_BYTES, typed_value
+from dog_model.table_files import read_table
 from dog_model.text_files import naming, parse_yaml, read_text
 
+_TABLES = (".csv", ".tsv", ".txt")
 _SPACING_TOLERANCE = 0.1
 """How far from its even place a row or column may lie, in cells: axes are often rounded."""
 
@@ -43,11 +47,11 @@ def read_height_map(file: str | Path) -> HeightMap:
             if not description.image:
                 raise InputError("it must name the grid's file, as in `image: rocks.png`")
             with naming(file.parent / description.image):
-                return _described(read_grid(file.parent / description.image), description)
-        grid = read_grid(file)
+                return _described(_read_grid(file.parent / description.image, True), description)
+        beside = file.parent / f"{file.stem}.yaml"
+        grid = _read_grid(file, os.path.isfile(beside))
         if grid.axes:
             return _along_axes(grid.values, *grid.axes)
-        beside = file.with_suffix(".yaml")
         if not beside.is_file():
             heights = " and `max_height: 0.1` (white's height, m)" if grid.white else ""
             raise InputError(
@@ -67,6 +71,15 @@ def write_height_map(file: Path, terrain: HeightMap) -> None:
         np.savez_compressed(
             stream, x=terrain.x, y=terrain.y, Z=terrain.heights, format_version=FORMAT_VERSION
         )
+
+
+def _read_grid(file: Path, described: bool) -> Grid:
+    suffix, readers = file.suffix.lower(), {".npz": read_npz, ".mat": read_mat, ".png": read_png}
+    if suffix in _TABLES:
+        return table_grid(read_table(file), described)
+    if suffix not in readers:
+        raise InputError(f"a height map's name ends in {', '.join([*readers, *_TABLES])} or .yaml")
+    return readers[suffix](file)
 
 
 def _read_description(file: Path) -> Description:
@@ -99,8 +112,8 @@ def _described(grid: Grid, description: Description) -> HeightMap:
         span = description.max_height - description.min_height
         heights = description.min_height + values * (span / grid.white)
     else:
-        if grid.table and "height_unit" not in given:
-            grid.table.refuse_noted_unit("give `height_unit` in the description")
+        if "height_unit" not in given:
+            _check_metres(grid, values[np.isfinite(values)])
         heights = values * LENGTHS[description.height_unit]
     top_first = description.first_row == "max_y" if "first_row" in given else grid.white
     return HeightMap(
@@ -108,6 +121,14 @@ def _described(grid: Grid, description: Description) -> HeightMap:
         origin=(description.origin[0], description.origin[1]),
         cell=(description.resolution, description.resolution_y or description.resolution),
     )
+
+
+def _check_metres(grid: Grid, heights: Array) -> None:
+    remedy = "give `height_unit`: m, cm or mm"
+    if grid.table:
+        grid.table.refuse_noted_unit(remedy)
+    if heights.any() and np.array_equal(heights, heights.round()):
+        raise InputError(f"the heights are all whole numbers, so may not be metres; {remedy}")
 
 
 def _along_axes(heights: Array, x: Array, y: Array) -> HeightMap:

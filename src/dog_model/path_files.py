@@ -1,6 +1,7 @@
 """Paths by name, or from CSV, TUM and YAML files."""
 
 import math
+import os
 import re
 from dataclasses import replace
 from difflib import get_close_matches
@@ -33,7 +34,7 @@ def load_path(name_or_file: str | Path) -> PlanarPath:
     name, file = str(name_or_file), Path(name_or_file).expanduser()
     if name in SHAPES:
         return SHAPES[name]()
-    if re.fullmatch(r"[\w-]{0,100}", name) and not file.is_file():
+    if re.fullmatch(r"[\w-]{0,100}", name) and not os.path.isfile(file):
         choices = get_close_matches(name.lower(), SHAPES, cutoff=0.8) or SHAPES
         raise InputError(f"{name!r} is no file and no built-in path; try {', '.join(choices)}")
     with naming(file):
@@ -97,7 +98,8 @@ def _sign_of_degrees(table: Table, points: Array, values: Array) -> str | None:
     whole = np.array_equal(values, values.round())
     if abs(values[peak]) > (math.pi if whole else math.tau + 0.02):
         return f"{table.place(peak)} has {values[peak]:g}"
-    in_degrees, tangents = np.radians(values), PlanarPath.through(points).poses[:, 2]
+    in_degrees, steps = np.radians(values[:-1]), np.diff(points, axis=0)
+    tangents = np.arctan2(steps[:, 1], steps[:, 0])
     if np.linalg.norm(in_degrees - tangents) < 0.3 * np.linalg.norm(in_degrees):
         return "in degrees it faces along the path"
     return None

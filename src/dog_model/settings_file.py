@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_origin
 
-import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from dog_model.errors import InputError
 from dog_model.files import MEGABYTE, atomic_write
 from dog_model.settings import Settings
 from dog_model.table import THOUSANDS
-from dog_model.text_files import flatten, naming, parse_yaml, read_text
+from dog_model.text_files import dump_yaml, flatten, naming, parse_yaml, read_text
 
 MAX_BYTES = MEGABYTE
 
@@ -52,10 +51,7 @@ def read_settings(
             found = re.fullmatch(r"/?([^.=]+)\.([^=]+?)\s*:?=\s*(.*)", item.strip(), re.DOTALL)
             if not found:
                 raise InputError("expected NODE.NAME=VALUE")
-            text = found[3]
-            assign(
-                found[1].lower(), found[2].lower(), parse_yaml(text) if "[" in text[:1] else text
-            )
+            assign(found[1].lower(), found[2].lower(), found[3])
     return values
 
 
@@ -70,7 +66,7 @@ def write_settings(file: Path, values: Mapping[str, Mapping[str, Any]], comment:
             parameters[".".join([*prefix, name])] = list(value) if type(value) is tuple else value
     heading = "".join(f"# {line}\n" for line in comment.splitlines())
     with atomic_write(file) as stream:
-        stream.write((heading + yaml.safe_dump(nodes, sort_keys=False)).encode())
+        stream.write((heading + dump_yaml(nodes)).encode())
 
 
 def _file_values(file: Path) -> list[tuple[tuple[str, str], Any]]:
@@ -120,6 +116,10 @@ def typed_value(name: str, annotation: Any, value: Any) -> Any:
         if THOUSANDS.fullmatch(value):
             raise InputError(f"{name}: in {value}, the comma may mark decimals or thousands")
         value = value.replace(",", ".")
+    if get_origin(annotation) in (list, tuple) and isinstance(value, str):
+        value = parse_yaml(value)
+    if get_origin(annotation) is Literal and isinstance(value, str):
+        value = value.lower()
     try:
         strict = isinstance(value, bool)  # Or `on` would pass for the number 1.
         return TypeAdapter(annotation).validate_python(value, strict=strict)

@@ -19,6 +19,9 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 """A number whose comma may as well group its digits as begin its decimals."""
 
+GROUPED = re.compile(r"[-+]?\d{1,3}([,.'’\s]\d{3})+([,.]\d+)?")
+"""A number with thousands separators."""
+
 _OTHER_LENGTH_UNIT = re.compile(
     r"(?i)(?:\bin|\bunits?\W{1,3})\s{0,3}(mm|cm|(?:milli|centi)met\w+|feet|inches)\b"
 )
@@ -58,7 +61,7 @@ class Table:
     notes: str
     """The titles and comments."""
     empty_row: int | None = None
-    """The first line of nothing but separators, unless only such lines follow it."""
+    """The first line of nothing but separators, among the rows or right at the top."""
     place_name: str = "line"
 
     def place(self, row: int) -> str:
@@ -125,8 +128,7 @@ class Table:
     def _number(self, row: int, cell: str) -> float:
         number = parse_number(cell)
         if number is None:
-            grouped = re.fullmatch(r"[-+]?\d+([,.'’\s]\d+){2,}|[-+]?\d+['’\s]\d+", cell.strip())
-            hint = "; leave out thousands separators" if grouped else ""
+            hint = "; leave out thousands separators" if GROUPED.fullmatch(cell.strip()) else ""
             raise InputError(f"{self.place(row)}: {cell.strip()[:40]!r} is not a number{hint}")
         return number
 

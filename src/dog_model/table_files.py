@@ -8,7 +8,7 @@ from pathlib import Path
 from dog_model.columns import Column, unit_named
 from dog_model.errors import InputError
 from dog_model.files import MEGABYTE
-from dog_model.table import Table, parse_number, split
+from dog_model.table import GROUPED, Table, parse_number, split
 from dog_model.text_files import read_text
 
 MAX_BYTES = 250 * MEGABYTE
@@ -32,7 +32,8 @@ class _Lines:
     places: "array[int]" = field(default_factory=lambda: array("l"))
     comments: list[tuple[int, str]] = field(default_factory=list)
     """The first ones only, with their places."""
-    empty_row: int | None = None
+    empty_rows: "array[int]" = field(default_factory=lambda: array("l"))
+    """The places of lines of nothing but separators."""
 
 
 def read_table(file: Path) -> Table:
@@ -44,7 +45,7 @@ def read_table(file: Path) -> Table:
     if header is not None:
         titles, first = _titles(top[header], separator), header + 1
         units = split(top[first], separator) if first < len(top) else []
-        if any(map(unit_named, units)) and not _count_numbers(units):
+        if not _count_numbers(units) and any(unit_named(u) or u.strip() == "-" for u in units):
             titles = [f"{t} {u}" for t, u in zip(titles, units + [""] * len(titles), strict=False)]
             first += 1
     else:
@@ -53,13 +54,14 @@ def read_table(file: Path) -> Table:
         raise InputError("no rows of numbers were found")
     if header is None:
         titles = _commented_header(lines, first, separator) or _other_header(top, first, separator)
+    title_end = lines.places[first] if first else 0
     return Table(
         columns=[Column.titled(title) for title in titles],
         rows=lines.rows[first:],
         places=lines.places[first:],
         separator=separator,
         notes="\n".join([*top[: first - (header is not None)], *(c for _, c in lines.comments)]),
-        empty_row=lines.empty_row if (lines.empty_row or 0) < lines.places[-1] else None,
+        empty_row=next((p for p in lines.empty_rows if title_end < p < lines.places[-1]), None),
     )
 
 
@@ -80,13 +82,14 @@ def _sort_lines(text: str) -> _Lines:
         if line.strip(_SEPARATORS + '"\xa0'):
             lines.rows.append(line.strip(" "))
             lines.places.append(place)
-        elif lines.empty_row is None and line.strip(" "):
-            lines.empty_row = place
+        elif line.strip(" "):
+            lines.empty_rows.append(place)
     return lines
 
 
 def _count_numbers(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) and parse_number(cell) is not None for cell in cells)
+    filled = filter(None, map(str.strip, cells))
+    return sum(parse_number(c) is not None or bool(GROUPED.fullmatch(c)) for c in filled)
 
 
 def _fit(rows: list[str], separator: str) -> int:

@@ -49,6 +49,11 @@ def parse_yaml(text: str) -> Any:
     return documents[0] if documents else None
 
 
+def dump_yaml(document: Any) -> str:
+    """As `parse_yaml` reads it back."""
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False)
+
+
 def flatten(mapping: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested mappings as one, with dotted names."""
     flat: dict[str, Any] = {}
@@ -79,12 +84,20 @@ class _Loader(yaml.CSafeLoader):
         return int(node.value) if node.value.isdigit() else self.construct_yaml_int(node)
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes no aliases, which ROS refuses."""
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
 _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_decimal)
-_Loader.add_implicit_resolver(
-    "tag:yaml.org,2002:float",
-    re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)[eE][-+]?\d+|\.\d+)$"),
-    list("-+.0123456789"),
-)
+for _kind in (_Loader, _Dumper):
+    _kind.add_implicit_resolver(  # type: ignore[no-untyped-call, unused-ignore]
+        "tag:yaml.org,2002:float",
+        re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)[eE][-+]?\d+|\.\d+)$"),
+        list("-+.0123456789"),
+    )
 
 
 def _check_size(text: str) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dog_model.errors import InputError
+from dog_model.files import check_writable
 
 if TYPE_CHECKING:
     from dog_model.height_map import HeightMap
@@ -25,8 +26,7 @@ def check_report_file(file: Path | None, animation: bool = False) -> None:
     suffixes = (*SUFFIXES, ".gif") if animation else SUFFIXES
     if file.suffix.lower() not in suffixes:
         raise InputError(f"{file}: a report's name ends in {', '.join(suffixes)}")
-    if file.is_dir():
-        raise InputError(f"{file}: is a folder")
+    check_writable(file)
 
 
 def write_path_report(file: Path, runs: Mapping[str, PathRun]) -> None:

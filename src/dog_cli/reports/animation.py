@@ -9,8 +9,8 @@ import trimesh
 from matplotlib import get_data_path
 from PIL import Image, ImageDraw, ImageFont
 
-from dog_cli.palette import ACTUAL, DESIRED, FEET, rgb
 from dog_model.files import atomic_write
+from dog_model.palette import ACTUAL, DESIRED, FEET, rgb
 from dog_model.robot import Robot
 from dog_model.rotations import axis_matrix, rpy_matrix
 from dog_model.skeleton import shape_points

@@ -10,9 +10,9 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from dog_cli.palette import ACTUAL, FEET
 from dog_cli.reports.figures import draw_footfalls
 from dog_model.height_map import HeightMap
+from dog_model.palette import ACTUAL, FEET
 from dog_model.state import LEGS
 from dog_model.terrain_mesh import thinned
 from dog_model.urdf import Array

@@ -12,8 +12,8 @@ import yourdfpy
 from numpy.typing import ArrayLike
 from viser.extras import ViserUrdf
 
-from dog_cli.palette import ACTUAL, DESIRED, FEET, rgb
 from dog_model.height_map import HeightMap
+from dog_model.palette import ACTUAL, DESIRED, FEET, rgb
 from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
@@ -98,9 +98,7 @@ class Scene:
                 f"/plan/{number}/number",
                 str(number),
                 position=(0, 0, 1.2 * radius),
-                font_size_mode="scene",
-                font_scene_height=1.3 * radius,
-                depth_test=True,
+                font_screen_scale=0.7,
                 anchor="bottom-center",
             )
         if not self._has_plan:
