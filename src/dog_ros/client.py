@@ -16,9 +16,6 @@ from dog_ros.node import MAP, DogNode
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 
-_PATIENCE = 20.0
-"""For a node to appear or to answer, s."""
-
 
 class Client:
     """Every other node of `process` keeps running while a call waits."""
@@ -28,10 +25,13 @@ class Client:
         self.node = process.add(lambda **options: DogNode("client", **options), {}, namespace)
         self.mode = ""
         """The supervisor's."""
+        self.patience = 20.0
+        """For a node to appear or to answer, s."""
         self._endpoints: dict[str, Any] = {}
         self.node.create_subscription(String, "mode", self._on_mode, LATCHED)
 
-    def wait(self, done: Callable[[], object], what: str, timeout: float = _PATIENCE) -> None:
+    def wait(self, done: Callable[[], object], what: str, timeout: float | None = None) -> None:
+        timeout = timeout or self.patience
         if not self.process.spin_until(done, timeout):
             raise RobotError(f"waited {timeout:g} s for {what}")
 
@@ -90,7 +90,7 @@ class Client:
             self._endpoints[name] = create()
         return self._endpoints[name]
 
-    def _answer(self, future: Any, name: str, timeout: float = _PATIENCE) -> Any:
+    def _answer(self, future: Any, name: str, timeout: float | None = None) -> Any:
         self.wait(future.done, f"an answer from {name}", timeout)
         return future.result()
 

@@ -96,10 +96,9 @@ class Process:
         return True
 
     def spin(self) -> None:
-        """Until Ctrl-C or SIGTERM."""
+        """Ends only by `KeyboardInterrupt`."""
         gc.freeze()  # A full collection of all that start-up made would take several ticks.
-        with suppress(KeyboardInterrupt):
-            self.spin_until(lambda: False)
+        self.spin_until(lambda: False)
 
     def _interrupt(self, *_: object) -> None:
         self._interrupted = True
@@ -108,7 +107,7 @@ class Process:
 def run_node(node_type: Callable[..., DogNode]) -> None:
     """The whole of a node's executable."""
     try:
-        with Process(sys.argv) as process:
+        with suppress(KeyboardInterrupt), Process(sys.argv) as process:
             process.add(node_type)
             process.spin()
     except (InputError, RobotError) as error:

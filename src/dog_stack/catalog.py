@@ -9,6 +9,8 @@ from dog_model.settings_file import Values, read_settings
 from dog_model.shared_settings import SharedSettings
 from dog_sim_bridge import driver_settings as drivers
 from dog_sim_bridge.hardware import mock
+from gait_library.node_settings import LibrarySettings
+from gait_library.settings import CrawlSettings, PlannerSettings
 from omni_gait import node_settings
 from omni_gait.kit import SETTINGS
 
@@ -19,6 +21,9 @@ GROUPS: tuple[type[Settings], ...] = (
     node_settings.StartSettings,
     node_settings.OnlineSettings,
     node_settings.PolicySettings,
+    PlannerSettings,
+    LibrarySettings,
+    CrawlSettings,
     drivers.SimSettings,
     drivers.SimGateSettings,
     drivers.HardwareSettings,

@@ -14,7 +14,10 @@ _CONTROL = {
     "path_follower": "omni_gait.nodes.path_follower:PathFollowerNode",
     "balance_learner": "omni_gait.nodes.balance_learner:BalanceLearnerNode",
 }
-_TERRAIN: dict[str, str] = {}
+_TERRAIN = {
+    "footstep_server": "gait_library.nodes.footstep_server:FootstepServer",
+    "crawl_gait": "gait_library.nodes.crawl_gait:CrawlGait",
+}
 _DRIVERS = {
     "sim_driver": "dog_sim_bridge.nodes.sim_driver:SimDriver",
     "hardware_driver": "dog_sim_bridge.nodes.hardware_driver:HardwareDriver",
@@ -49,3 +52,9 @@ def _with_sim_defaults(values: Values) -> Values:
     world = SimSettings().changed(**sim)
     policy = {"memory": f"{world.engine}-{world.seed}"} | values.get("policy_server", {})
     return {**values, "sim_driver": sim, "policy_server": policy}
+
+
+def hardware_kit(robot):
+    from omni_gait.kit import Kit
+
+    return Kit.of(robot)

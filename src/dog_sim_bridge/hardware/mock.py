@@ -4,7 +4,7 @@ import heapq
 import itertools
 import random
 from collections.abc import Callable
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from dog_model.settings import Settings, setting
 
@@ -18,6 +18,22 @@ FORCE_ZERO, FORCE_COUNTS = 500.0, 40.0
 """What a foot's sensor reads in the air, and for each newton more."""
 MARKER = (-0.03, 0.01, 0.08), (0.0, 0.0, 0.5)
 """The position, m, and the angles, rad, of the tracked frame on the body."""
+
+WIRING: dict[str, dict[str, Any]] = {
+    "hardware_driver.joints": {
+        "names": [f"motor_{motor}" for motor in MOTORS],
+        "signs": [-1.0 if motor in FLIPPED else 1.0 for motor in MOTORS],
+        "offsets": [round(motor * ZERO_STEP, 9) for motor in MOTORS],
+        "command_order": [f"motor_{motor}" for motor in range(12)],
+    },
+    "hardware_driver.sensors": {
+        "marker_position": list(MARKER[0]),
+        "marker_rpy": list(MARKER[1]),
+        "force_zeros": [FORCE_ZERO] * 4,
+        "force_scale": 1 / FORCE_COUNTS,
+    },
+}
+"""The driver's settings that undo all this, as in config/mock_robot.yaml."""
 
 
 class MockSettings(Settings):

@@ -31,7 +31,7 @@ class Driver(DogNode):
     """A subclass calls `connect` once, then `publish` and the gate's `step` at every tick."""
 
     def connect(self, settings: DriverSettings, gate: Gate, terrain: HeightMap | None) -> None:
-        self.gate = gate
+        self.gate, self.terrain = gate, terrain
         self._gait = "trot" if terrain is None else "crawl"
         self._ticks = self._refused = 0
         self.state: RobotState | None = None

@@ -9,7 +9,7 @@ from sensor_msgs.msg import JointState
 
 from dog_model.plant import TrueState
 from dog_model.state import TICK, Pose2D
-from dog_ros.messages import pose_message, set_rpy, set_stamp, set_xyz
+from dog_ros.messages import pose_message, seconds, set_rpy, set_stamp, set_xyz
 from dog_ros.process import run_node
 from dog_ros.qos import RELIABLE
 from dog_sim_bridge.driver_settings import SimGateSettings, SimSettings
@@ -17,7 +17,7 @@ from dog_sim_bridge.gate import Gate
 from dog_sim_bridge.nodes.driver import Driver, read_terrain
 from dog_sim_bridge.simulator import Simulator
 
-_COURTESY = 0.05
+_COURTESY = 0.5
 """How long the simulator waits for a gait that a busy computer has made late, s."""
 
 
@@ -42,7 +42,8 @@ class SimDriver(Driver):
 
     def on_command(self, command: JointState) -> None:
         super().on_command(command)
-        self._answered = True
+        if self.state and abs(seconds(command.header.stamp) - self.state.time) < TICK / 2:
+            self._answered = True
 
     def destroy_node(self) -> None:
         super().destroy_node()
@@ -52,7 +53,8 @@ class SimDriver(Driver):
         now = time.monotonic()
         if not self._answered and now < self._wait_until:
             return
-        self._wait_until, self._answered = now + _COURTESY * self._answered, False
+        in_step = self._answered and (self.settings.real_time_factor > 1 or not self.gate.still)
+        self._wait_until, self._answered = now + _COURTESY * in_step, False
         self._targets = self.gate.step(self.plant.read()) or self._targets
         self.plant.write(self._targets)
         state, truth = self.plant.read(), self.plant.truth()

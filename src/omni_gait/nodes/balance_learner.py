@@ -118,6 +118,9 @@ class BalanceLearnerNode(DogNode):
         else:
             velocity = self._go_on_adapting(self._adapt.job, messages.state_from_odometry(odometry))
         self._velocity.header.stamp = odometry.header.stamp
+        self._steer(velocity)
+
+    def _steer(self, velocity: BodyVelocity) -> None:
         messages.set_velocity(self._velocity.twist, velocity)
         self._to_velocity.publish(self._velocity)
 
@@ -192,6 +195,7 @@ class BalanceLearnerNode(DogNode):
 
     def _on_end(self, _: object) -> None:
         self.learner.restart(steady=False)
+        self._steer(BodyVelocity())
 
     def _on_policy(self, message: msg.Policy) -> None:
         if self._coefficients not in (None, message.coefficients):

@@ -13,7 +13,7 @@ from std_msgs.msg import Header
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
-from dog_model.state import Pose2D, RobotState
+from dog_model.state import BodyVelocity, Pose2D, RobotState
 from dog_ros import messages
 from dog_ros.actions import MotionAction, NoControlError
 from dog_ros.background import Background
@@ -53,7 +53,9 @@ class PathFollowerNode(DogNode):
         self._to_velocity = self.create_publisher(TwistStamped, "gait_velocity", RELIABLE)
         self._to_desired = self.create_publisher(Path, "desired_path", LATCHED)
         self._to_actual = self.create_publisher(Path, "actual_path", RELIABLE)
-        self.action = MotionAction(self, FollowPath, "follow_path", "path", self._prepare)
+        self.action = MotionAction(
+            self, FollowPath, "follow_path", "path", self._prepare, self._on_end
+        )
         self.create_subscription(Odometry, "odom", self._on_odometry, SENSOR)
         self.create_subscription(Path, "path", self._on_path, RELIABLE)
         self.every(_REFRESH_PERIOD, self._refresh)
@@ -72,6 +74,10 @@ class PathFollowerNode(DogNode):
             self.action.succeed()
         elif follower.outcome is Outcome.STUCK:
             self.action.fail(RobotError(f"the robot {follower.outcome.value}"))
+
+    def _on_end(self, _: _Job) -> None:
+        messages.set_velocity(self._velocity.twist, BodyVelocity())
+        self._to_velocity.publish(self._velocity)
 
     def _on_path(self, path: Path) -> None:
         self.executor.create_task(self.action.submit(FollowPath.Goal(path=path)))

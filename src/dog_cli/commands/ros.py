@@ -1,0 +1,133 @@
+"""The commands that talk ROS: `omnidog up`, `demo` and `doctor`, and their benchmarks."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from dog_cli import options as opt
+from dog_cli.robot_options import Engine, Namespace, Seed, keep_to_this_machine, node_values
+from dog_model.errors import InputError, RobotError
+
+app = typer.Typer()
+bench = typer.Typer()
+
+
+@app.command()
+def up(
+    driver: Annotated[Literal["sim", "hardware"], typer.Option(help="Which robot.")] = "sim",
+    terrain: Annotated[str | None, typer.Option(metavar="FILE", help="A height map.")] = None,
+    start: Annotated[
+        tuple[float, float, float] | None,
+        typer.Option(metavar="X Y YAW", help="Where a simulated robot starts: m, m, rad."),
+    ] = None,
+    path: Annotated[
+        str | None, typer.Option(help="A path file or built-in name, to follow at once.")
+    ] = None,
+    robot: opt.RobotOption = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    policy: opt.PolicyOption = None,
+    frozen: opt.FrozenOption = False,
+    gait: opt.GaitOption = None,
+    speed: opt.SpeedOption = None,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    namespace: Namespace = "",
+    view: opt.ViewOption = False,
+) -> None:
+    """Run every node in one process, in real time, until Ctrl-C."""
+    keep_to_this_machine()
+    from dog_cli.nodes.up import run_until_interrupted
+
+    if driver == "hardware" and (start, engine, seed) != (None, None, None):
+        raise InputError("--start, --engine and --seed are for --driver sim")
+    place = dict(zip(("start_x", "start_y", "start_yaw"), start or (), strict=False))
+    values = node_values(
+        params, items, robot, gait, policy, frozen, speed, engine=engine, seed=seed, **place
+    )
+    if terrain:
+        values.setdefault(f"{driver}_driver", {})["terrain"] = terrain
+    if path:
+        values.setdefault("path_follower.start", {})["path"] = path
+    run_until_interrupted(driver, values, namespace, view)
+
+
+@app.command()
+def demo(
+    robot: opt.RobotOption = None,
+    engine: Engine = None,
+    seed: Seed = None,
+    policy: opt.PolicyOption = None,
+    frozen: opt.FrozenOption = False,
+    gait: opt.GaitOption = None,
+    speed: opt.SpeedOption = None,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    namespace: Namespace = "demo",
+    report: opt.ReportOption = Path("omnidog-demo.png"),
+    view: opt.ViewOption = False,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Over ROS, an imperfect simulated robot learns its balance and follows paths."""
+    keep_to_this_machine()
+    from dog_cli.nodes.demo import run_demo
+
+    values = node_values(
+        params, items, robot, gait, policy, frozen, speed, engine=engine, seed=seed
+    )
+    run_demo(values, namespace, report, view, as_json)
+
+
+@app.command()
+def doctor(
+    robot: opt.RobotOption = None,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    namespace: Namespace = "",
+    seconds: Annotated[float, typer.Option(min=0.5, max=60, help="How long to listen.")] = 2.0,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Check a connected robot, which lies or stands still and level, without moving it."""
+    keep_to_this_machine()
+    from dog_cli.nodes.doctor import examine
+    from dog_cli.output import print_json
+
+    checks = examine(node_values(params, items, robot), namespace, seconds)
+    faults = sum(not check.ok for check in checks)
+    if as_json:
+        print_json({"ok": not faults, "checks": [check._asdict() for check in checks]})
+    else:
+        for check in checks:
+            print(f"{'ok ' if check.ok else 'FIX'}  {check.subject}: {check.finding}")
+    if faults:
+        raise RobotError(f"{faults} of {len(checks)} checks failed")
+
+
+@bench.command()
+def loop(
+    seconds: Annotated[float, typer.Option(min=1, help="How long to time the ROS loop.")] = 60.0,
+    seeds: Annotated[int, typer.Option(min=1, max=999, help="Worlds for the circles.")] = 3,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """The control loop's timing and cost, in Python and over ROS (3 min)."""
+    keep_to_this_machine()
+    from dog_cli.nodes.loop_bench import measure_loop
+
+    measure_loop(seconds, seeds).show(as_json)
+
+
+Part = Literal["adapt", "link", "kills", "faults", "drift", "soak", "pair"]
+
+
+@bench.command()
+def faults(
+    part: Annotated[Part | None, typer.Option(help="Run this part alone.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The mock robot's world.")] = 1,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """The hardware driver against a mock robot, a poor link and injected faults (8 min)."""
+    keep_to_this_machine()
+    from dog_cli.nodes.fault_bench import measure_faults
+
+    measure_faults(part, seed).show(as_json)

@@ -1,0 +1,116 @@
+"""What `omnidog doctor` concludes from a resting robot's sensors."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from dog_model.robot import Robot
+from dog_model.rotations import rpy_matrix
+from dog_model.state import GRAVITY, RobotState, Vector3
+
+_LEAST_RATE = 45.0
+"""Hz."""
+_MOST_DELAY = 0.04
+"""s."""
+_MOST_TILT = 0.35
+"""rad."""
+_LIMIT_SLACK = 0.1
+"""rad."""
+
+
+class Check(NamedTuple):
+    subject: str
+    ok: bool
+    finding: str
+    """With what to do about it, unless it is `ok`."""
+
+
+def check_rate(topic: str, arrivals: Sequence[float], timeout: float) -> Check:
+    """Of messages that came at `arrivals`, s, to a driver that stops after `timeout`, s."""
+    rate = (len(arrivals) - 1) / (arrivals[-1] - arrivals[0])
+    gap = max(after - before for before, after in pairwise(arrivals))
+    finding = f"{rate:.0f} Hz, longest gap {1000 * gap:.0f} ms"
+    if rate < _LEAST_RATE:
+        return Check(topic, False, f"{finding}; publish at 100 Hz, or at least 50")
+    if gap > timeout:
+        advice = f"the driver stops at {1000 * timeout:.0f} ms, so improve the link"
+        return Check(topic, False, f"{finding}; {advice}")
+    return Check(topic, True, finding)
+
+
+def check_delay(topic: str, stamps: Sequence[float], arrivals: Sequence[float]) -> Check:
+    subject, delay = f"{topic} delay", median(np.subtract(arrivals, stamps))
+    if not any(stamps):
+        return Check(subject, False, "its stamps are zero; stamp each sample, to order them")
+    if len(set(stamps)) == 1:
+        return Check(subject, False, "its stamp never changes; stamp each sample as it is taken")
+    if abs(delay) > 1.0:
+        advice = "synchronise the two clocks, with chrony for example"
+        return Check(subject, False, f"its stamps are {delay:.1f} s behind this clock; {advice}")
+    if delay > _MOST_DELAY:
+        advice = f"bring it under {1000 * _MOST_DELAY:.0f} ms, or run omnidog on the robot"
+        return Check(subject, False, f"{1000 * delay:.0f} ms; {advice}")
+    return Check(subject, True, f"{1000 * delay:.1f} ms")
+
+
+def check_names(wanted: Sequence[str], heard: set[str]) -> Check:
+    if missing := [name for name in wanted if name not in heard]:
+        others = ", ".join(sorted(heard - set(wanted))[:24]) or "no others"
+        advice = "list the robot's own names in hardware_driver.joints.names"
+        return Check("joint names", False, f"lacks {', '.join(missing)}; has {others}; {advice}")
+    return Check("joint names", True, "all twelve are there")
+
+
+def check_joints(robot: Robot, joints: Sequence[float]) -> Check:
+    outside = [
+        f"{name} at {angle:.2f}"
+        for name, angle, (low, high) in zip(
+            robot.joint_names, joints, robot.joint_limits, strict=True
+        )
+        if not low - _LIMIT_SLACK <= angle <= high + _LIMIT_SLACK
+    ]
+    if outside:
+        advice = "give radians, and check hardware_driver.joints.signs and offsets"
+        return Check("joint angles", False, f"past their limits: {', '.join(outside)}; {advice}")
+    # A body can't rest level on feet that are above its hips, or far from a common plane.
+    heights = [z for _, _, z in robot.feet(joints)]
+    if max(heights) - min(heights) > 0.3 * robot.leg_length:
+        finding = f"the feet would be at the heights {', '.join(f'{z:.3f}' for z in heights)} m"
+        advice = "lay the legs out alike, or check hardware_driver.joints.signs and offsets"
+        return Check("joint angles", False, f"{finding}; {advice}")
+    return Check("joint angles", True, "within their limits, with the feet level")
+
+
+def check_imu(gyro: Vector3, acceleration: Vector3) -> Iterator[Check]:
+    """Of readings in the body's frame."""
+    strength, (x, y, z) = math.hypot(*acceleration), acceleration
+    if abs(strength - GRAVITY) > 1.5:
+        advice = f"publish m/s², with gravity left in, so that it reads {GRAVITY}"
+        yield Check("IMU orientation", False, f"it reads {strength:.2f} at rest; {advice}")
+    elif z < strength * math.cos(_MOST_TILT):
+        roll, pitch = math.atan2(y, z), math.atan2(-x, math.hypot(y, z))
+        advice = f"turn hardware_driver.sensors.imu_rpy by [{roll:.2f}, {pitch:.2f}, its yaw]"
+        finding = f"up is ({x:.1f}, {y:.1f}, {z:.1f}), not along z; if the robot is level, {advice}"
+        yield Check("IMU orientation", False, finding)
+    else:
+        yield Check("IMU orientation", True, "z is up; its yaw can't be told at rest")
+    rate = math.hypot(*gyro)
+    advice = "; keep the robot still, calibrate the gyro, and publish rad/s" * (rate > 0.1)
+    yield Check("gyro", not advice, f"{rate:.3f} rad/s at rest{advice}")
+
+
+def check_pose(state: RobotState) -> Check:
+    tilt = math.acos(min(1.0, rpy_matrix(*state.rpy)[2, 2]))
+    advice = "; if the robot is level, set hardware_driver.sensors.marker_rpy" * (tilt > _MOST_TILT)
+    return Check("pose", not advice, f"the body leans by {tilt:.2f} rad{advice}")
+
+
+def check_forces(robot: Robot, forces: Sequence[float]) -> Check:
+    plausible = sum(forces) < 1.5 * robot.weight and min(forces) > -0.1 * robot.weight
+    advice = "; set hardware_driver.sensors.force_zeros and force_scale" * (not plausible)
+    finding = f"{', '.join(f'{force:.1f}' for force in forces)} N, of {robot.weight:.1f} N in all"
+    return Check("foot forces", plausible, finding + advice)
