@@ -56,6 +56,9 @@ class LiveView:
             self._show(truth, period or 0.0)
             self.scene.extend_trail(truth)
 
+    def show_path(self, path: PlanarPath) -> None:
+        self.scene.show_path(path)
+
     def show_plan(self, plan: Plan) -> None:
         self.scene.show_plan(plan)
 

@@ -59,7 +59,7 @@ class Scene:
                 "/floor", cell_size=cell, infinite_grid=True, fade_distance=200 * cell
             )
         if path is not None:
-            self._add_path(path)
+            self.show_path(path)
 
     def move_robot(
         self, position: Sequence[float], rpy: Sequence[float], joints: Sequence[float]
@@ -80,6 +80,22 @@ class Scene:
             self._add_line(f"/trail/{self._trail_pieces}", self._trail, ACTUAL, 3)
         if len(self._trail) == _TRAIL_PIECE:
             self._trail, self._trail_pieces = self._trail[-1:], self._trail_pieces + 1
+
+    def show_path(self, path: PlanarPath) -> None:
+        """In place of the last one, and of the trail along that."""
+        self._scene.add_frame("/trail", show_axes=False).remove()
+        self._trail, self._trail_pieces = [], 0
+        kept = np.linspace(0, len(path.poses) - 1, _MOST_PATH_POINTS).round().astype(int)
+        points = path.poses[np.unique(kept)] * (1, 1, 0) + (0, 0, 0.002)
+        self._add_line("/path", points, DESIRED, 5)
+        along = np.linspace(0, path.length, _HEADING_MARKS)
+        x, y, yaw = (np.interp(along, path.distances, column) for column in path.poses.T)
+        tails = np.column_stack([x, y, np.full_like(x, 0.002)]) - self._origin
+        tips = tails + 0.3 * self._robot.leg_length * np.column_stack(
+            [np.cos(yaw), np.sin(yaw), 0 * x]
+        )
+        self._add_segments("/headings", np.stack([tails, tips], 1), DESIRED, 2)
+        self._look_at(points)
 
     def show_plan(self, plan: Plan) -> None:
         """In place of the last one."""
@@ -116,19 +132,6 @@ class Scene:
         mesh = trimesh.Trimesh(vertices - self._origin, faces, vertex_colors=colors, process=False)
         self._scene.add_mesh_trimesh("/terrain", mesh, cast_shadow=False)
         self._look_at(vertices)
-
-    def _add_path(self, path: PlanarPath) -> None:
-        kept = np.linspace(0, len(path.poses) - 1, _MOST_PATH_POINTS).round().astype(int)
-        points = path.poses[np.unique(kept)] * (1, 1, 0) + (0, 0, 0.002)
-        self._add_line("/path", points, DESIRED, 5)
-        along = np.linspace(0, path.length, _HEADING_MARKS)
-        x, y, yaw = (np.interp(along, path.distances, column) for column in path.poses.T)
-        tails = np.column_stack([x, y, np.full_like(x, 0.002)]) - self._origin
-        tips = tails + 0.3 * self._robot.leg_length * np.column_stack(
-            [np.cos(yaw), np.sin(yaw), 0 * x]
-        )
-        self._add_segments("/headings", np.stack([tails, tips], 1), DESIRED, 2)
-        self._look_at(points)
 
     def _add_line(self, name: str, points: ArrayLike, color: str, pixels: float) -> None:
         line = np.asarray(points) - self._origin
