@@ -90,6 +90,8 @@ class Crawl:
 
     def _walk(self, state: RobotState, elapsed: float) -> list[float]:
         motion = self._motion
+        if self._clock == 0.0 and self._put_down(state, elapsed):
+            return self._solve(self._footholds + self._corrections, motion.body[0])
         # The body waits for a foot that is clearly late, since it is about to lean on it.
         self._clock += elapsed * (0.3 if self._probed > 0.008 * self.robot.size else 1.0)
         body = motion.body_at(self._clock)
@@ -105,6 +107,13 @@ class Crawl:
         if between_swings and (self._ending or self._clock >= motion.duration):
             self._stopping = self._come_to_rest(feet, body)[::-1]
         return self._solve(feet, body)
+
+    def _put_down(self, state: RobotState, elapsed: float) -> bool:
+        """Lowers any foot that a stop has left in the air, and tells whether there is one."""
+        size = self.robot.size
+        raised = (self._corrections[:, 2] > _MAX_DODGE * size / 2) & ~np.array(state.contacts)
+        self._corrections[raised, 2] -= _PROBE_SPEED * math.sqrt(size) * elapsed
+        return bool(raised.any())
 
     def _feed_back(self, state: RobotState, body: Floats, elapsed: float) -> None:
         """Moves the feet along with the body's error, which pushes the body back."""
@@ -162,7 +171,8 @@ class Crawl:
         if not self._ending and np.abs(local - self.robot.stance).max() < _SQUARING * size:
             return [self.robot.inverse(local + s * (self.robot.stance - local))[0] for s in shares]
         coast = (body - self._motion.body_at(self._clock - TICK)) * ticks / 3
-        return [self._solve(feet, body + (1 - (1 - share) ** 3) * coast) for share in shares]
+        braking = [self._solve(feet, body + (1 - (1 - share) ** 3) * coast) for share in shares]
+        return braking + ticks * braking[-1:]  # A new plan must not start from a rocking stance.
 
     def _solve(self, feet: Floats, body: Floats) -> list[float]:
         return self.robot.inverse(((feet - body[:3]) @ rpy_matrix(*body[3:])).tolist())[0]

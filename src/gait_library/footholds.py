@@ -48,6 +48,6 @@ def foothold_costs(rest: Layer, unknown: NDArray[np.bool_], max_slope: float) ->
         + 0.6 * (small_bump / 0.002).clip(-0.5, 1)
         + 0.3 * (wide_bump / 0.006).clip(-0.3, 1)
     )
-    # A groove's floor is level though its sides are not; what counts is that it leads nowhere down.
+    cost = np.maximum(cost, 0)
     steppable = (slope <= max_slope) & (near_drop < _CLIFF)
-    return np.where(steppable, np.maximum(cost, 0), UNSTEPPABLE).astype(np.float32)
+    return np.where(steppable, cost + 0.15 * cost**2, UNSTEPPABLE).astype(np.float32)

@@ -16,6 +16,7 @@ from gait_library.posture import supported
 from gait_library.settings import CrawlSettings
 from gait_library.swing import swing_path, swing_times
 from gait_library.terrain import Terrain
+from gait_library.validator import working_feet
 
 _START, _END = 2.5, 4.0
 """How long the body takes to start and to settle, in time constants of the pendulum."""
@@ -75,7 +76,7 @@ class Motion:
             times.append(times[-1] + shifts[-1])
             body = _pendulum(np.array(times), knots, lag)
             at_knots = body[np.rint(np.array(times) / TICK).astype(int)]
-        return cls(plan.start.feet, tuple(swings), body)
+        return cls(working_feet(terrain, plan.start)[:4, :3], tuple(swings), body)
 
     @property
     def duration(self) -> float:
@@ -90,7 +91,7 @@ class Motion:
 
 def _pressure_path(terrain: Terrain, plan: Plan, poses: Floats) -> tuple[Floats, Floats]:
     """Poses at the start, at each lift-off and touchdown, and at the end; and each swing's ends."""
-    feet, knots, ends = plan.start.feet.copy(), [poses[0]], []
+    feet, knots, ends = working_feet(terrain, plan.start)[:4, :3], [poses[0]], []
     for i, (step, foothold) in enumerate(zip(plan.steps, plan.footholds, strict=True), 1):
         margin = supported(feet, step.foot, poses[i, 0], poses[i, 1], -math.inf)[2]
         margin = min(margin, terrain.model.margin)

@@ -14,16 +14,21 @@ from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import LEGS, Pose2D, wrap_angle
 from gait_library.footholds import UNSTEPPABLE
+from gait_library.lessons import Lessons
+from gait_library.library import Library
+from gait_library.motion import Motion
 from gait_library.plan import PLANNERS, Floats, NoPlanError, Plan, Source, Stance, Step
 from gait_library.posture import LANDED
-from gait_library.route import direct_route, find_route
+from gait_library.records import Run
+from gait_library.route import direct_route, find_route, route_of_steps
 from gait_library.rules import FAULTS, VALID, judge_stand
 from gait_library.search import search
-from gait_library.settings import PlannerSettings
+from gait_library.settings import CrawlSettings, PlannerSettings
 from gait_library.stepping import Aim, Track, Turn, candidates, first_legs
 from gait_library.terrain import COST, REST, Terrain
-from gait_library.track import MAX_ROWS, track_along
+from gait_library.track import MAX_ROWS, track_along, track_through
 from gait_library.validator import validate, working_feet
+from gait_library.walk import Adviser, Footsteps, Walk
 
 _DETOURS = 3
 """How many other routes are tried when no footsteps fit the best one."""
@@ -34,11 +39,13 @@ class Planner:
         self,
         robot: Robot,
         height_map: HeightMap,
-        library: None = None,
+        library: Library | None = None,
         settings: PlannerSettings | None = None,
     ) -> None:
         """Prepares the map. Without a library, the search makes every plan."""
         self.robot, self.height_map, self.library = robot, height_map, library
+        self.adviser: Adviser | None = library
+        """What ranks the footholds; one of the report's methods may take the library's place."""
         self.settings = settings or PlannerSettings.sized(robot.size)
         self.terrain = Terrain(robot, height_map, self.settings)
 
@@ -50,7 +57,7 @@ class Planner:
         if planner not in PLANNERS:
             raise InputError(f"no planner is named {planner!r}; choose {' or '.join(PLANNERS)}")
         stance = self.stance_at(start)
-        self._check_goal(goal.goal if isinstance(goal, PlanarPath) else goal)
+        self.check_goal(goal.goal if isinstance(goal, PlanarPath) else goal)
         feet = working_feet(self.terrain, stance)
         dead_ends: list[tuple[float, float]] = []
         furthest, reason = -1.0, "no plan: walls, gaps or unknown ground bar every way to the goal"
@@ -72,38 +79,46 @@ class Planner:
         raise NoPlanError(reason)
 
     def adopt(
-        self, start: Pose2D | Stance, steps: Sequence[Step], goal: Pose2D | None = None
+        self,
+        start: Pose2D | Stance,
+        steps: Sequence[Step],
+        goal: Pose2D | None = None,
+        route: Floats | None = None,
     ) -> Plan:
-        """The plan of steps from elsewhere, if they are valid. It ends amid the last footholds."""
-        stance = self.stance_at(start)
+        """The plan of steps from elsewhere, if they are valid.
+
+        It ends where `route`, a `Plan.route`, does; or at `goal`; or amid the last footholds.
+        """
+        stance, model = self.stance_at(start), self.terrain.model
         if not 0 < len(steps) <= MAX_ROWS:
             raise InputError(f"a plan needs 1 to {MAX_ROWS} steps, not {len(steps)}")
-        feet = stance.feet[:, 0] + 1j * stance.feet[:, 1]
-        middle = complex(*np.mean(self.robot.stance, axis=0)[:2])
-        route = [stance.pose]
         for number, step in enumerate(steps, 1):
             if step.foot not in range(4):
                 raise InputError(f"step {number}: no foot has the index {step.foot}")
-            self._check_on_map(f"step {number}", step.x, step.y)
-            feet[step.foot] = complex(step.x, step.y)
-            if (len(steps) - number) % 4 == 0:
-                yaw = float(np.angle(feet[:2].sum() - feet[2:].sum()))
-                body = feet.mean() - middle * np.exp(1j * yaw)
-                route.append(Pose2D(body.real, body.imag, yaw))
-        if goal is not None:
-            self._check_on_map("the goal", *goal)
-            route[-1] = goal
-        poses = np.array(route)
-        track = track_along(self.terrain.model, PlanarPath.through(poses[:, :2], poses[:, 2]).poses)
+            self.terrain.check_covers(f"step {number}", step.x, step.y)
+        poses = route_of_steps(self.robot, stance, steps, goal) if route is None else route
+        checked = PlanarPath.through(poses[:, :2], poses[:, 2]).poses
+        if route is None or len(route) < 2:
+            track = track_along(model, checked[[0, *range(len(checked))]])
+        else:
+            track = track_through(model, checked)
         rows = np.array([step[:3] for step in steps], float)
         return self._validated(track, stance, rows, [step.source for step in steps])
+
+    def record(self, plan: Plan) -> int:
+        """Adds a plan to the library for good, and returns how many steps were new to it."""
+        if self.library is None:
+            raise InputError(
+                f"{self.robot.name} has no library to record in; `omnidog library build` makes one"
+            )
+        return self.library.record(self.terrain, plan)
 
     def stance_at(self, start: Pose2D | Stance) -> Stance:
         """A stance as it is, or the usual one at a pose."""
         if isinstance(start, Stance):
-            self._check_on_map("the start", *start.pose, *start.feet.ravel())
+            self.terrain.check_covers("the start", *start.pose, *start.feet.ravel())
             return start
-        self._check_on_map("the start", *start)
+        self.terrain.check_covers("the start", *start)
         feet = np.zeros((5, 4))
         for leg, (x, y) in enumerate(self._feet_at(start)):
             if self.terrain.at(x, y, COST) >= UNSTEPPABLE:
@@ -122,18 +137,9 @@ class Planner:
         feet = np.array(self.robot.stance) @ rpy_matrix(0.0, 0.0, pose.yaw).T
         return list((feet[:, :2] + pose[:2]).tolist())
 
-    def _check_on_map(self, name: str, x: float, y: float, *others: float) -> None:
-        if not all(map(math.isfinite, (x, y, *others))):
-            raise InputError(f"{name} is not finite")
-        if not self.terrain.covers(x, y):
-            xs, ys = self.height_map.x, self.height_map.y
-            raise InputError(
-                f"{name} ({x:g}, {y:g}) is off the map, which spans x {xs[0]:g} to {xs[-1]:g} and"
-                f" y {ys[0]:g} to {ys[-1]:g}"
-            )
-
-    def _check_goal(self, goal: Pose2D) -> None:
-        self._check_on_map("the goal", *goal)
+    def check_goal(self, goal: Pose2D) -> None:
+        """Raises `InputError` if the robot can't stand there."""
+        self.terrain.check_covers("the goal", *goal)
         for leg, (x, y) in zip(LEGS, self._feet_at(goal), strict=True):
             aim = Aim(x, y, math.cos(goal.yaw), math.sin(goal.yaw), True)
             if len(candidates(self.terrain.model, self.terrain.grid, aim)) == 0:
@@ -156,19 +162,19 @@ class Planner:
             yield route
         yield direct_route(start, goal)
 
-    def _footsteps(
-        self, track: Track, feet: Floats, planner: str
-    ) -> tuple[Floats, list[Source], int, int]:
-        """Steps and their sources, then the fault and the progress as `search` gives them."""
-        model, grid = self.terrain.model, self.terrain.grid
-        for leg in first_legs(model, track, feet):
-            first = Turn(leg, 0, 0)
-            steps, fault, progress = search(
-                model, grid, track, feet, first, len(track), self.settings.beam_width
-            )
+    def _footsteps(self, track: Track, feet: Floats, planner: str) -> Footsteps:
+        model, grid, width = self.terrain.model, self.terrain.grid, self.settings.beam_width
+        turns = [Turn(leg, 0, 0) for leg in first_legs(model, track, feet)]
+        if planner == "library" and self.adviser is not None:
+            found = Walk(self.terrain, track, self.adviser).footsteps(feet, turns[0])
+            if found.fault == VALID:
+                return found
+        for first in turns:
+            steps, fault, progress = search(model, grid, track, feet, first, len(track), width)
             if fault == VALID or len(steps) > 4:  # Otherwise another leg may get further.
                 break
-        return steps, ["search"] * len(steps), fault, progress
+        sources: list[Source] = ["search"] * len(steps)
+        return Footsteps(steps, sources, fault, progress)
 
     def _validated(
         self, track: Track, start: Stance, steps: Floats, sources: Sequence[Source]
@@ -178,3 +184,14 @@ class Planner:
         rows = zip(steps.tolist(), ground, sources, strict=True)
         named = tuple(Step(int(leg), x, y, z, source) for (leg, x, y), z, source in rows)
         return Plan(start, named, footholds, poses, track[:, :3].copy(), cost)
+
+
+def warm_up(robot: Robot) -> None:
+    """Loads every kernel, or compiles it on first use, so that no later request waits for that."""
+    floor = HeightMap(
+        np.zeros((2, 2)), (-robot.size, -robot.size), (2 * robot.size, 2 * robot.size)
+    )
+    planner = Planner(robot, floor)
+    plan = planner.plan(Pose2D(), Pose2D(0.3 * robot.size))
+    Motion.of(planner.terrain, plan, CrawlSettings.sized(robot.size))
+    Lessons.of(Run.of(planner.terrain, plan).on(planner.terrain))

@@ -2,15 +2,17 @@
 
 import heapq
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from dog_model.robot import Robot
 from dog_model.state import Pose2D, wrap_angle
 from gait_library.footholds import UNSTEPPABLE
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats
+from gait_library.plan import Floats, Stance, Step
 from gait_library.terrain import BELLY, EASE, LEVEL, Grid, Terrain, look_up
 
 _SPACING = 0.03
@@ -28,6 +30,21 @@ _BLENDED_TURN = 0.35
 
 def direct_route(start: Pose2D, goal: Pose2D) -> Floats:
     return np.array([start, (goal.x, goal.y, start.yaw + wrap_angle(goal.yaw - start.yaw))])
+
+
+def route_of_steps(
+    robot: Robot, start: Stance, steps: Sequence[Step], goal: Pose2D | None
+) -> Floats:
+    """The poses amid the feet after every fourth step."""
+    feet, poses = start.feet[:, 0] + 1j * start.feet[:, 1], [start.pose]
+    middle = complex(*np.mean(robot.stance, axis=0)[:2])
+    for number, step in enumerate(steps, 1):
+        feet[step.foot] = complex(step.x, step.y)
+        if (len(steps) - number) % 4 == 0:
+            yaw = float(np.angle(feet[:2].sum() - feet[2:].sum()))
+            body = feet.mean() - middle * np.exp(1j * yaw)
+            poses.append(Pose2D(body.real, body.imag, yaw))
+    return np.array([*poses[:-1], goal or poses[-1]])
 
 
 def find_route(terrain: Terrain, start: Pose2D, goal: Pose2D, shunned: Floats) -> Floats | None:

@@ -6,11 +6,11 @@ the ground. Only the feet that a plan starts from have any, since they are where
 
 import math
 
-from dog_model.kinematics import exact_ik, leg_points
 from dog_model.state import Vector3
+from gait_library.clearance import belly_clearance, leg_clearance
 from gait_library.footholds import UNSTEPPABLE
 from gait_library.jit import kernel
-from gait_library.model import Model, leg_of
+from gait_library.model import Model
 from gait_library.plan import Floats
 from gait_library.posture import (
     LANDED,
@@ -21,10 +21,9 @@ from gait_library.posture import (
     inside,
     middle,
     supported,
-    to_body,
     to_map,
 )
-from gait_library.terrain import BELLY, BERTH, COST, REST, WIDE, Grid, cell_of, look_up
+from gait_library.terrain import COST, REST, Grid, cell_of, look_up
 
 VALID, NO_FOOTHOLD, NO_REACH, UNSTABLE, LEG_HITS, BODY_HITS, SWING_HITS, LEGS_MEET = range(8)
 FAULTS = (
@@ -136,16 +135,12 @@ def _judge_pose(
     model: Model, grid: Grid, feet: Floats, leg: int, pose: Pose, crest: float
 ) -> tuple[int, float]:
     frame, size = frame_of(pose), model.size
-    hip = to_map(frame, model.hips[leg, 0], model.hips[leg, 1], model.hips[leg, 2])
-    headroom = (hip[2] - crest - model.fold) / size
-    if headroom < 0.015:
-        return SWING_HITS, math.inf
-    cost = 1.5 * (pose[3] ** 2 + pose[4] ** 2) + (max(0.055 - headroom, 0.0) / 0.03) ** 2
+    cost = _swing_cost(model, grid, frame, feet, leg, crest)
+    if cost == math.inf:
+        return SWING_HITS, cost
+    cost += 1.5 * (pose[3] ** 2 + pose[4] ** 2)
 
-    gap = math.inf
-    for i in range(len(model.belly)):
-        x, y, z = to_map(frame, model.belly[i, 0], model.belly[i, 1], model.belly[i, 2])
-        gap = min(gap, (z - look_up(model, grid, x, y, BELLY)) / size)
+    gap = belly_clearance(model, grid, frame) / size
     if gap < 0.0:
         return BODY_HITS, math.inf
     cost += 3.0 * (max(0.02 - gap, 0.0) / 0.02) ** 2
@@ -178,30 +173,26 @@ def _judge_pose(
 
 
 @kernel
-def _apart(a: Vector3, b: Vector3) -> float:
-    return math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)
+def _swing_cost(
+    model: Model, grid: Grid, frame: Frame, feet: Floats, leg: int, crest: float
+) -> float:
+    """A leg that folds high sweeps its knee low and wide, and runs out of sideways reach."""
+    hip = to_map(frame, model.hips[leg, 0], model.hips[leg, 1], model.hips[leg, 2])
+    headroom = (hip[2] - crest - model.fold) / model.size
+    if headroom < 0.015:
+        return math.inf
+    cost, blocked = (max(0.055 - headroom, 0.0) / 0.03) ** 2, 0
+    if crest - min(feet[leg, 2], feet[LANDED, 2]) > 0.025 * model.size:
+        for share in (0.2, 0.5, 0.8):
+            x = feet[leg, 0] + share * (feet[LANDED, 0] - feet[leg, 0])
+            y = feet[leg, 1] + share * (feet[LANDED, 1] - feet[leg, 1])
+            foot = (x, y, crest + 0.015 * model.size)
+            reached, gap, crowding, _ = leg_clearance(model, grid, frame, leg, foot)
+            blocked += not reached or gap < 0.0
+            cost += 0.3 * crowding
+    return cost + 1.5 * blocked if blocked < 3 else math.inf
 
 
 @kernel
-def leg_clearance(
-    model: Model, grid: Grid, frame: Frame, leg: int, foot: Vector3
-) -> tuple[bool, float, float, Vector3]:
-    """Whether the leg reaches; the least height of its shin and knee over the ground; at how many
-    of five points they come within `BERTH` of it; and where the knee is."""
-    geometry = leg_of(model, leg)
-    x, y, z = to_body(frame, foot[0], foot[1], foot[2])
-    roll, pitch, bend, reached = exact_ik(geometry, x, y, z)
-    if not reached:
-        return False, 0.0, 0.0, foot
-    x, y, z = leg_points(geometry, (roll, pitch, bend))[1]
-    knee = to_map(frame, x, y, z)
-    gap, crowding = math.inf, 0.0
-    for share in (0.2, 0.4, 0.6, 0.8, 1.0):
-        x, y = foot[0] + share * (knee[0] - foot[0]), foot[1] + share * (knee[1] - foot[1])
-        z = foot[2] + share * (knee[2] - foot[2])
-        if share == 1.0:  # A knee is thicker than a foot.
-            z -= 0.4 * model.foot_radius
-        row, column = cell_of(model, grid, x, y)
-        gap = min(gap, z - grid[row, column, REST])
-        crowding += min(max(grid[row, column, WIDE] - z, 0.0) / (BERTH * model.size), 1.0)
-    return True, gap, crowding, knee
+def _apart(a: Vector3, b: Vector3) -> float:
+    return math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dog_model.state import Vector3
 from gait_library.footholds import UNSTEPPABLE
 from gait_library.jit import kernel
 from gait_library.model import Model
 from gait_library.plan import Floats
-from gait_library.terrain import COST, SNAP_X, SNAP_Y, Grid, cell_of
+from gait_library.terrain import COST, REST, SNAP_X, SNAP_Y, Grid, cell_of, look_up
 
 Track = Floats
 """A route, a planning cell of progress a row: x, y, yaw, `BACKWARD`, then each foot's x and y."""
@@ -87,20 +88,13 @@ def detour_cost(model: Model, aim: Aim, x: float, y: float) -> float:
 @kernel
 def candidates(model: Model, grid: Grid, aim: Aim) -> Floats:
     """The best foothold near each point round the aim: x, y, and its ground and detour cost."""
-    found, count, spacing = np.empty((MAX_CANDIDATES, 3)), 0, SPACING * model.size
+    found, count = np.empty((MAX_CANDIDATES, 3)), 0
     for along in _ALONG:
         for across in _ACROSS:
-            x = aim.x + spacing * (along * aim.dx - across * aim.dy)
-            y = aim.y + spacing * (along * aim.dy + across * aim.dx)
-            row, column = cell_of(model, grid, x, y)
-            row, column = (
-                row + int(grid[row, column, SNAP_Y]),
-                column + int(grid[row, column, SNAP_X]),
-            )
-            x, y = model.origin[0] + column * model.cell, model.origin[1] + row * model.cell
-            if grid[row, column, COST] >= UNSTEPPABLE:
+            x, y, cost = snapped(model, grid, aim, along, across)
+            if cost >= UNSTEPPABLE:
                 continue
-            cost, slot = grid[row, column, COST] + detour_cost(model, aim, x, y), count
+            slot = count
             for other in range(count):  # Of two that nearly coincide, the better one stays.
                 if abs(found[other, 0] - x) + abs(found[other, 1] - y) < 2.5 * model.cell:
                     slot = other
@@ -127,6 +121,29 @@ def next_turn(
             progress, least = row, misfit
     leg = _FOLLOWER[int(track[progress, BACKWARD])][turn.leg]
     return Turn(leg, progress, turn.closed + 1 if closing else 0)
+
+
+@kernel
+def take_step(
+    model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn, x: float, y: float
+) -> Turn:
+    """Moves the turn's foot to (x, y), and gives the next turn."""
+    after = next_turn(model, track, feet, turn, aim_of(model, track, feet, turn).closing, x, y)
+    feet[turn.leg, 0], feet[turn.leg, 1] = x, y
+    feet[turn.leg, 2], feet[turn.leg, 3] = look_up(model, grid, x, y, REST), 0.0
+    return after
+
+
+@kernel
+def snapped(model: Model, grid: Grid, aim: Aim, along: int, across: int) -> Vector3:
+    """The best foothold near a point that lies whole `SPACING`s from the aim, and its ground and
+    detour cost."""
+    x = aim.x + SPACING * model.size * (along * aim.dx - across * aim.dy)
+    y = aim.y + SPACING * model.size * (along * aim.dy + across * aim.dx)
+    row, column = cell_of(model, grid, x, y)
+    row, column = row + int(grid[row, column, SNAP_Y]), column + int(grid[row, column, SNAP_X])
+    x, y = model.origin[0] + column * model.cell, model.origin[1] + row * model.cell
+    return x, y, grid[row, column, COST] + detour_cost(model, aim, x, y)
 
 
 @kernel

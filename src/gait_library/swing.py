@@ -6,17 +6,18 @@ import numpy as np
 
 from dog_model.kinematics import leg_ik
 from dog_model.state import Vector3
+from gait_library.clearance import leg_clearance
 from gait_library.jit import kernel
 from gait_library.model import Model, leg_of
 from gait_library.plan import Floats
 from gait_library.posture import Frame, frame_of, to_body, to_map
-from gait_library.rules import leg_clearance
 from gait_library.terrain import BERTH, WIDE, Grid, look_up
 
 POINTS = 17
 _SHIN_ROOM = 0.006
 """What a swinging shin keeps from the ground. This and the following are m at size 1."""
 _RAISE = 0.005
+_BOWS = (0.0, 0.02, -0.02, 0.04, -0.04)
 _MAX_RAISES = 8
 
 
@@ -25,18 +26,40 @@ def swing_path(
     model: Model, grid: Grid, leg: int, ends: Floats, poses: Floats, lift: float
 ) -> Floats:
     """`POINTS` places of the foot's centre from `ends[0]` to `ends[1]`, while the body moves
-    from `poses[0]` to `poses[1]`. The first and the last stretch are vertical."""
+    from `poses[0]` to `poses[1]`. It bows to one side where the straight way is tight."""
+    best, least = np.empty((POINTS, 3)), math.inf
+    for bow in _BOWS:
+        path = _arch(model, grid, leg, ends, poses, lift, bow * model.size)
+        trouble = 30 * abs(bow) + 40 * (path[:, 2].max() - max(ends[0, 2], ends[1, 2])) / model.size
+        for i in range(2, POINTS - 2):
+            foot = (path[i, 0], path[i, 1], path[i, 2])
+            reached, gap, crowding, _ = leg_clearance(
+                model, grid, _frame_between(poses, i), leg, foot
+            )
+            trouble += 0.2 * crowding + (not reached) + 2.0 * (gap < 0.0)
+        if trouble < least:
+            best, least = path, trouble
+        if least < 1.5:
+            break
+    return best
+
+
+@kernel
+def _arch(
+    model: Model, grid: Grid, leg: int, ends: Floats, poses: Floats, lift: float, bow: float
+) -> Floats:
+    """The first and the last stretch are vertical. The middle lies `bow`, m, to the body's left."""
     path, shares = np.empty((POINTS, 3)), np.empty(POINTS)
+    left_x, left_y = -bow * math.sin(poses[0, 5]), bow * math.cos(poses[0, 5])
     for i in range(POINTS):
         inner = min(max(i - 1, 0), POINTS - 3)
         shares[i] = share = 0.5 - 0.5 * math.cos(math.pi * inner / (POINTS - 3))
-        x = ends[0, 0] + share * (ends[1, 0] - ends[0, 0])
-        y = ends[0, 1] + share * (ends[1, 1] - ends[0, 1])
+        x = ends[0, 0] + share * (ends[1, 0] - ends[0, 0] + 4 * (1 - share) * left_x)
+        y = ends[0, 1] + share * (ends[1, 1] - ends[0, 1] + 4 * (1 - share) * left_y)
         z = ends[0, 2] + share * (ends[1, 2] - ends[0, 2])
         if 0 < i < POINTS - 1:
-            arch = min(1.0, 6 * share, 8 * (1 - share))
             z = max(z + 0.5 * BERTH * model.size, look_up(model, grid, x, y, WIDE))
-            z += arch * (lift - BERTH * model.size)
+            z += min(1.0, 6 * share, 8 * (1 - share)) * (lift - BERTH * model.size)
             z = _shin_clear(model, grid, _frame_between(poses, i), leg, (x, y, z))
         path[i, 0], path[i, 1], path[i, 2] = x, y, z
     # Dipping between two obstacles gains nothing.

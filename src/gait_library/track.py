@@ -1,6 +1,7 @@
 """Spaces a route evenly by the feet's effort, and adds where each foot ideally stands."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dog_model.errors import InputError
 from gait_library.model import Model
@@ -14,21 +15,30 @@ _SIDEWAYS = 2.2
 
 def track_along(model: Model, route: Floats) -> Track:
     """`route` has rows of x, y and unwrapped yaw."""
-    stance = model.stance[:, 0] + 1j * model.stance[:, 1]
-    wide = stance + 1j * np.array([1, -1, 1, -1]) * model.spread
+    wide = _stance(model, model.spread)
     # Long stretches are split, since the effort depends on the heading.
     rough = np.linalg.norm(np.diff(route, axis=0) * (1, 1, abs(wide[0])), axis=1)
     route = _spaced(model, route, rough)
     steps = np.diff(route, axis=0)
     ahead = (steps[:, 0] + 1j * steps[:, 1]) * np.exp(-1j * route[:-1, 2])
     moves = ahead[:, None] + 1j * steps[:, 2:] * wide
-    poses = _spaced(model, route, np.hypot(moves.real, _SIDEWAYS * moves.imag).max(axis=1))
+    efforts = np.hypot(moves.real, _SIDEWAYS * moves.imag).max(axis=1)
+    return track_through(model, _spaced(model, route, efforts))
 
+
+def track_through(model: Model, poses: Floats) -> Track:
+    """The track of a route that is spaced already."""
     place, heading = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * poses[:, 2])
-    feet = place[:, None] + heading[:, None] * wide
-    feet[-1] = place[-1] + heading[-1] * stance  # The trot takes over from the usual stance.
+    feet = place[:, None] + heading[:, None] * _stance(model, model.spread)
+    # The trot takes over from the usual stance.
+    feet[-1] = place[-1] + heading[-1] * _stance(model, 0.0)
     backward = (np.gradient(place) / heading).real < -0.3 * model.cell
     return np.column_stack([poses, backward, feet.view(float)])
+
+
+def _stance(model: Model, spread: float) -> NDArray[np.complex128]:
+    left = model.stance[:, 1] + spread * np.array([1, -1, 1, -1])
+    return np.asarray(model.stance[:, 0] + 1j * left)
 
 
 def _spaced(model: Model, route: Floats, lengths: Floats) -> Floats:

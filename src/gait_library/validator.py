@@ -8,23 +8,22 @@ from dog_model.state import LEGS
 from gait_library.jit import kernel
 from gait_library.model import Model
 from gait_library.plan import Floats, NoPlanError, Stance
-from gait_library.posture import LANDED
 from gait_library.rules import FAULTS, VALID, judge_stand, judge_step
-from gait_library.stepping import Track, Turn, aim_of, detour_cost, next_turn
+from gait_library.stepping import Track, Turn, aim_of, detour_cost, take_step
 from gait_library.terrain import REST, Grid, Terrain
 
 _SLACK = 0.03
 """Of the feet that a plan starts from (see `rules`), m at size 1."""
-_ON_GROUND = 0.012
-"""A foot measured this near the ground is on it, m at size 1."""
+_SUNK = 0.012
+"""A foot measured deeper than this stands beside what the map shows there, m at size 1."""
 
 
 def working_feet(terrain: Terrain, stance: Stance) -> Floats:
-    """The feet as `rules` takes them."""
+    """The feet as `rules` takes them. One that is in the air is put down."""
     feet, size = np.zeros((5, 4)), terrain.robot.size
     for leg, (x, y, z) in enumerate(stance.feet.tolist()):
         ground = terrain.at(x, y, REST)
-        feet[leg] = x, y, ground if abs(z - ground) < _ON_GROUND * size else z, _SLACK * size
+        feet[leg] = x, y, ground if z > ground - _SUNK * size else z, _SLACK * size
     return feet
 
 
@@ -61,11 +60,8 @@ def _replay(
         fault, cost, pose = judge_step(model, grid, feet, leg, x, y)
         if fault != VALID:
             return fault, index, math.inf
-        aim = aim_of(model, track, feet, turn)
-        total += cost + detour_cost(model, aim, x, y)
-        turn = next_turn(model, track, feet, turn, aim.closing, x, y)
-        for axis in range(4):
-            feet[leg, axis] = feet[LANDED, axis]
+        total += cost + detour_cost(model, aim_of(model, track, feet, turn), x, y)
+        turn = take_step(model, grid, track, feet, turn, x, y)
         for axis in range(3):
             footholds[index, axis] = feet[leg, axis]
         for axis in range(6):

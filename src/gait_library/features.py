@@ -1,0 +1,141 @@
+"""What the library sees of a step: each valid foothold, and the ground that later steps will need.
+
+Everything is in the frame of the stepping foot's travel, in metres for a robot of size 1, and
+mirrored for right legs, so that one record teaches both sides.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gait_library.jit import kernel
+from gait_library.model import Model
+from gait_library.plan import Floats
+from gait_library.posture import LANDED, inside
+from gait_library.rules import VALID, judge_step
+from gait_library.stepping import (
+    SPACING,
+    Aim,
+    Track,
+    Turn,
+    aim_of,
+    candidates,
+    detour_cost,
+    next_turn,
+    offset_from,
+    snapped,
+)
+from gait_library.terrain import BELLY, COST, EASE, REST, Grid, look_up
+
+Features = NDArray[np.float32]
+
+OPTIONS = 14
+"""How many valid footholds are described, the most promising first."""
+_OWN, _SHARED, _AHEAD, _EACH_AHEAD = 16, 14, 4, 7
+FEATURES = _OWN + _SHARED + _AHEAD * _EACH_AHEAD
+_PROBES = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (-2, 0), (-1, -1), (-1, 1), (-3, 0))
+"""Where a later step's foothold is sought round its aim, in `SPACING`s."""
+_HEIGHT = 0.03
+"""Heights are given in units of this."""
+
+
+@kernel
+def describe(
+    model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn
+) -> tuple[Floats, Features]:
+    """For each option: x and y, then its features."""
+    aim = aim_of(model, track, feet, turn)
+    found = candidates(model, grid, aim)
+    options, features = np.empty((OPTIONS, 2)), np.empty((OPTIONS, FEATURES), np.float32)
+    count, later, tried = 0, feet.copy(), np.zeros(len(found))
+    for _ in range(len(found)):
+        best = -1
+        for i in range(len(found)):
+            if not tried[i] and (best < 0 or found[i, 2] < found[best, 2]):
+                best = i
+        tried[best], x, y = 1.0, found[best, 0], found[best, 1]
+        fault, cost, pose = judge_step(model, grid, feet, turn.leg, x, y)
+        if fault != VALID:
+            continue
+        after = next_turn(model, track, feet, turn, aim.closing, x, y)
+        cost += detour_cost(model, aim, x, y)
+        options[count, 0], options[count, 1] = x, y
+        row = features[count]
+        _own(model, grid, feet, turn.leg, aim, row)
+        row[12], row[13] = cost, cost - found[best, 2]
+        row[14], row[15] = (after.progress - turn.progress) / 8, 4 * pose[4]
+        _shared(model, track, feet, turn, aim, row[_OWN:])
+        for foot in range(4):
+            for axis in range(3):
+                later[foot, axis] = feet[LANDED if foot == turn.leg else foot, axis]
+        _ahead(model, grid, track, later, after, _side(turn.leg), row[_OWN + _SHARED :])
+        count += 1
+        if count == OPTIONS:
+            break
+    return options[:count], features[:count]
+
+
+@kernel
+def _side(leg: int) -> float:
+    return -1.0 if leg % 2 else 1.0
+
+
+@kernel
+def _own(model: Model, grid: Grid, feet: Floats, leg: int, aim: Aim, out: Features) -> None:
+    """The foothold, and the ground that the shin will lean over."""
+    x, y, z = feet[LANDED, 0], feet[LANDED, 1], feet[LANDED, 2]
+    along, across = offset_from(model, aim, x, y)
+    unit, step = _HEIGHT * model.size, SPACING * model.size
+    out[0], out[1], out[2], out[3] = along, _side(leg) * across, abs(along), abs(across)
+    out[4], out[5] = look_up(model, grid, x, y, COST), (z - feet[leg, 2]) / unit
+    for i, distance in enumerate((-2.5, -1.2, 1.2, 2.5, 4.0)):
+        there = look_up(
+            model, grid, x + distance * step * aim.dx, y + distance * step * aim.dy, REST
+        )
+        out[6 + i] = min(max((there - z) / unit, -1.0), 3.0)
+    out[11] = (look_up(model, grid, x, y, BELLY) + model.foot_radius - z) / unit
+
+
+@kernel
+def _shared(model: Model, track: Track, feet: Floats, turn: Turn, aim: Aim, out: Features) -> None:
+    """The stance, which is the same for all options but for its heights."""
+    for other in range(4):  # Itself, the leg opposite, the one on its side, the diagonal one.
+        foot = turn.leg ^ other
+        along, across = offset_from(model, aim, feet[foot, 0], feet[foot, 1])
+        out[3 * other], out[3 * other + 1] = along / 4, _side(turn.leg) * across / 2
+        out[3 * other + 2] = (feet[foot, 2] - feet[LANDED, 2]) / (_HEIGHT * model.size)
+    out[12] = turn.leg < 2
+    out[13] = max(1 - (len(track) - turn.progress) / 60, 0.0) + aim.closing
+
+
+@kernel
+def _ahead(
+    model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn, side: float, out: Features
+) -> None:
+    """A glance at the next steps, by the ground's cost alone."""
+    step, unit = SPACING * model.size, _HEIGHT * model.size
+    began = turn.progress
+    for i in range(_AHEAD):
+        aim, leg, first = aim_of(model, track, feet, turn), turn.leg, i * _EACH_AHEAD
+        least, x, y = 6.0, aim.x, aim.y
+        for along, across in _PROBES:
+            at_x, at_y, cost = snapped(model, grid, aim, along, across)
+            if cost < least:
+                least, x, y = cost, at_x, at_y
+            if least < 0.12:
+                break
+        z = look_up(model, grid, x, y, REST)
+        # The weight must lie on the far side of the diagonal between the two neighbouring feet.
+        center_x = (feet[0, 0] + feet[1, 0] + feet[2, 0] + feet[3, 0] + (x - feet[leg, 0]) / 2) / 4
+        center_y = (feet[0, 1] + feet[1, 1] + feet[2, 1] + feet[3, 1] + (y - feet[leg, 1]) / 2) / 4
+        depth = inside(feet, leg ^ 1, leg ^ 2, center_x, center_y)[0]
+        out[first], out[first + 1] = least, (z - feet[leg, 2]) / unit
+        out[first + 2] = depth / step * (1.0 if leg in (0, 3) else -1.0)
+        out[first + 3] = math.hypot(x - feet[leg, 0], y - feet[leg, 1]) / model.stride * 3 - 3
+        out[first + 4] = side * offset_from(model, aim, x, y)[1]
+        turn = next_turn(model, track, feet, turn, aim.closing, x, y)
+        out[first + 5] = (turn.progress - began) / 8 - i - 1
+        beyond_x, beyond_y = x + model.stride * aim.dx, y + model.stride * aim.dy
+        out[first + 6] = min(look_up(model, grid, beyond_x, beyond_y, EASE), 5.0)
+        feet[leg, 0], feet[leg, 1], feet[leg, 2] = x, y, z

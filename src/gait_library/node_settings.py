@@ -1,0 +1,13 @@
+"""The settings that only the nodes have."""
+
+from typing import ClassVar
+
+from dog_model.settings import Settings, setting
+
+
+class LibrarySettings(Settings):
+    section: ClassVar[str] = "footstep_server.library"
+
+    file: str = setting("", "", "A file from omnidog library build; empty for the shipped one.")
+    folder: str = setting("", "", "Where new steps are kept. Empty: $ROS_HOME/omnidog/NAMESPACE.")
+    learn: bool = setting(True, "", "Every plan that needed the search is added to the library.")
