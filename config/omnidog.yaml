@@ -52,6 +52,71 @@
     ## Converged once ten cycles move it less than this. (m; 1e-05 to 0.05; scales)
     # paper.tolerance: 0.0005
 
+/**/crawl_gait:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## The share of the servos' top speed that swings use. (0.1 to 1)
+    # pace: 0.9
+
+    ## A swinging foot's top speed. (m/s; 0.05 to 6; scales)
+    # swing_speed: 1.3
+
+    ## A foot's speed as it nears the ground. (m/s; 0.02 to 2; scales)
+    # landing_speed: 0.3
+
+    ## A swing's height over the ground. (m; 0.012 to 0.3; scales)
+    # lift: 0.022
+
+    ## How fast the weight moves between support triangles. (m/s; 0.02 to 5; scales)
+    # shift_speed: 0.9
+
+    ## Feedback from the body's position. (1/s; 0 to 15; scales)
+    # position_gain: 3.0
+
+    ## Feedback from the body's roll, pitch and yaw. (1/s; 0 to 15; scales)
+    # attitude_gain: 3.0
+
+    ## A foot this far off its foothold calls for a new plan. (m; 0.005 to 0.5; scales)
+    # stray_distance: 0.03
+
+    ## New plans for one goal before giving up. (0 to 1000)
+    # max_replans: 20
+
+/**/footstep_server:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## A foot's step on easy ground. (m; 0.02 to 1.5; scales)
+    # stride: 0.15
+
+    ## Outward shift of each foot. (m; 0 to 0.3; scales)
+    # spread: 0.018
+
+    ## The support margin that the body aims for. (m; 0.005 to 0.3; scales)
+    # margin: 0.026
+
+    ## The least support margin of a valid plan. (m; 0.001 to 0.3; scales)
+    # min_margin: 0.014
+
+    ## The steepest foothold, as rise over run. (0.1 to 1.5)
+    # max_slope: 0.6
+
+    ## Stances that the search keeps per stretch of route. (1 to 500)
+    # beam_width: 48
+
+    ## The library asks the search when its best step is less likely than this. (0 to 1)
+    # confidence: 0.12
+
+    ## A file from omnidog library build; empty for the shipped one.
+    # library.file: ""
+
+    ## Where new steps are kept. Empty: $ROS_HOME/omnidog/NAMESPACE.
+    # library.folder: ""
+
+    ## Every plan that needed the search is added to the library.
+    # library.learn: true
+
 /**/hardware_driver:
   ros__parameters:
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
@@ -200,30 +265,30 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The cruising speed. (m/s; 0.01 to 4; scales)
-    # speed: 0.646
+    # speed: 0.559
 
     ## The share of it that is used sideways. (0.1 to 1)
-    # side_share: 0.813
+    # side_share: 0.765
 
     ## The fastest turn. (rad/s; 0.05 to 6; scales)
-    # turn_rate: 2.5
+    # turn_rate: 1.88
 
     ## For starts, corners and the goal. (m/s²; 0.05 to 5)
-    # acceleration: 1.57
+    # acceleration: 1.13
 
     ## The delay that feed-forward makes up for. (s; 0 to 0.5)
-    # lead: 0.029
+    # lead: 0.0235
 
     ## Feedback on distance. (1/s; 0.1 to 30; scales)
-    # position_gain: 7.37
+    # position_gain: 6.5
 
     ## Feedback on heading. (1/s; 0.1 to 30; scales)
-    # heading_gain: 11.6
+    # heading_gain: 10.7
 
     ## How quickly steady slip is learned and cancelled. (1/s; 0 to 10; scales)
-    # bias_rate: 0.474
+    # bias_rate: 0.316
 
-    ## Close enough to the goal. (m; 0.001 to 1; scales)
+    ## Close enough to the goal. (m; 0.001 to 1)
     # goal_tolerance: 0.008
 
     ## Close enough to its heading. (rad; 0.005 to 3.2)
@@ -241,7 +306,7 @@
     ## c_ω, the skew for each radian of error. (0.05 to 20)
     # paper.turn_gain: 0.536
 
-    ## Close enough to the goal. (m; 0.001 to 1; scales)
+    ## Close enough to the goal. (m; 0.001 to 1)
     # paper.goal_tolerance: 0.015
 
     ## It gives up after this long without progress. (s; 0.5 to 600)
@@ -323,52 +388,52 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## One cycle of all four feet. (s; 0.15 to 1.5; scales)
-    # period: 0.223
+    # period: 0.227
 
     ## The share of a cycle that a foot is down. (0.5 to 0.8)
-    # duty: 0.55
+    # duty: 0.518
 
     ## How high a foot swings. (m; 0.002 to 0.3; scales)
-    # lift: 0.0242
+    # lift: 0.0218
 
     ## 1 lands a foot at no speed, 0 at full speed. (0 to 1)
-    # softness: 0.0252
+    # softness: 0.0101
 
     ## The share of a swing spent gaining speed. (0.05 to 0.5)
-    # ramp: 0.104
+    # ramp: 0.251
 
     ## Body height over the standing one. (m; -0.1 to 0.1; scales)
-    # rise: -0.0214
+    # rise: -0.0208
 
     ## Outward shift of each foot. (m; -0.1 to 0.15; scales)
-    # spread: 0.0384
+    # spread: 0.0369
 
     ## Top speed forward and back. (m/s; 0.01 to 4; scales)
-    # max_speed: 0.743
+    # max_speed: 0.643
 
     ## Top speed sideways. (m/s; 0.01 to 4; scales)
-    # max_side_speed: 0.604
+    # max_side_speed: 0.492
 
     ## Top turn rate. (rad/s; 0.05 to 6; scales)
-    # max_turn_rate: 2.88
+    # max_turn_rate: 2.16
 
     ## Limit on changes of velocity. (m/s²; 0.05 to 5)
-    # max_acceleration: 2.43
+    # max_acceleration: 1.76
 
     ## Limit on changes of turn rate. (rad/s²; 0.1 to 30; scales)
     # max_turn_acceleration: 8.0
 
     ## How far it leans into acceleration; 1 is a pendulum. (0 to 2)
-    # lean: 0.464
+    # lean: 0.654
 
     ## How far ahead acceleration moves the footholds. (s; 0 to 0.5; scales)
-    # anticipation: 0.086
+    # anticipation: 0.0531
 
     ## IMU feedback: steps toward where the body is tipping. (s; 0 to 0.3; scales)
-    # gyro_step_gain: 0.0017
+    # gyro_step_gain: 0.0051
 
     ## IMU feedback: extends the legs on the falling side. (s; 0 to 0.1; scales)
-    # gyro_damping: 0.0043
+    # gyro_damping: 0.0007
 
     ## cmd_vel is a TwistStamped, not a Twist.
     # cmd_vel.stamped: false

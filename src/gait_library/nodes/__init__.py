@@ -1,0 +1,1 @@
+"""The ROS nodes of the footstep planners and the crawl."""

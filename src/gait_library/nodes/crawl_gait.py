@@ -1,0 +1,220 @@
+"""Walks footsteps over the terrain, and asks for new ones when the robot has strayed."""
+
+import json
+from array import array
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import PoseStamped
+from omnidog import msg
+from omnidog.action import WalkFootsteps
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Header, String
+
+from dog_model.errors import InputError, RobotError
+from dog_model.path import PlanarPath
+from dog_model.state import Pose2D, RobotState
+from dog_ros.actions import MotionAction, NoControlError
+from dog_ros.background import Background
+from dog_ros.frames import FrameError, Frames, seen_from
+from dog_ros.messages import state_from_message
+from dog_ros.node import DogNode
+from dog_ros.process import run_node
+from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+from gait_library.crawl import Crawl, Phase
+from gait_library.motion import Motion
+from gait_library.nodes import messages
+from gait_library.nodes.plan_client import PlanClient, plan_request
+from gait_library.nodes.terrain_feed import Ground, TerrainFeed
+from gait_library.plan import PLANNERS, NoPlanError, Plan, Stance
+from gait_library.settings import CrawlSettings, PlannerSettings
+
+_OBEYED = ("idle", "stopping", "crawl")
+"""In any other mode the gate, or the trot, has the legs."""
+_HOLD_TICKS = 15
+"""The gate takes up commands only after some that are constant."""
+_SAME_PLACE = 0.01
+"""Feet or ground that have moved less than this are where a plan has them, m at size 1."""
+_REFRESH_PERIOD = 0.2
+"""For the transform to the terrain's frame, s."""
+
+
+@dataclass
+class _Job:
+    aim: Pose2D | PlanarPath | None
+    """What the next plan is for; None while the goal's own steps are still to be walked."""
+    goal: WalkFootsteps.Goal
+    frame: str
+    plan: Plan | None = None
+    """The one being walked, or the last."""
+    planning: bool = False
+    replans: int = 0
+    earlier_steps: int = 0
+
+
+class CrawlGait(DogNode):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("crawl_gait", **options)
+        self.crawl = Crawl(self.robot, self.declare_settings(CrawlSettings, self._on_settings))
+        self._frames, self._background = Frames(self), Background(self)
+        self._terrain = TerrainFeed(self, self._background, self._on_ground)
+        self._server = PlanClient(self)
+        self._ground: Ground | None = None
+        self._odom, self._odom_height = Pose2D(), 0.0
+        """Where odom lies in the terrain's frame. Localisation may move it on the way."""
+        self._state: RobotState | None = None
+        """In odom."""
+        self._held_ticks = 0
+        self._command = JointState(header=Header(frame_id=self.base_frame))
+        self._command.name = list(self.robot.joint_names)
+        self._to_command = self.create_publisher(JointState, "joint_commands", RELIABLE)
+        self.action = MotionAction(
+            self, WalkFootsteps, "walk_footsteps", "crawl", self._prepare, self._on_end
+        )
+        self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
+        self.create_subscription(PoseStamped, "crawl_goal", self._on_goal, RELIABLE)
+        self.create_subscription(String, "planner_settings", self._on_planner_settings, LATCHED)
+        self.every(_REFRESH_PERIOD, self._refresh)
+
+    def _on_state(self, message: msg.RobotState) -> None:
+        self._state = state_from_message(message)
+        authority = self.action.claim.authority
+        if authority.gait != "crawl" or authority.mode not in _OBEYED:
+            if self._held_ticks:  # Forget the motion, so that nothing resumes after a stop.
+                self.crawl, self._held_ticks = Crawl(self.robot, self.crawl.settings), 0
+            return
+        self._held_ticks += 1
+        self._command.header.stamp = message.header.stamp
+        self._command.position = array("d", self.crawl.step(self._seen()))
+        self._to_command.publish(self._command)
+        if (job := self.action.job) and self._held_ticks >= _HOLD_TICKS:
+            self._attend(job)
+
+    def _attend(self, job: _Job) -> None:
+        if job.planning:
+            return
+        if self.crawl.phase is Phase.WALKING:
+            if job.plan:
+                self.action.feedback(
+                    steps_done=job.earlier_steps + self.crawl.steps_done,
+                    steps_left=len(job.plan.steps) - self.crawl.steps_done,
+                    replans=job.replans,
+                )
+        elif job.plan and self.crawl.phase is Phase.ARRIVED:
+            self.action.succeed(replans=job.replans)
+        elif job.plan and job.replans >= self.crawl.settings.max_replans:
+            self.action.fail(RobotError(f"the robot strayed {job.replans + 1} times, and gave up"))
+        else:
+            job.planning = True
+            self.executor.create_task(self._walk_on(job))
+
+    async def _prepare(self, goal: WalkFootsteps.Goal) -> _Job:
+        """Checks what it can without a stance: the robot may still be walking."""
+        if goal.planner not in ("", *PLANNERS):
+            raise InputError(
+                f"no planner is named {goal.planner!r}; choose {' or '.join(PLANNERS)}"
+            )
+        ground = await self._terrain.ground()
+        if self._state is None:
+            raise NoControlError("nothing has arrived on robot_state; is the driver running?")
+        self._frames.locate(self.odom_frame, ground.frame)
+        if goal.steps:
+            await self._background.run(lambda: messages.steps_from_message(goal.steps))
+            return _Job(None, goal, ground.frame)
+        given, frame = await self._background.run(lambda: messages.read_aim(goal))
+        aim = messages.place_aim(given, frame, self._frames, ground.frame)
+        end = aim.goal if isinstance(aim, PlanarPath) else aim
+        await self._background.run(lambda: ground.planner.check_goal(end))
+        return _Job(aim, goal, ground.frame)
+
+    async def _walk_on(self, job: _Job) -> None:
+        """Gets the job's next plan while the robot stands, and starts on it."""
+        try:
+            self._odom, self._odom_height = self._frames.place(self.odom_frame, job.frame)
+            if job.plan:
+                job.aim = job.plan.remaining(self._seen().pose, self.crawl.steps_done)
+                job.replans, job.earlier_steps = (
+                    job.replans + 1,
+                    job.earlier_steps + self.crawl.steps_done,
+                )
+            plan, motion = await self._next_motion(job)
+        except (InputError, RobotError) as error:
+            if self.action.job is job:
+                self.action.fail(error)
+            return
+        if self.action.job is job:
+            job.plan, job.planning = plan, False
+            self.crawl.follow(motion)
+
+    async def _next_motion(self, job: _Job) -> tuple[Plan, Motion]:
+        """The validator sees every plan here, whoever made it."""
+        source, aim = job.goal, job.aim
+        if aim is not None:
+            request = await self._background.run(
+                lambda: plan_request(aim, job.frame, source.planner)
+            )
+            source = await self._server.ask(request)
+        ground, settings = await self._terrain.ground(), self.crawl.settings
+        stance = Stance.measured(self.robot, self._seen())
+        if ground.frame != job.frame:
+            raise FrameError(f"the terrain's frame changed from {job.frame} to {ground.frame}")
+        planned, route = messages.body_from_message(source.body)
+        if planned and np.abs(planned.feet - stance.feet).max() < _SAME_PLACE * self.robot.size:
+            stance = planned  # Sensor noise must not undo a plan that only just fits.
+
+        def lay_out() -> tuple[Plan, Motion]:
+            try:
+                steps = messages.steps_from_message(source.steps)
+                plan = ground.planner.adopt(stance, steps, route=route)
+            except NoPlanError as error:
+                raise InputError(f"from where the robot stands, {error}") from None
+            plan = replace(plan, path=aim if isinstance(aim, PlanarPath) else None)
+            return plan, Motion.of(ground.planner.terrain, plan, settings)
+
+        return await self._background.run(lay_out)
+
+    def _seen(self) -> RobotState:
+        """The newest state, in the terrain's frame."""
+        assert self._state is not None  # No job is made before the first state.
+        return seen_from(self._odom, self._state, self._odom_height)
+
+    def _on_end(self, _: _Job) -> None:
+        self.crawl.stop()
+
+    def _on_goal(self, goal: PoseStamped) -> None:
+        self.executor.create_task(self.action.submit(WalkFootsteps.Goal(goal=goal)))
+
+    def _on_ground(self, ground: Ground) -> None:
+        """Stops for a new plan if the ground has changed under the steps or the body ahead."""
+        old, self._ground = self._ground, ground
+        job: _Job | None = self.action.job
+        if old is None or job is None or job.plan is None or job.planning:
+            return
+        done = self.crawl.steps_done
+        x, y = np.vstack([job.plan.footholds[done:, :2], job.plan.poses[done:, :2]]).T
+        before, after = (each.planner.height_map.height_at(x, y) for each in (old, ground))
+        if not np.allclose(before, after, 0.0, _SAME_PLACE * self.robot.size, equal_nan=True):
+            self.crawl.stop()
+
+    def _refresh(self) -> None:
+        if job := self.action.job:
+            try:
+                self._odom, self._odom_height = self._frames.place(self.odom_frame, job.frame)
+            except FrameError as error:
+                self.action.fail(error)
+
+    def _on_settings(self, settings: CrawlSettings) -> None:
+        self.crawl.settings = settings
+
+    def _on_planner_settings(self, message: String) -> None:
+        try:
+            self._terrain.configure(
+                PlannerSettings.sized(self.robot.size, json.loads(message.data))
+            )
+        except (ValueError, TypeError) as error:
+            self.get_logger().error(f"planner_settings: {error}")
+
+
+def main() -> None:
+    run_node(CrawlGait)
