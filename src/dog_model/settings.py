@@ -25,9 +25,14 @@ def setting(
     high: float | None = None,
     *,
     scaled: bool = False,
+    caution: float = 1.0,
 ) -> Any:
-    """Declare a setting. A `scaled` default is LittleDog's, and follows another robot's size."""
-    extra = {"unit": unit, "size_exponent": _SIZE_EXPONENT[unit] if scaled else 0.0}
+    """Declare a setting. A `scaled` default is LittleDog's, and follows another robot's size.
+
+    A default that was tuned to LittleDog's limits is multiplied by `caution` for any other robot.
+    """
+    exponent = _SIZE_EXPONENT[unit] if scaled else 0.0
+    extra = {"unit": unit, "size_exponent": exponent, "caution": caution}
     return Field(default, description=description, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -63,9 +68,10 @@ class Settings(BaseModel):
     ) -> SettingsT:
         """The defaults for a robot of `Robot.size`, with `values` laid over them."""
         defaults = {
-            name: cls.scaled(name, field.default, size)
+            name: cls.scaled(name, field.default * caution, size)
             for name, field in cls.model_fields.items()
-            if cls.scale(name, size) != 1.0
+            if size != 1.0
+            and cls.scale(name, size) * (caution := cls._extra(name)["caution"]) != 1.0
         }
         return cls._checked({**defaults, **(values or {})})
 

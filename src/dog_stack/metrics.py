@@ -84,23 +84,26 @@ def foot_hits(trace: Trace) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 def path_errors(path: PlanarPath, trace: Trace) -> PathErrors:
     knots, poses = _short_segments(path)
     steps = np.diff(poses, axis=0)
-    squares = steps[:, 0] ** 2 + steps[:, 1] ** 2
+    on_the_spot = np.hypot(steps[:, 0], steps[:, 1]) < 1e-9
+    # The share of a segment that a pose has passed is its offset's product with this.
+    axes = steps * np.where(on_the_spot[:, None], (0, 0, 1), (1, 1, 0))
+    axes /= np.maximum((axes**2).sum(axis=1, keepdims=True), 1e-18)
     errors, place, finished = [], 0, False
     for pose in trace["x", "y", "yaw"]:
         first, last = np.searchsorted(knots, (knots[place] - _SEARCH, knots[place] + _SEARCH))
         near = slice(first, min(last + 1, len(steps)))
-        step, away = steps[near], pose - poses[near]
-        along = away[:, 0] * step[:, 0] + away[:, 1] * step[:, 1]
-        away -= (along / np.maximum(squares[near], 1e-18)).clip(0, 1)[:, None] * step
-        distance, angle = np.hypot(away[:, 0], away[:, 1]), (away[:, 2] + np.pi) % math.tau - np.pi
+        away = pose - poses[near]
+        away[:, 2] = (away[:, 2] + np.pi) % math.tau - np.pi
+        away -= (away * axes[near]).sum(axis=1, keepdims=True).clip(0, 1) * steps[near]
+        distance, angle = np.hypot(away[:, 0], away[:, 1]), away[:, 2]
         # Where the path doubles back on itself, the later stretch wins a tie.
-        place = first + int(np.argmin(np.hypot(distance, _RADIAN * angle) - 1e-3 * knots[near]))
-        turning_on_the_spot = squares[place] < 1e-18
-        nearest = (
-            place - first if turning_on_the_spot else int(np.argmin(distance + 1e-6 * abs(angle)))
-        )
-        errors.append((distance[nearest], angle[nearest]))
-        slack = _FINISH if turning_on_the_spot else 4 * _FINISH
+        best = int(np.argmin(np.hypot(distance, _RADIAN * angle) - 1e-3 * knots[near]))
+        if distance[best] < _SEARCH:  # A short cut is no progress.
+            place = first + best
+        if not on_the_spot[first + best]:
+            best = int(np.argmin(distance + 1e-6 * abs(angle)))
+        errors.append((distance[best], angle[best]))
+        slack = _FINISH if on_the_spot[place] else 4 * _FINISH
         if knots[-1] - knots[place] <= slack and math.dist(pose[:2], poses[-1, :2]) <= _FINISH:
             finished = True
             break

@@ -12,7 +12,7 @@ import numpy as np
 from dog_model.parallel import run_jobs
 from dog_model.path import PlanarPath
 from dog_model.shapes import CIRCLES, star
-from dog_model.state import FALL_TILT, BodyVelocity
+from dog_model.state import FALL_TILT, TICK, BodyVelocity
 from dog_stack.headless import PathRun, walk_path
 from dog_stack.plants import simulate
 from dog_stack.stress import worst_tilt
@@ -134,6 +134,8 @@ def _decode(kit: Kit, point: Sequence[float]) -> Candidate:
     for (group, name, low, high), share in zip(_KNOBS[kit.name], point[:-1], strict=True):
         settings = kit.settings[group]
         value = settings.scaled(name, low + share * (high - low), kit.robot.size)
+        if name == "period":  # With whole ticks in a half cycle, every swing is sampled alike.
+            value = 2 * TICK * round(value / (2 * TICK))
         values.setdefault(settings.section, {})[name] = float(f"{value:.3g}")
     kit = kit.changed(values)
     return Candidate(with_top_speed(kit) if kit.name == "default" else kit, _LEAD_RANGE * point[-1])

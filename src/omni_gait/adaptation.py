@@ -21,7 +21,7 @@ from omni_gait.trot_settings import TrotSettings
 DURATION = 60.0
 """The default gait's whole time on the robot, s."""
 
-_SWINGS = (10, 14)
+_SWINGS = (8, 8)
 """The least and the most swings for one manoeuvre."""
 _PAPER_SWINGS = (60, 360)
 _PAPER_MANOEUVRES = 12

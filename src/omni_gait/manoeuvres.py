@@ -25,8 +25,8 @@ def spread_manoeuvres(kit: Kit, count: int) -> list[BodyVelocity]:
     if isinstance(settings, TrotSettings):
         level = np.sqrt(1 - turn**2)
         ball = np.column_stack([level * np.cos(around), level * np.sin(around), turn])
-        # The last few percent are left to the follower's feedback.
-        rows = 0.92 * np.sqrt(outward)[:, None] * ball * SpeedLimits.of(kit.robot, settings)
+        # Most lie far out, where paths are walked; the last few percent are left to feedback.
+        rows = 0.93 * (outward**0.3)[:, None] * ball * SpeedLimits.of(kit.robot, settings)
     else:
         assert isinstance(settings, PaperGaitSettings)
         rows = np.column_stack([np.cos(around), np.sin(around), turn * settings.max_skew])
