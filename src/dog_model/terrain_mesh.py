@@ -12,12 +12,17 @@ _LOW_COLOR, _HIGH_COLOR = np.array([0.85, 0.82, 0.72]), np.array([0.55, 0.33, 0.
 
 def thinned(terrain: HeightMap, most_cells: int) -> HeightMap:
     """Every n-th row and column, so that about `most_cells` remain at most."""
-    stride = math.ceil(math.sqrt(terrain.heights.size / most_cells))
-    stride = min(stride, min(terrain.heights.shape) - 1)
-    heights = terrain.heights[::stride, ::stride].copy()
+    rows, columns = terrain.heights.shape
+    stride = math.ceil(math.sqrt(rows * columns / most_cells))
+    # A narrow strip keeps its two edges, and is thinned more along its length.
+    stride = max(stride, math.ceil(2 * max(rows, columns) / most_cells))
+    along_y, along_x = min(stride, rows - 1), min(stride, columns - 1)
+    heights = terrain.heights[::along_y, ::along_x].copy()
     if np.isnan(heights).all():  # The few known cells all fell between the samples.
         heights[0, 0] = np.nanmin(terrain.heights)
-    return HeightMap(heights, terrain.origin, (terrain.cell[0] * stride, terrain.cell[1] * stride))
+    return HeightMap(
+        heights, terrain.origin, (terrain.cell[0] * along_x, terrain.cell[1] * along_y)
+    )
 
 
 def triangulate(terrain: HeightMap) -> tuple[NDArray[np.float64], NDArray[np.intp]]:

@@ -30,7 +30,7 @@ _PATIENCE = 300.0
 def service_seconds(
     courses: Sequence[Course], planner: str = "library", library: Path | None = None
 ) -> list[float]:
-    """For each course that has a plan, the median time from request to answer, with its map loaded."""
+    """The median time from request to answer, for each course that has a plan."""
     namespace, seconds = f"/bench{os.getpid()}", []
     with _server(namespace, library), Process() as process:
         client = Client(process, namespace)
