@@ -3,9 +3,11 @@
 from typing import Any, NamedTuple
 
 from dog_model.path_files import load_path
+from dog_model.robot import load_robot
 from dog_model.settings_file import Values
 from dog_sim_bridge.driver_settings import SimSettings
 from dog_stack.catalog import node_parameters
+from omni_gait.follower import FollowerSettings
 
 _CONTROL = {
     "supervisor": "dog_stack.nodes.supervisor:Supervisor",
@@ -22,6 +24,8 @@ _DRIVERS = {
     "sim_driver": "dog_sim_bridge.nodes.sim_driver:SimDriver",
     "hardware_driver": "dog_sim_bridge.nodes.hardware_driver:HardwareDriver",
 }
+_ODOMETRY_SPEED = 0.4
+"""As a share of the usual cruising speed."""
 
 
 class Member(NamedTuple):
@@ -35,8 +39,7 @@ class Member(NamedTuple):
 def lineup(driver: str, values: Values) -> list[Member]:
     """The nodes for the `driver` sim or hardware. The driver comes last, so all is ready for it."""
     name = f"{driver}_driver"
-    if driver == "sim":
-        values = _with_sim_defaults(values)
+    values = _with_sim_defaults(values) if driver == "sim" else with_odometry_defaults(values)
     terrain = _TERRAIN if values.get(name, {}).get("terrain") else {}
     types = {**_CONTROL, **terrain, name: _DRIVERS[name]}
     return [Member(node, kind, node_parameters(node, values)) for node, kind in types.items()]
@@ -54,7 +57,10 @@ def _with_sim_defaults(values: Values) -> Values:
     return {**values, "sim_driver": sim, "policy_server": policy}
 
 
-def hardware_kit(robot):
-    from omni_gait.kit import Kit
-
-    return Kit.of(robot)
+def with_odometry_defaults(values: Values) -> Values:
+    """Feet slip at speed, and leg odometry can't tell. So with it, paths are followed more slowly."""
+    if values.get("hardware_driver", {}).get("pose_source") != "legs":
+        return values
+    robot = load_robot(values.get("/**", {}).get("robot"))
+    speed = _ODOMETRY_SPEED * FollowerSettings.sized(robot.size).speed
+    return {**values, "path_follower": {"speed": speed} | values.get("path_follower", {})}

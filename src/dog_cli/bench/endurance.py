@@ -2,19 +2,19 @@
 
 import itertools
 import math
-import os
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
+from dog_cli.bench.commands import run_python
 from dog_cli.output import Findings, Target
 from dog_model.path import PlanarPath
-from dog_model.plant import TrueState
+from dog_model.robot import Robot, load_robot
 from dog_model.shapes import SHAPES
 from dog_model.state import FALL_TILT, TICK, BodyVelocity
 from dog_sim_bridge.estimation import VelocityFilter
 from dog_sim_bridge.hardware.odometry import LegOdometry
+from dog_stack.lineup import with_odometry_defaults
 from dog_stack.plants import simulate
 from dog_stack.stress import worst_tilt
 from omni_gait.following import Outcome
@@ -26,19 +26,17 @@ _STANDING_TICKS = 200
 """Before a walk, as after arming. The odometry learns the gyro's bias meanwhile."""
 
 
-def resident_megabytes(pid: int | str = "self") -> float:
-    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+def soak(seed: int, minutes: float) -> bool:
+    """Whether the robot falls under random commands."""
+    kit = Kit.of(load_robot())
+    return worst_tilt(kit, choose_policy(kit), "pybullet", seed, 60 * minutes) >= FALL_TILT
 
 
-def measure_soak(findings: Findings, kit: Kit, seed: int, minutes: float = 30.0) -> None:
-    memory: list[float] = []
-
-    def watch(truth: TrueState) -> None:
-        if round(truth.time / TICK) % 1000 == 0:
-            memory.append(resident_megabytes())
-
-    tilt = worst_tilt(kit, choose_policy(kit), "pybullet", seed, 60 * minutes, watch)
+def measure_soak(findings: Findings, seed: int, minutes: float = 30.0) -> None:
+    """Memory is the peak of a whole process, against that of one that runs for 30 s."""
+    code = "from dog_cli.bench.endurance import soak; print(int(soak({}, {})))"
+    short, long = (run_python("-c", code.format(seed, length)) for length in (0.5, minutes))
+    kit = Kit.of(load_robot())
     with closing(simulate(kit.robot, "pybullet", seed)) as plant:
         walker, start = Walker(plant, kit, choose_policy(kit)), plant.truth().position
         for _ in range(round(60 / TICK)):
@@ -46,13 +44,14 @@ def measure_soak(findings: Findings, kit: Kit, seed: int, minutes: float = 30.0)
         creep = math.dist(start[:2], plant.truth().position[:2])
     name = f"{minutes:g} min of random commands"
     findings.targets += [
-        Target(f"{name}: falls", int(tilt >= FALL_TILT), "<=", 0),
-        Target(f"{name}: memory growth (MB)", memory[-1] - memory[0] if memory else 0, "<=", 1),
+        Target(f"{name}: falls", int(long.output), "<=", 0),
+        Target(f"{name}: memory growth (MB)", long.megabytes - short.megabytes, "<=", 1),
         Target("60 s at zero command: drift (mm)", 1000 * creep, "<=", 5),
     ]
 
 
-def measure_drift(findings: Findings, kit: Kit, seeds: Iterable[int]) -> None:
+def measure_drift(findings: Findings, robot: Robot, seeds: Iterable[int]) -> None:
+    kit = Kit.of(robot, values=with_odometry_defaults({"hardware_driver": {"pose_source": "legs"}}))
     paths = {name: shape() for name, shape in SHAPES.items()} | {
         "3 m forward": PlanarPath.through([(0, 0), (3, 0)]),
         "3 m sideways": PlanarPath.through([(0, 0), (0, 3)], [0, 0]),

@@ -12,12 +12,14 @@ from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
-from dog_cli.bench.endurance import resident_megabytes
 from dog_ros.client import Client
+from dog_ros.node import DogNode
 
 NAMESPACE = f"bench_{os.getpid()}"
 """Keeps a benchmark clear of any robot that runs on this machine."""
 
+_READING_PERIOD = 0.05
+"""s."""
 _DEEP = QoSProfile(depth=500, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
@@ -48,7 +50,9 @@ class Child:
 
     @property
     def megabytes(self) -> float:
-        return resident_megabytes(self.process.pid)
+        """Resident."""
+        pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
     def start(self) -> None:
         self.process = subprocess.Popen(self._command, stdout=self._log, stderr=self._log)
@@ -66,14 +70,25 @@ class Child:
             self._log.close()
 
 
-def record_sent(
-    client: Client, message_type: Any, topic: str, raw: bool = False
-) -> list[tuple[float, Any]]:
-    """Grows by each message, with the time, s, at which its publisher sent it."""
-    sent: list[tuple[float, Any]] = []
+class Recorder(DogNode):
+    """Notes when each message was sent, by its publisher's clock, however late it is read.
 
-    def note(message: Any, info: Mapping[str, Any]) -> None:
-        sent.append((info["source_timestamp"] / 1e9, message))
+    The events executor can't tell that, so this node stays out of it, and a timer reads for it.
+    """
 
-    client.node.create_subscription(message_type, topic, note, _DEEP, raw=raw)
-    return sent
+    def __init__(self, client: Client) -> None:
+        node = client.node
+        super().__init__("recorder", context=node.context, namespace=node.get_namespace())
+        self._records: list[tuple[Any, list[tuple[float, Any]]]] = []
+        node.every(_READING_PERIOD, self._read)
+
+    def record(self, message_type: Any, topic: str, raw: bool = False) -> list[tuple[float, Any]]:
+        """A list that grows by each message, after the time of its sending, s."""
+        subscription = self.create_subscription(message_type, topic, lambda _: None, _DEEP, raw=raw)
+        self._records.append((subscription, []))
+        return self._records[-1][1]
+
+    def _read(self) -> None:
+        for source, sent in self._records:
+            while taken := source.handle.take_message(source.msg_type, source.raw):
+                sent.append((taken[1]["source_timestamp"] / 1e9, taken[0]))

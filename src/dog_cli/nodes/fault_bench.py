@@ -15,7 +15,6 @@ from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 
 from dog_cli.bench.endurance import measure_drift, measure_soak
-from dog_cli.nodes.children import record_sent
 from dog_cli.nodes.laps import finish
 from dog_cli.nodes.rig import Rig, mock_rig
 from dog_cli.output import Findings, Target
@@ -25,9 +24,7 @@ from dog_model.shapes import CIRCLES
 from dog_ros.messages import xyz
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED
-from dog_stack.lineup import hardware_kit
 from dog_stack.metrics import rms
-from omni_gait.kit import Kit
 from omni_gait.policy import Policy
 
 _LAPS = 20
@@ -43,8 +40,8 @@ def measure_faults(part: str | None, seed: int) -> Findings:
         "kills": partial(_with_rig, _kills, findings, seed, apart=True),
         "faults": partial(_with_rig, _faults, findings, seed),
         "pair": partial(_with_rig, partial(_pair, seed=seed + 1), findings, seed),
-        "drift": lambda: measure_drift(findings, hardware_kit(robot), range(seed, seed + 5)),
-        "soak": lambda: measure_soak(findings, Kit.of(robot), seed),
+        "drift": lambda: measure_drift(findings, robot, range(seed, seed + 5)),
+        "soak": lambda: measure_soak(findings, seed),
     }
     for name in [part] if part else parts:
         started = time.monotonic()
@@ -129,8 +126,8 @@ def _kills(findings: Findings, rig: Rig) -> str:
 
 def _faults(findings: Findings, rig: Rig) -> str:
     client, delays = rig.client, {}
-    joints = record_sent(client, JointState, "hw/joint_states", raw=True)
-    poses = record_sent(client, PoseStamped, "hw/pose", raw=True)
+    joints = rig.recorder.record(JointState, "hw/joint_states", raw=True)
+    poses = rig.recorder.record(PoseStamped, "hw/pose", raw=True)
 
     def silence(name: str, stream: list[tuple[float, Any]], fault: str, on: Any, off: Any) -> None:
         rig.inject(**{fault: on})

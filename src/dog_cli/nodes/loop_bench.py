@@ -12,7 +12,7 @@ from sensor_msgs.msg import JointState
 
 from dog_cli.bench.controller_tick import laps, measure_headless
 from dog_cli.bench.laps import Laps
-from dog_cli.nodes.children import NAMESPACE, Child, record_sent
+from dog_cli.nodes.children import NAMESPACE, Child, Recorder
 from dog_cli.nodes.laps import record_lap
 from dog_cli.output import Findings, Target
 from dog_model.path import PlanarPath
@@ -49,9 +49,10 @@ def measure_up(findings: Findings, duration: float) -> None:
         client = Client(process, NAMESPACE)
         client.wait(lambda: "omnidog is ready" in up.output, "omnidog up")
         ready = time.monotonic() - started
+        recorder = Recorder(client)
         # Contacts are the first of a state's topics to be sent.
-        states = record_sent(client, msg.FootContacts, "foot_contacts", raw=True)
-        commands = record_sent(client, JointState, "joint_commands", raw=True)
+        states = recorder.record(msg.FootContacts, "foot_contacts", raw=True)
+        commands = recorder.record(JointState, "joint_commands", raw=True)
         client.follow(laps(math.ceil(duration / 4) + 1))
         client.wait_for_mode("path")
         commands.clear()
@@ -59,6 +60,7 @@ def measure_up(findings: Findings, duration: float) -> None:
         client.pause(duration)
         cores, megabytes = (up.cpu_seconds - used) / duration, up.megabytes
         walking = client.mode == "path"
+        recorder.destroy_node()
     sensed, answered = _by_stamp(states, msg.FootContacts), _by_stamp(commands, JointState)
     periods = 1000 * np.diff(list(answered.values()))
     errors = abs(periods - 1000 * TICK)

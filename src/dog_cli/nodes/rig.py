@@ -12,7 +12,7 @@ from omnidog import msg
 from std_msgs.msg import Bool, Float64MultiArray
 from std_srvs.srv import SetBool
 
-from dog_cli.nodes.children import NAMESPACE, Child, record_sent
+from dog_cli.nodes.children import NAMESPACE, Child, Recorder
 from dog_cli.nodes.laps import finish
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
@@ -37,10 +37,11 @@ _ORIGIN = PlanarPath.through([(0.0, 0.0)])
 class Rig:
     def __init__(self, client: Client, children: dict[str, Child], folder: Path) -> None:
         self.client, self.children, self.folder = client, children, folder
+        self.recorder = Recorder(client)
         self.falls = client.record(Bool, "mock/fallen")
         """Not empty once the body has touched the ground."""
-        self.statuses = record_sent(client, msg.DriverStatus, "driver_status")
-        self.commands = record_sent(client, Float64MultiArray, "hw/commands")
+        self.statuses = self.recorder.record(msg.DriverStatus, "driver_status")
+        self.commands = self.recorder.record(Float64MultiArray, "hw/commands")
         self.truths = client.record(PoseStamped, "mock/true_pose")
 
     def inject(self, **faults: Any) -> None:
@@ -102,7 +103,7 @@ class Rig:
 def mock_rig(
     process: Process, seed: int, apart: bool = False, name: str = "robot", **driver: Any
 ) -> Iterator[Rig]:
-    """Armed and standing. The nodes run `apart`, as a launch file starts them, or as `omnidog up`."""
+    """Armed and standing. The nodes run `apart`, as under launch, or else as `omnidog up`."""
     namespace = f"{NAMESPACE}/{name}"
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
@@ -122,6 +123,7 @@ def mock_rig(
         for child in children.values():
             stack.enter_context(closing(child))
         rig = Rig(Client(process, namespace), children, folder)
+        stack.callback(rig.recorder.destroy_node)
         stack.callback(process.remove, rig.client.node)
         rig.client.wait_for_mode("disarmed")
         rig.client.wait(lambda: rig.truths and rig.statuses, "the mock robot")

@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dog_model.kinematics import leg_points
 from dog_model.robot import Robot
 from dog_model.rotations import axis_matrix, matrix_rpy, rpy_matrix
 from dog_model.state import GRAVITY, Vector3
+from dog_model.urdf import Array
 
-_LEVELLING_TIME = 1.0
+_LEVELLING_TIME = 4.0
 """This and the next are time constants, s: of the pull of gravity on roll and pitch."""
 _BIAS_TIME = 5.0
 _REST_TIME = 0.3
@@ -27,11 +27,11 @@ class LegOdometry:
 
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
-        self._turn: NDArray[np.float64] | None = None
+        self._turn: Array | None = None
         self._position, self._step = np.zeros(3), np.zeros(3)
         self._time = 0.0
         self._gyro = self._bias = np.zeros(3)
-        self._feet = self._shins = np.zeros((4, 3))
+        self._feet, self._shins = np.zeros((4, 3)), np.zeros((3, 4, 3))
         self._loads = np.zeros(4)
         self._rest_joints: Sequence[float] = [0.0] * 12
         self._rested = self._bias_time = 0.0
@@ -51,24 +51,29 @@ class LegOdometry:
             self._turn = rpy_matrix(math.atan2(ay, az), math.atan2(-ax, math.hypot(ay, az)), 0.0)
         resting = self._rests(joints, gyro, elapsed)
         self._turn = turn = self._turned(self._turn, gyro, acceleration, elapsed, resting)
-        points = np.array(
-            [
-                leg_points(leg, (joints[3 * i], joints[3 * i + 1], joints[3 * i + 2]))
-                for i, leg in enumerate(self._robot.legs)
-            ]
-        )
-        feet, shins = points[:, 2] @ turn.T, (points[:, 1] - points[:, 2]) @ turn.T
-        shins /= np.linalg.norm(shins, axis=1, keepdims=True)
+        feet, shins = self._feet_and_shins(joints, turn)
         weights = np.minimum(loads, self._loads)
         if weights.any():
             # A round foot rolls as its shin turns.
-            roll = self._robot.foot_radius * np.cross(np.cross(self._shins, shins), (0, 0, 1))
+            shin_turns = np.cross(self._shins, shins).sum(axis=0) / 2
+            roll = self._robot.foot_radius * np.cross(shin_turns, (0, 0, 1))
             self._step = weights @ (self._feet - feet + roll) / weights.sum()
         self._position += self._step
         self._position[2] = self._robot.foot_radius - feet[:, 2].min()
         self._feet, self._shins, self._loads = feet, shins, np.array(loads)
         x, y, z = self._position.tolist()
         return (x, y, z), matrix_rpy(turn)
+
+    def _feet_and_shins(self, joints: Sequence[float], turn: Array) -> tuple[Array, Array]:
+        """From the body's origin, in odom's axes: the feet, m, and three axes fixed to each shin."""
+        points = [
+            leg_points(leg, (joints[3 * i], joints[3 * i + 1], joints[3 * i + 2]))
+            for i, leg in enumerate(self._robot.legs)
+        ]
+        hips, knees, feet = np.swapaxes(points, 0, 1) @ turn.T
+        along, across = knees - feet, np.cross(knees - feet, hips - knees)
+        axes = np.array([along, across, np.cross(along, across)])
+        return feet, axes / np.maximum(np.linalg.norm(axes, axis=2, keepdims=True), 1e-12)
 
     def _rests(self, joints: Sequence[float], gyro: Vector3, elapsed: float) -> bool:
         self._rested += elapsed
@@ -82,12 +87,12 @@ class LegOdometry:
 
     def _turned(
         self,
-        turn: NDArray[np.float64],
+        turn: Array,
         gyro: Vector3,
         acceleration: Vector3,
         elapsed: float,
         resting: bool,
-    ) -> NDArray[np.float64]:
+    ) -> Array:
         before, self._gyro = self._gyro, np.zeros(3) if resting else gyro - self._bias
         levelling = np.cross(acceleration, turn[2]) / (GRAVITY * _LEVELLING_TIME)
         x, y, z = ((before + self._gyro) / 2 + levelling) * elapsed
