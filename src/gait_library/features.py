@@ -13,7 +13,7 @@ from gait_library.jit import kernel
 from gait_library.model import Model
 from gait_library.plan import Floats
 from gait_library.posture import LANDED, inside
-from gait_library.rules import VALID, judge_step
+from gait_library.rules import STEP_COST, VALID, judge_step
 from gait_library.stepping import (
     SPACING,
     Aim,
@@ -36,6 +36,11 @@ _OWN, _SHARED, _AHEAD, _EACH_AHEAD = 16, 14, 4, 7
 FEATURES = _OWN + _SHARED + _AHEAD * _EACH_AHEAD
 _PROBES = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (-2, 0), (-1, -1), (-1, 1), (-3, 0))
 """Where a later step's foothold is sought round its aim, in `SPACING`s."""
+_WORTH_A_LOOK = 0.45
+"""A foothold whose ground and detour alone cost this much is passed over when an ideal step is
+known. The harder the best step so far, the further the look goes."""
+_USUAL_GAIN = 8
+"""The rows of progress that a step makes on easy ground."""
 _HEIGHT = 0.03
 """Heights are given in units of this."""
 
@@ -44,23 +49,28 @@ _HEIGHT = 0.03
 def describe(
     model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn
 ) -> tuple[Floats, Features]:
-    """For each option: x and y, then its features."""
+    """For each option: x, y, its cost and its worth in rows of progress; then its features."""
     aim = aim_of(model, track, feet, turn)
     found = candidates(model, grid, aim)
-    options, features = np.empty((OPTIONS, 2)), np.empty((OPTIONS, FEATURES), np.float32)
+    options, features = np.empty((OPTIONS, 4)), np.empty((OPTIONS, FEATURES), np.float32)
     count, later, tried = 0, feet.copy(), np.zeros(len(found))
+    cheapest = math.inf
     for _ in range(len(found)):
         best = -1
         for i in range(len(found)):
             if not tried[i] and (best < 0 or found[i, 2] < found[best, 2]):
                 best = i
         tried[best], x, y = 1.0, found[best, 0], found[best, 1]
+        if found[best, 2] > 1.5 * (cheapest - STEP_COST) + _WORTH_A_LOOK:
+            break
         fault, cost, pose = judge_step(model, grid, feet, turn.leg, x, y)
         if fault != VALID:
             continue
         after = next_turn(model, track, feet, turn, aim.closing, x, y)
         cost += detour_cost(model, aim, x, y)
-        options[count, 0], options[count, 1] = x, y
+        cheapest = min(cheapest, cost)
+        options[count, 0], options[count, 1], options[count, 2] = x, y, cost
+        options[count, 3] = _USUAL_GAIN if aim.closing else after.progress - turn.progress
         row = features[count]
         _own(model, grid, feet, turn.leg, aim, row)
         row[12], row[13] = cost, cost - found[best, 2]

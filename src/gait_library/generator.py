@@ -52,7 +52,7 @@ def _steps(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
     """Level tiles of random heights."""
     tile = random.uniform(0.1, 0.3)
     levels = height * random.uniform(0, 0.8, (12, 12))
-    return levels[(x / tile + 6).astype(int), (y / tile + 6).astype(int)]
+    return np.asarray(levels[(x / tile + 6).astype(int), (y / tile + 6).astype(int)])
 
 
 def _stairs(random: Generator, x: Floats, y: Floats, height: float) -> Floats:

@@ -27,7 +27,8 @@ def kernel(function: Function) -> Function:
     source = Path(inspect.getfile(function))
     _sources.add(source)
     changed = max(file.stat().st_mtime for file in _sources)
-    for index in Path(compiled.stats.cache_path).glob(f"{source.stem}.{function.__name__}-*.nbi"):
+    cache = Path(str(compiled.stats.cache_path))
+    for index in cache.glob(f"{source.stem}.{function.__name__}-*.nbi"):
         with suppress(OSError):
             if index.stat().st_mtime < changed:
                 index.unlink()

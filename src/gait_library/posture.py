@@ -59,7 +59,7 @@ def to_body(frame: Frame, x: float, y: float, z: float) -> Vector3:
 
 @kernel
 def inside(feet: Floats, a: int, b: int, x: float, y: float) -> Vector3:
-    """How far a point lies to the left of the line from foot `a` to foot `b`, and that direction."""
+    """How far a point lies left of the line from foot `a` to `b`, and which way that is."""
     dx, dy = feet[b, 0] - feet[a, 0], feet[b, 1] - feet[a, 1]
     length = math.sqrt(dx * dx + dy * dy) + 1e-12
     return (dx * (y - feet[a, 1]) - dy * (x - feet[a, 0])) / length, -dy / length, dx / length

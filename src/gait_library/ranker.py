@@ -60,7 +60,7 @@ class Ranker:
             values = _forward(layers, features[batch].reshape(-1, features.shape[2]))
             error = softmax(values.pop().reshape(_BATCH, -1) + absent[batch])
             error[np.arange(_BATCH), chosen[batch]] -= 1
-            error = error.reshape(-1, 1) / _BATCH
+            error = error.reshape(-1, 1) / np.float32(_BATCH)
             for (weights, _), (by_weights, by_biases) in zip(
                 layers[::-1], slopes[::-1], strict=True
             ):

@@ -1,9 +1,10 @@
 """Recognises a situation that the library has recorded, and recalls where the foot went."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+from scipy.spatial import cKDTree
 
 from gait_library.features import Features
 from gait_library.jit import kernel
@@ -17,6 +18,7 @@ KEY = 8 + 2 * len(_ROWS_AHEAD)
 """The length of a key. A memory is a key, then the foothold as `local` gives it."""
 _RADIUS = 0.012
 """Keys nearer than this are the same situation, m at size 1."""
+_SAME_FOOTHOLD = 0.008
 _NEIGHBOURS = 2
 
 
@@ -49,11 +51,25 @@ def key_of(model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn) -> 
     return key
 
 
+@kernel
+def nearest_option(
+    model: Model, track: Track, turn: Turn, options: Floats, x: float, y: float
+) -> int:
+    """The option at a remembered foothold, or -1."""
+    nearest, least = -1, _SAME_FOOTHOLD
+    for i in range(len(options)):
+        option_x, option_y = local(model, track, turn, options[i, 0], options[i, 1])
+        miss = math.hypot(option_x - x, option_y - y)
+        if miss < least:
+            nearest, least = i, miss
+    return nearest
+
+
 @dataclass(frozen=True, eq=False)
 class Recall:
     """A kd-tree of memories."""
 
-    tree: KDTree
+    tree: cKDTree
     footholds: Floats
 
     @classmethod
@@ -61,7 +77,7 @@ class Recall:
         # Level ground gives the same key over and over; the newest memory of each stays.
         _, kept = np.unique(np.rint(memories[::-1, :KEY] * 2000), axis=0, return_index=True)
         distinct = memories[::-1][kept].astype(float)
-        return cls(KDTree(distinct[:, :KEY], balanced_tree=False), distinct[:, KEY:])
+        return cls(cKDTree(distinct[:, :KEY], balanced_tree=False), distinct[:, KEY:])
 
     def proposals(self, key: Floats) -> list[tuple[float, Floats]]:
         """The footholds of the nearest memories, each after its likeness, from 0 to 1."""

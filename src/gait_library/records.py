@@ -1,7 +1,7 @@
 """A recorded run: the ground, the route and the footsteps. Any context can be derived from it."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
@@ -65,6 +65,16 @@ class Run:
             np.array([step[:3] for step in plan.steps], float),
         )
 
+    @property
+    def well_formed(self) -> bool:
+        """Kernels index these arrays without checking."""
+        shapes = (self.extent.shape, self.feet.shape, self.route.shape[1:], self.steps.shape[1:])
+        return (
+            shapes == ((4,), (5, 4), (3,), (3,))
+            and min(len(self.route) - 1, len(self.steps)) > 0
+            and set(self.steps[:, 0].tolist()) <= {0, 1, 2, 3}
+        )
+
     def height_map(self, size: float) -> HeightMap:
         x, y, rows, columns = self.extent.tolist()
         try:
@@ -74,9 +84,6 @@ class Run:
             raise InputError(f"a recorded run's ground is damaged ({error})") from None
         heights = np.where(levels == _UNKNOWN, np.nan, levels * (HEIGHT_STEP * size))
         return HeightMap(heights, (x, y), (CELL * size, CELL * size))
-
-    def scene(self, robot: Robot, settings: PlannerSettings) -> "Scene":
-        return self.on(Terrain(robot, self.height_map(robot.size), settings))
 
     def on(self, terrain: Terrain) -> "Scene":
         """The run on its terrain, already prepared."""
@@ -97,6 +104,12 @@ class Scene(NamedTuple):
     terrain: Terrain
     track: Track
     situations: list[Situation]
+
+
+def scenes_of(robot: Robot, runs: Iterable[Run]) -> Iterator[Scene]:
+    """One at a time, since prepared terrain is large."""
+    settings = PlannerSettings.sized(robot.size)
+    return (run.on(Terrain(robot, run.height_map(robot.size), settings)) for run in runs)
 
 
 RUN_ARRAYS = tuple(field.name for field in fields(Run))

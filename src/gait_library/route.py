@@ -90,7 +90,7 @@ def _with_turns(poses: Floats, start: Pose2D, goal: Pose2D) -> Floats:
 
 @kernel
 def _hardship(model: Model, grid: Grid, x: float, y: float, ahead: tuple[float, float]) -> float:
-    """What a metre costs at this place and heading, beyond 1; infinite where the robot won't fit."""
+    """What a metre costs at this place and heading, beyond 1; infinite where it is barred."""
     cos, sin = ahead
     ease = mean = pitch = roll = twist = 0.0
     for foot in range(4):

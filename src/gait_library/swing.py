@@ -90,7 +90,7 @@ def _shin_clear(model: Model, grid: Grid, frame: Frame, leg: int, foot: Vector3)
 
 @kernel
 def swing_times(model: Model, leg: int, path: Floats, poses: Floats, limits: Vector3) -> Floats:
-    """When the foot passes each point, s. `limits` are the pace, and the swing and landing speed."""
+    """When the foot passes each point, s. `limits`: the pace, swing speed and landing speed."""
     pace, top_speed, landing_speed = limits
     times, geometry, before = np.zeros(POINTS), leg_of(model, leg), (0.0, 0.0, 0.0, 0.0)
     for i in range(POINTS):

@@ -1,9 +1,10 @@
 """Records the search on generated terrain."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,18 +14,28 @@ from dog_model.parallel import run_resumable
 from dog_model.robot import Robot
 from dog_model.state import Pose2D
 from gait_library.courses import Course
+from gait_library.library_files import LIBRARY_FILE
 from gait_library.plan import NoPlanError
 from gait_library.planner import Planner
 from gait_library.records import Run, pack_runs, unpack_runs
+from gait_library.settings import PlannerSettings
 
-TRAINING_SEED = 1_000_000
-TEST_SEED = 500_000
-"""The first seeds of each kind. A library's seeds only go up, so it never meets a test's terrain."""
+_FIRST_HELD_OUT = 500_000
+_TRAINING_SET = 1_000_000
+"""Each set of training terrains begins at a multiple of this seed, above all that are held out."""
 _SEEDS_PER_RUN = 10
 """A run tries its next terrain when the search finds no plan on one."""
 
 
-def run_seeds(first: int, count: int) -> range:
+def training_seeds(count: int, training_set: int = 0) -> range:
+    return _seeds(_TRAINING_SET * (1 + training_set), count)
+
+
+def held_out_seeds(count: int) -> range:
+    return _seeds(_FIRST_HELD_OUT, count)
+
+
+def _seeds(first: int, count: int) -> range:
     return range(first, first + count * _SEEDS_PER_RUN, _SEEDS_PER_RUN)
 
 
@@ -34,11 +45,13 @@ def record_runs(
     folder: Path,
     workers: int | None = None,
     cluster: str | None = None,
-) -> Iterator[tuple[int, list[Run]]]:
-    """Each seed's index and run, as they finish. `folder` keeps them, so a killed job resumes."""
-    work = partial(_recorded, robot)
-    for index, arrays in run_resumable(work, seeds, folder, _recipe(robot), workers, cluster):
-        yield index, unpack_runs(arrays) if arrays else []
+    progress: Callable[[Iterable[Any], str, int], Iterable[Any]] = lambda items, *_: items,
+) -> list[Run]:
+    """In the order of `seeds`. `folder` keeps each finished run, so a killed job resumes."""
+    recipe = f"{robot.urdf.text} {PlannerSettings.sized(robot.size)!r} {LIBRARY_FILE.version}"
+    results = run_resumable(partial(_recorded, robot), seeds, folder, recipe, workers, cluster)
+    found = dict(progress(results, "runs of the search", len(seeds)))
+    return [run for index in sorted(found) if found[index] for run in unpack_runs(found[index])]
 
 
 def lesson_course(seed: int, size: float) -> Course:
@@ -68,10 +81,3 @@ def _recorded(robot: Robot, seed: int) -> Arrays:
             continue
         return pack_runs([Run.of(planner.terrain, plan)])
     return {}
-
-
-def _recipe(robot: Robot) -> str:
-    """Runs kept by another robot or by another version of the search are not taken up."""
-    return robot.urdf.text + "".join(
-        file.read_text() for file in sorted(Path(__file__).parent.glob("*.py"))
-    )

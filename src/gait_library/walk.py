@@ -1,7 +1,13 @@
-"""A whole plan from a library: step by step, backing out of dead ends, with the search's help."""
+"""A whole plan from a library, by a best-first walk that the search helps out of dead ends.
 
+Progress earns more than an ordinary step costs, so the walk follows the library's first choices.
+After a costly step or a dead end, earlier second choices come to the front of the queue.
+"""
+
+import heapq
+import itertools
 import math
-from dataclasses import dataclass
+from collections import Counter
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -13,12 +19,21 @@ from gait_library.search import search
 from gait_library.stepping import Track, Turn, take_step
 from gait_library.terrain import Terrain
 
-_BACKUPS = 12
-"""How many other options are tried at one dead end before the search is asked."""
+_CREDIT = 0.33
+"""What a row of progress earns."""
+_DOUBT = 0.8
+"""What each unit of score below the best option's costs."""
+_CHOICES = 4
+_RESCUES = (2, 6, 14)
+"""From how many steps before a dead end the search is asked, in turn."""
+_VISITS = 3
+"""How often each `_STRETCH` may be stepped from, which bounds the time."""
+_STRETCH = 4
+"""This and the following are rows of the track."""
+_BACKUP = 35
+"""How far the walk backs up at most."""
 _LOOK_AHEAD = 50
-"""How far the search looks past the steps that it is asked for, in rows of the track."""
-_PLAUSIBLE = 5.0
-"""An option that scores this far below the best one is not worth trying."""
+"""How far the search looks past the steps that it is asked for."""
 
 
 class Adviser(Protocol):
@@ -43,84 +58,112 @@ class Footsteps(NamedTuple):
     progress: int
 
 
-@dataclass
-class _Node:
+class _Node(NamedTuple):
     feet: Floats
     turn: Turn
-    step: tuple[float, float, float] = (0.0, 0.0, 0.0)
-    """The one that led here."""
+    parent: "_Node | None" = None
     source: Source = "library"
-    untried: list[list[float]] | None = None
-    """Footholds, the best last."""
+
+
+class _Choice(NamedTuple):
+    priority: float
+    order: int
+    balance: float
+    """The cost so far, less the credit for progress."""
+    node: _Node
+    x: float
+    y: float
 
 
 class Walk:
     def __init__(self, terrain: Terrain, track: Track, adviser: Adviser) -> None:
         self._terrain, self._track, self._adviser = terrain, track, adviser
-        self._nodes: list[_Node] = []
+        self._scene = (terrain.model, terrain.grid, track)
+        self._queue: list[_Choice] = []
+        self._visits: Counter[tuple[int, int]] = Counter()
+        self._order = itertools.count()
 
     def footsteps(self, feet: Floats, first: Turn) -> Footsteps:
         """With a fault, the search alone may still find a plan."""
-        nodes = self._nodes = [_Node(feet.copy(), first)]
-        deepest = backups = 0
-        for _ in range(100 + 4 * len(self._track)):
-            node = nodes[-1]
+        furthest, balance = _Node(feet.copy(), first), 0.0
+        node: _Node | None = furthest
+        while node is not None:
             if node.turn.closed >= 4 and self._stands(node):
-                steps = np.array([node.step for node in nodes[1:]])
-                return Footsteps(steps, [n.source for n in nodes[1:]], VALID, node.turn.progress)
-            if node.untried is None:
-                node.untried, confidence = self._ranked(node)
-                if confidence < self._terrain.settings.confidence and self._ask(len(nodes) - 1, 1):
-                    continue
-            if node.untried:
-                self._step(node.turn.leg, *node.untried.pop(), "library")
-                if nodes[-1].turn.progress > deepest:
-                    deepest, backups = nodes[-1].turn.progress, 0
-            elif backups < _BACKUPS and len(nodes) > 1:
-                nodes.pop()
-                backups += 1
-            elif any(self._ask(max(len(nodes) - n, 0), n + 3, deepest) for n in (3, 10)):
-                backups = 0
+                return _footsteps_to(node)
+            if node.turn[1:] >= furthest.turn[1:]:
+                furthest = node
+            unsure = self._offer(node, balance) < self._terrain.settings.confidence
+            if unsure and node is furthest and (asked := self._ask(node, node.turn.progress)):
+                node, self._queue = asked, []
             else:
-                break
-        return Footsteps(np.empty((0, 3)), [], NO_FOOTHOLD, deepest)
+                node, balance = self._next(furthest.turn.progress - _BACKUP)
+                node = node or self._rescue(furthest)
+        return Footsteps(np.empty((0, 3)), [], NO_FOOTHOLD, furthest.turn.progress)
 
-    def _ranked(self, node: _Node) -> tuple[list[list[float]], float]:
-        """The plausible footholds, and the likelihood of the best."""
-        terrain, track = self._terrain, self._track
-        options, features = describe(terrain.model, terrain.grid, track, node.feet, node.turn)
+    def _offer(self, node: _Node, balance: float) -> float:
+        """Queues the node's best options, and returns the likelihood of the first."""
+        options, features = describe(*self._scene, node.feet, node.turn)
         if len(options) == 0 or node.turn.closed >= 4:
-            return [], 1.0
-        scores = self._adviser.scores(terrain, track, node.feet, node.turn, options, features)
-        ranked = sorted(zip(scores.tolist(), options[:, :2].tolist(), strict=True))
-        best = ranked[-1][0]
-        confidence = 1 / sum(math.exp(score - best) for score, _ in ranked)
-        return [place for score, place in ranked if score > best - _PLAUSIBLE], confidence
-
-    def _ask(self, index: int, count: int, past: int = 0) -> bool:
-        """Replaces all after a node by `count` steps of the search, which looks beyond row `past`."""
-        terrain, node = self._terrain, self._nodes[index]
-        until = max(node.turn.progress, past) + _LOOK_AHEAD
-        width = terrain.settings.beam_width
-        steps, fault, _ = search(
-            terrain.model, terrain.grid, self._track, node.feet, node.turn, until, width
+            return 1.0
+        scores = self._adviser.scores(
+            self._terrain, self._track, node.feet, node.turn, options, features
         )
-        if fault != VALID:
-            return False
-        del self._nodes[index + 1 :]
-        for leg, x, y in steps[:count].tolist():
-            self._nodes[-1].untried = []
-            self._step(int(leg), x, y, "search")
-        return True
+        ranked = sorted(zip(scores.tolist(), options.tolist(), strict=True), reverse=True)
+        best, (_, _, cost, gain) = ranked[0]
+        floor = balance + cost - _CREDIT * gain
+        for score, (x, y, cost, gain) in ranked[:_CHOICES]:
+            after = balance + cost - _CREDIT * gain
+            priority = max(after, floor) + _DOUBT * (best - score)
+            heapq.heappush(self._queue, _Choice(priority, next(self._order), after, node, x, y))
+        return 1 / sum([math.exp(score - best) for score, _ in ranked])
 
-    def _step(self, leg: int, x: float, y: float, source: Source) -> None:
-        node, terrain = self._nodes[-1], self._terrain
+    def _next(self, earliest: int) -> tuple[_Node | None, float]:
+        while self._queue:
+            _, _, balance, parent, x, y = heapq.heappop(self._queue)
+            if parent.turn.progress > earliest:
+                node = self._step(parent, x, y, "library")
+                stretch = (node.turn.progress // _STRETCH, node.turn.closed)
+                self._visits[stretch] += 1
+                if self._visits[stretch] <= _VISITS:
+                    return node, balance
+        return None, 0.0
+
+    def _rescue(self, stuck: _Node) -> _Node | None:
+        """Asks the search from further and further back."""
+        node = stuck
+        for back in range(1, _RESCUES[-1] + 1):
+            node = node.parent or node
+            if back in _RESCUES and (asked := self._ask(node, stuck.turn.progress)):
+                self._visits.clear()
+                return asked
+        return None
+
+    def _ask(self, node: _Node, past: int) -> _Node | None:
+        """The stance after as many of the search's steps as it takes to pass a row."""
+        width = math.ceil(self._terrain.settings.beam_width / 2)
+        steps, fault, _ = search(*self._scene, node.feet, node.turn, past + _LOOK_AHEAD, width)
+        if fault != VALID:
+            return None
+        for _, x, y in steps.tolist():
+            node = self._step(node, x, y, "search")
+            if node.turn.progress > past:
+                break
+        return node
+
+    def _step(self, node: _Node, x: float, y: float, source: Source) -> _Node:
         feet = node.feet.copy()
-        turn = take_step(terrain.model, terrain.grid, self._track, feet, node.turn, x, y)
-        self._nodes.append(_Node(feet, turn, (leg, x, y), source))
+        return _Node(feet, take_step(*self._scene, feet, node.turn, x, y), node, source)
 
     def _stands(self, node: _Node) -> bool:
         x, y, yaw = self._track[-1, :3].tolist()
-        return (
-            judge_stand(self._terrain.model, self._terrain.grid, node.feet, (x, y, yaw))[0] == VALID
-        )
+        return judge_stand(*self._scene[:2], node.feet, (x, y, yaw))[0] == VALID
+
+
+def _footsteps_to(last: _Node) -> Footsteps:
+    steps, sources, node = [], [], last
+    while node.parent is not None:
+        leg = node.parent.turn.leg
+        steps.append((leg, node.feet[leg, 0], node.feet[leg, 1]))
+        sources.append(node.source)
+        node = node.parent
+    return Footsteps(np.array(steps[::-1]), sources[::-1], VALID, last.turn.progress)

@@ -1,0 +1,116 @@
+"""`omnidog plan` and `omnidog cross`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from dog_cli import options as opt
+
+app = typer.Typer()
+
+Terrain = Annotated[
+    str, typer.Argument(help="A height map (.npz, .mat, .png, .csv), or KIND:SEED, as in rocks:3.")
+]
+Pose = tuple[float, float, float] | None
+Start = Annotated[Pose, typer.Option(metavar="X Y YAW", help="m and rad. Needed with a file.")]
+Goal = Annotated[Pose, typer.Option(metavar="X Y YAW", help="m and rad.")]
+BodyPath = Annotated[
+    str | None, typer.Option("--path", metavar="FILE", help="A path to follow, in place of --goal.")
+]
+PlannerName = Annotated[Literal["library", "search"], typer.Option(help="Who chooses the steps.")]
+LibraryFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="[default: the shipped one]")
+]
+Method = Annotated[str, typer.Option(help="How the library predicts; see `library eval`.")]
+
+
+@app.command()
+def plan(
+    terrain: Terrain,
+    start: Start = None,
+    goal: Goal = None,
+    path: BodyPath = None,
+    planner: PlannerName = "library",
+    library: LibraryFile = None,
+    method: Method = "default",
+    robot: opt.RobotOption = None,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    report: opt.ReportOption = None,
+    view: opt.ViewOption = False,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Plan footsteps over rough ground."""
+    from dog_cli.output import print_result, print_table
+    from dog_cli.reports import check_report_file, write_terrain_report
+    from dog_cli.terrain_request import Request, step_rows
+    from dog_cli.view import live_view
+
+    check_report_file(report)
+    asked = Request.of(terrain, start, goal, path, robot, params, items)
+    ready = asked.planner(planner, library, method)
+    found = ready.plan(asked.start, asked.goal, planner)
+    with live_view(view, asked.robot, terrain=asked.height_map) as viewer:
+        if viewer:
+            viewer.show_plan(found)
+        if report:
+            write_terrain_report(report, terrain, asked.height_map, [found])
+        steps = step_rows(found)
+        if not as_json:
+            print_table("Footsteps", steps)
+        result = {"cost": found.cost, "seconds": found.seconds}
+        print_result({"steps": steps if as_json else len(steps), **result}, as_json)
+
+
+@app.command()
+def cross(
+    terrain: Terrain,
+    start: Start = None,
+    goal: Goal = None,
+    path: BodyPath = None,
+    planner: PlannerName = "library",
+    library: LibraryFile = None,
+    method: Method = "default",
+    robot: opt.RobotOption = None,
+    engine: opt.EngineOption = "pybullet",
+    seed: opt.SeedOption = 0,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    trace: opt.TraceOption = None,
+    report: opt.ReportOption = None,
+    view: opt.ViewOption = False,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Plan footsteps and walk them in a simulator, without ROS, as fast as it goes."""
+    from dog_cli.output import print_result
+    from dog_cli.reports import check_report_file, write_terrain_report
+    from dog_cli.terrain_request import Request
+    from dog_cli.view import live_view
+    from dog_model.errors import RobotError
+    from dog_model.files import check_writable
+    from dog_stack.crossing import cross
+
+    check_writable(trace)
+    check_report_file(report)
+    asked = Request.of(terrain, start, goal, path, robot, params, items)
+    ready = asked.planner(planner, library, method)
+    with live_view(view, asked.robot, terrain=asked.height_map) as viewer:
+        show_plan = viewer.show_plan if viewer else None
+        run = cross(
+            ready, asked.start, asked.goal, planner, engine, seed, viewer, show_plan, asked.crawl
+        )
+        if trace:
+            run.trace.save(trace)
+        if report:
+            write_terrain_report(report, terrain, asked.height_map, run.plans, run.trace)
+        result = {
+            "success": run.failure is None,
+            "robot_seconds": run.trace["t"][-1],
+            "speed": run.speed,
+            "replans": len(run.plans) - 1,
+            "fallen": run.trace.fallen,
+        }
+        print_result(result, as_json)
+        if run.failure:
+            raise RobotError(run.failure)

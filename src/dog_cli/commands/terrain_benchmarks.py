@@ -1,0 +1,56 @@
+"""The benchmarks of rough terrain. Times are for two cores."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from dog_cli import options as opt
+
+bench = typer.Typer()
+
+Boards = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A folder of height maps. [default: generated]")
+]
+Trials = Annotated[int, typer.Option(min=1, max=20, help="Crossings of each board, of its 20.")]
+
+
+@bench.command()
+def crossing(
+    boards: Boards = None,
+    trials: Trials = 20,
+    planner: Annotated[Literal["library", "search", "both"], typer.Option()] = "library",
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Success and speed on each board, and planning time (8 min a planner for eight boards)."""
+    from dog_cli.bench.crossing import measure_crossing
+
+    planners = ["search", "library"] if planner == "both" else [planner]
+    measure_crossing(boards, trials, planners, workers).show(as_json)
+
+
+@bench.command()
+def library(
+    boards: Boards = None,
+    runs: Annotated[
+        int, typer.Option(min=10, max=5000, help="To train, and as many to test.")
+    ] = 500,
+    trials: Trials = 4,
+    plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw the results.")] = None,
+    work: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep the recorded runs here, and reuse them."),
+    ] = None,
+    ros: Annotated[bool, typer.Option(help="Also time the ROS service.")] = True,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Every method's error; the default's plans, speed and crossings (9 min)."""
+    from tempfile import TemporaryDirectory
+
+    from dog_cli.bench.library import LibraryBench
+
+    with TemporaryDirectory() as folder:
+        measurement = LibraryBench(work or Path(folder), runs, trials, workers)
+        measurement.measure(boards, plots, ros).show(as_json)

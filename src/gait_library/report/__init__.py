@@ -1,0 +1,1 @@
+"""The methods of Schreiber's report, "A Gait Library for Rapid Quadruped Locomotion"."""
