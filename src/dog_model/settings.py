@@ -29,7 +29,7 @@ def setting(
 ) -> Any:
     """Declare a setting. A `scaled` default is LittleDog's, and follows another robot's size.
 
-    A default that was tuned to LittleDog's limits is multiplied by `caution` for any other robot.
+    A default that leans on LittleDog's own traits is multiplied by `caution` for other robots.
     """
     exponent = _SIZE_EXPONENT[unit] if scaled else 0.0
     extra = {"unit": unit, "size_exponent": exponent, "caution": caution}

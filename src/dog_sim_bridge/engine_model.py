@@ -6,6 +6,9 @@ import numpy as np
 
 from dog_model.urdf import Array, Link
 
+FOOT_REACH = 1.15
+"""A foot's sensor feels the shin too, out to this many foot radii: meshes often graze the ball."""
+
 
 def numbers(values: Iterable[float]) -> str:
     """As an XML attribute."""

@@ -11,7 +11,7 @@ from dog_model.rotations import rpy_matrix
 from dog_model.skeleton import lump, shape_points
 from dog_model.state import GRAVITY, TICK, Vector3
 from dog_model.urdf import Array, Link
-from dog_sim_bridge.engine_model import numbers, physical_inertia
+from dog_sim_bridge.engine_model import FOOT_REACH, numbers, physical_inertia
 from dog_sim_bridge.placement import Placement
 from dog_sim_bridge.simulator import Snapshot
 from dog_sim_bridge.world import PHYSICS_STEPS, SERVO_TIME_CONSTANT, World
@@ -77,9 +77,10 @@ def _world_mjcf(robot: Robot, world: World, placement: Placement) -> str:
         )
         if index % 3 == 2:
             limb = robot.limbs[index // 3]
+            foot, radius = numbers(limb.foot), limb.foot_radius
             legs.append(
-                f'<body pos="{numbers(limb.foot)}"><geom size="{limb.foot_radius}"/>'
-                f'<site name="touch{index // 3}" size="{2 * limb.foot_radius}"/>{"</body>" * 4}'
+                f'<geom pos="{foot}" size="{radius}"/><site name="touch{index // 3}" pos="{foot}"'
+                f' size="{FOOT_REACH * radius}"/>{"</body>" * 3}'
             )
     pose = np.eye(4)
     pose[:3, :3], pose[2, 3] = rpy_matrix(*placement.rpy), placement.height

@@ -18,7 +18,7 @@ from dog_model.rotations import matrix_rpy, rpy_quaternion
 from dog_model.skeleton import shape_points
 from dog_model.state import GRAVITY, TICK, Vector3
 from dog_model.urdf import Array, Link, Shape
-from dog_sim_bridge.engine_model import numbers, physical_inertia
+from dog_sim_bridge.engine_model import FOOT_REACH, numbers, physical_inertia
 from dog_sim_bridge.placement import Placement
 from dog_sim_bridge.simulator import Snapshot
 from dog_sim_bridge.world import PHYSICS_STEPS, SERVO_TIME_CONSTANT, World
@@ -51,6 +51,7 @@ _SERVO_GAINS = [1 - math.exp(-TICK / PHYSICS_STEPS / SERVO_TIME_CONSTANT)] * 12
 class PyBulletEngine:
     def __init__(self, robot: Robot, world: World, placement: Placement) -> None:
         self._client = client = bullet.connect(bullet.DIRECT)
+        self._foot_reach = FOOT_REACH * robot.foot_radius
         self._efforts = world.efforts.tolist()
         bullet.setGravity(0, 0, -GRAVITY, client)
         bullet.setPhysicsEngineParameter(
@@ -110,7 +111,7 @@ class PyBulletEngine:
             link, force = contact[3], contact[9]
             if link == _BODY:
                 body_touches |= force > 0
-            elif link in _FEET:
+            elif link in _FEET or (link + 1 in _FEET and self._at_foot(link + 1, contact[5])):
                 forces[link // 4] += force
         center, turn = bullet.getBasePositionAndOrientation(robot, client)
         position, orientation = bullet.multiplyTransforms(center, turn, *self._origin_in_inertial)
@@ -136,6 +137,10 @@ class PyBulletEngine:
         if self._client >= 0:
             bullet.disconnect(self._client)
             self._client = -1  # Bullet hands its number to the next client.
+
+    def _at_foot(self, foot: int, point: Vector3) -> bool:
+        center = bullet.getLinkState(self._robot, foot, physicsClientId=self._client)[0]
+        return math.dist(center, point) < self._foot_reach
 
     def _add_ground(self, ground: HeightMap | None) -> None:
         client = self._client

@@ -11,6 +11,7 @@ import numpy as np
 
 from dog_model.parallel import run_jobs
 from dog_model.path import PlanarPath
+from dog_model.settings import Settings
 from dog_model.shapes import CIRCLES, star
 from dog_model.state import FALL_TILT, TICK, BodyVelocity
 from dog_stack.headless import PathRun, walk_path
@@ -120,20 +121,26 @@ def with_top_speed(kit: Kit, share: float = 1.0) -> Kit:
     )
 
 
-def _encode(kit: Kit) -> list[float]:
-    point = []
+def _ranges(kit: Kit) -> Iterator[tuple[Settings, str, float, float]]:
+    """Each knob's range at the robot's size, widened to take in the value that it starts from."""
     for group, name, low, high in _KNOBS[kit.name]:
         settings = kit.settings[group]
-        value = getattr(settings, name) / settings.scale(name, kit.robot.size)
-        point.append(max(0.01, min(0.99, (value - low) / (high - low))))
-    return [*point, LEAD / _LEAD_RANGE]
+        ends = [settings.scaled(name, end, kit.robot.size) for end in (low, high)]
+        ends.append(getattr(settings, name))
+        yield settings, name, min(ends), max(ends)
+
+
+def _encode(kit: Kit) -> list[float]:
+    shares = [
+        (getattr(group, name) - low) / (high - low) for group, name, low, high in _ranges(kit)
+    ]
+    return [*np.clip(shares, 0.01, 0.99), LEAD / _LEAD_RANGE]
 
 
 def _decode(kit: Kit, point: Sequence[float]) -> Candidate:
     values: dict[str, dict[str, float]] = {}
-    for (group, name, low, high), share in zip(_KNOBS[kit.name], point[:-1], strict=True):
-        settings = kit.settings[group]
-        value = settings.scaled(name, low + share * (high - low), kit.robot.size)
+    for (settings, name, low, high), share in zip(_ranges(kit), point[:-1], strict=True):
+        value = low + share * (high - low)
         if name == "period":  # With whole ticks in a half cycle, every swing is sampled alike.
             value = 2 * TICK * round(value / (2 * TICK))
         values.setdefault(settings.section, {})[name] = float(f"{value:.3g}")

@@ -25,13 +25,15 @@ class SpeedLimits(NamedTuple):
         """The settings' limits, lowered where the legs' reach or the servos' speed require."""
         hip_speed = min(*robot.joint_speeds[0::3], *robot.joint_speeds[1::3])
         drop = robot.hips[0][2] - robot.stance[0][2]
+        stance_time = settings.duty * settings.period
+        side_stride = 2 * (side_room(robot, settings) - max(0.0, usable_spread(robot, settings)))
         ground_speed = min(
-            _LONGEST_STRIDE * robot.leg_length / (settings.duty * settings.period),
+            _LONGEST_STRIDE * robot.leg_length / stance_time,
             _SERVO_USE * hip_speed * drop * (1 - settings.duty) / settings.duty,
         )
         return cls(
             min(settings.max_speed, ground_speed),
-            min(settings.max_side_speed, ground_speed),
+            min(settings.max_side_speed, ground_speed, side_stride / stance_time),
             min(settings.max_turn_rate, 0.6 * ground_speed / math.hypot(*robot.stance[0][:2])),
         )
 
@@ -44,6 +46,19 @@ class SpeedLimits(NamedTuple):
         if not math.isfinite(excess):
             return BodyVelocity()
         return BodyVelocity(x / excess, y / excess, yaw / excess)
+
+
+def side_room(robot: Robot, settings: TrotSettings) -> float:
+    """How far outward of its stance a trotting foot can go before the hip's roll ends, m."""
+    leg, drop = robot.legs[0], robot.hips[0][2] - robot.stance[0][2] + settings.rise
+    roll = min(leg.upper[0], 1.0)
+    room = (leg.hip[1] + drop * math.sin(roll)) / math.cos(roll) - leg.hip[1]
+    return max(room, 0.05 * robot.leg_length)
+
+
+def usable_spread(robot: Robot, settings: TrotSettings) -> float:
+    """The setting `spread`, m, or less where it would leave too little room to step sideways."""
+    return min(settings.spread, 0.5 * side_room(robot, settings))
 
 
 def ramped(

@@ -12,7 +12,7 @@ from dog_model.robot import Robot
 from dog_model.state import GRAVITY, TICK, BodyVelocity, RobotState, rotate
 from omni_gait.gait import PAIRS, Gait, GaitStatus
 from omni_gait.policy import Offset, Policy
-from omni_gait.speed_limits import SpeedLimits, ramped
+from omni_gait.speed_limits import SpeedLimits, ramped, usable_spread
 from omni_gait.trot_settings import TrotSettings
 
 _STILL = BodyVelocity()
@@ -74,6 +74,7 @@ class Trot(Gait[TrotSettings]):
         if getattr(self, "_active", None) is not self.settings:
             self._active: TrotSettings = self.settings
             self.limits = SpeedLimits.of(self.robot, self.settings)
+            self._spread = usable_spread(self.robot, self.settings)
 
     def _follow_command(self, goal: BodyVelocity, elapsed: float) -> None:
         """Acceleration is taken over one whole cycle, which hides the feedback on the sway."""
@@ -162,7 +163,7 @@ class Trot(Gait[TrotSettings]):
         )
         footholds = []
         for leg in PAIRS[self._pair]:
-            spread = -settings.spread if leg % 2 else settings.spread
+            spread = -self._spread if leg % 2 else self._spread
             x, y = rotate(stance[leg][0] + shift_x, stance[leg][1] + spread + shift_y, turn * lead)
             footholds.append((leg, (x + travel_x, y + travel_y)))
         return footholds
