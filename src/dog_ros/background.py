@@ -1,8 +1,9 @@
 """Keeps slow work, such as files, fits and plans, out of the 100 Hz loop."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, TypeVar, cast
 
 from rclpy.task import Future
 
@@ -15,13 +16,23 @@ class Background:
     """One worker thread. Jobs run in the order given, and must not touch the node."""
 
     def __init__(self, node: DogNode) -> None:
-        self._pool = ThreadPoolExecutor(1, node.get_name())
         self._node = node
+        self._jobs: SimpleQueue[tuple[Callable[[], Any], Future]] = SimpleQueue()
+        # Unlike a pool's, a daemon thread doesn't make Ctrl-C wait for a long job.
+        Thread(target=self._work, name=node.get_name(), daemon=True).start()
 
     async def run(self, work: Callable[[], Result]) -> Result:
         """For an `async def` callback to await. What `work` raises is raised here."""
-        executor = self._node.executor
-        job, woken = self._pool.submit(work), Future(executor=executor)
-        job.add_done_callback(lambda _: executor.create_task(woken.set_result, None))
-        await woken
-        return job.result()
+        outcome = Future(executor=self._node.executor)
+        self._jobs.put((work, outcome))
+        return cast(Result, await outcome)
+
+    def _work(self) -> None:
+        while True:
+            work, outcome = self._jobs.get()
+            try:
+                settle, value = outcome.set_result, work()
+            except Exception as error:
+                settle, value = outcome.set_exception, error
+            if executor := self._node.executor:  # A task wakes it; the future alone would not.
+                executor.create_task(settle, value)

@@ -58,7 +58,7 @@ def _with_sim_defaults(values: Values) -> Values:
 
 
 def with_odometry_defaults(values: Values) -> Values:
-    """Feet slip at speed, and leg odometry can't tell. So with it, paths are followed more slowly."""
+    """Feet slip at speed, and leg odometry can't tell, so it gets a lower cruising speed."""
     if values.get("hardware_driver", {}).get("pose_source") != "legs":
         return values
     robot = load_robot(values.get("/**", {}).get("robot"))

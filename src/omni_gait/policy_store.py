@@ -1,10 +1,10 @@
 """The one folder within which a robot's services read and write files."""
 
-import os
 import re
 from pathlib import Path
 
 from dog_model.errors import InputError
+from dog_model.ros_home import robot_folder
 from omni_gait.kit import Kit
 
 _NAME = re.compile(r"\w[\w.-]{0,99}", re.ASCII)
@@ -13,8 +13,7 @@ _NAME = re.compile(r"\w[\w.-]{0,99}", re.ASCII)
 class PolicyStore:
     def __init__(self, kit: Kit, folder: str, namespace: str, memory: str) -> None:
         """An empty `folder` means the namespace's own, under ROS's home."""
-        ros_home = Path(os.environ.get("ROS_HOME") or "~/.ros")
-        self.folder = Path(folder or ros_home / "omnidog" / namespace.strip("/")).expanduser()
+        self.folder = robot_folder(folder, namespace)
         self.last_fit = self.file(f"{memory}-{kit.name}-{kit.robot.fingerprint}")
         """Another robot, gait or memory has another file, so none overwrites this one's."""
 

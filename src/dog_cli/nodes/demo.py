@@ -22,14 +22,15 @@ from dog_ros.client import Client
 from dog_ros.process import Process
 from dog_stack.headless import PathRun
 from dog_stack.nodes.stack import bring_up
+from omni_gait.adaptation import DURATION
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_basis
 
 _PATHS = ("circle-spin", "circle-tangent", "star")
 _RADIUS = 0.5
 """m at size 1."""
-_ADAPTING = {False: 60.0, True: 30.0}
-"""s, by whether someone watches in real time."""
+_WATCHED_ADAPTING = 30.0
+"""s. A view slows the simulator to real time, so the learning is cut short."""
 
 
 def run_demo(
@@ -45,9 +46,7 @@ def run_demo(
         with TemporaryDirectory() as folder, Process() as process:
             nodes = bring_up(process, "sim", _apart(values, namespace, folder), namespace)
             nodes["sim_driver"].watchers += [window] if window else []
-            runs, adapted = _perform(
-                Client(process, namespace), nodes, paths, learns * _ADAPTING[view]
-            )
+            runs, adapted = _perform(Client(process, namespace), nodes, paths, learns, window)
         if report:
             write_path_report(report, runs)
         rows = [{"path": name, **asdict(run.metrics)} for name, run in runs.items()]
@@ -59,11 +58,12 @@ def run_demo(
 
 
 def _perform(
-    client: Client, nodes: dict[str, Any], paths: dict[str, PlanarPath], adapting: float
+    client: Client, nodes: dict[str, Any], paths: dict[str, PlanarPath], learns: bool, window: Any
 ) -> tuple[dict[str, PathRun], dict[str, float]]:
     runs, adapted, first = {}, {}, paths[_PATHS[0]]
     client.wait_for_mode("idle")
-    if adapting:
+    if learns:
+        adapting = _WATCHED_ADAPTING if window else DURATION
         _say(f"Following {_PATHS[0]}, before any learning.")
         runs[f"{_PATHS[0]}, before adapting"] = record_lap(client, nodes, first)
         _say(f"Adapting to this robot for {adapting:g} s of its time.")
@@ -72,6 +72,8 @@ def _perform(
         finish(client, client.follow(PlanarPath(first.poses[:1])))
     for name, path in paths.items():
         _say(f"Following {name}.")
+        if window:
+            window.show_path(path)
         runs[name] = record_lap(client, nodes, path)
     return runs, adapted
 

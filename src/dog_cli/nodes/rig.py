@@ -49,10 +49,14 @@ class Rig:
 
     def recover(self) -> None:
         """Does as an operator would: releases any stop, arms, and sends the robot to the origin."""
-        for service, data in (("estop", False), ("arm", True)):
-            self.retry(lambda: self._switch(service, data))  # noqa: B023
-        self.client.wait(lambda: self.statuses[-1][1].phase == "ready", "the robot to stand")
-        self.retry(lambda: finish(self.client, self.client.follow(_ORIGIN), timeout=30))
+
+        def attempt() -> None:
+            self._switch("estop", False)
+            self._switch("arm", True)
+            self.client.wait_for_mode("rising", "idle", "stopping", "path")
+            finish(self.client, self.client.follow(_ORIGIN), timeout=30)
+
+        self.retry(attempt)
 
     def retry(self, attempt: Callable[[], object]) -> None:
         """A restarted node takes a moment to appear, and its dead self a while to vanish."""
@@ -77,8 +81,8 @@ class Rig:
     def stop_began(self, after: float) -> float:
         """When the first command of the first stop since `after` was sent, s; NaN if none was."""
         stops = (at for at, status in self.statuses if at > after and status.phase == "stopped")
-        stopped = next(stops, np.inf) - TICK / 5  # The command goes out just before the status.
-        return next((at for at, _ in self.commands if at > max(after, stopped)), np.nan)
+        stopped = next(stops, np.inf)
+        return next((at for at, _ in self.commands if at > stopped), np.nan)
 
     def excesses(self) -> int:
         """How many commands lay outside the joints' limits of position or speed."""
@@ -127,7 +131,7 @@ def mock_rig(
         stack.callback(process.remove, rig.client.node)
         rig.client.wait_for_mode("disarmed")
         rig.client.wait(lambda: rig.truths and rig.statuses, "the mock robot")
-        rig.client.patience = 3.0
+        rig.client.patience = 4.0
         rig.recover()
         rig.falls.clear()  # It began on its belly.
         yield rig

@@ -65,7 +65,7 @@ class LegOdometry:
         return (x, y, z), matrix_rpy(turn)
 
     def _feet_and_shins(self, joints: Sequence[float], turn: Array) -> tuple[Array, Array]:
-        """From the body's origin, in odom's axes: the feet, m, and three axes fixed to each shin."""
+        """In odom's axes: the feet from the body's origin, m, and three axes of each shin."""
         points = [
             leg_points(leg, (joints[3 * i], joints[3 * i + 1], joints[3 * i + 2]))
             for i, leg in enumerate(self._robot.legs)

@@ -64,9 +64,9 @@ class HardwareDriver(Driver):
         now, (state, missing, blind) = time.monotonic(), self._reading
         targets = self.gate.step(state, now - self._stepped, missing, blind)
         self._stepped, self._due = now, False
+        self.report()
         if targets is not None:
             self._link.write(targets)
-        self.report()
 
 
 def main() -> None:

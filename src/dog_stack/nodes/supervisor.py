@@ -42,10 +42,12 @@ class Supervisor(DogNode):
         self._on_terrain = True
 
     def _on_goal(self, goal: PoseStamped) -> None:
-        if self._on_terrain:
+        if not self._on_terrain:
+            self._to_trot.publish(Path(header=goal.header, poses=[goal]))
+        elif self._to_crawl.get_subscription_count():
             self._to_crawl.publish(goal)
         else:
-            self._to_trot.publish(Path(header=goal.header, poses=[goal]))
+            self.get_logger().error("goal_pose: there is a terrain, but crawl_gait is not running")
 
     def _beat(self) -> None:
         self.arbiter.beat()

@@ -1,0 +1,27 @@
+import pytest
+
+from dog_cli.bench.endurance import drift
+from dog_model.robot import load_robot
+from dog_model.shapes import SHAPES
+from dog_model.state import TICK
+from dog_sim_bridge.hardware.odometry import LegOdometry
+from dog_stack.lineup import with_odometry_defaults
+from omni_gait.kit import Kit
+
+ROBOT = load_robot()
+
+
+@pytest.mark.parametrize("path", ["circle-tangent", "line-spin"])
+def test_it_follows_a_path_on_its_legs_alone(path):
+    kit = Kit.of(ROBOT, values=with_odometry_defaults({"hardware_driver": {"pose_source": "legs"}}))
+    assert drift(kit, SHAPES[path](), 1001) < 0.05
+
+
+def test_a_biased_gyro_does_not_turn_a_standing_robot():
+    odometry = LegOdometry(ROBOT)
+    for tick in range(1000):
+        position, rpy = odometry.update(
+            tick * TICK, ROBOT.standing_joints, (0.01, 0.0, 0.02), (0.0, 0.0, 9.81), [5.0] * 4
+        )
+    assert rpy == pytest.approx((0, 0, 0), abs=0.01)
+    assert position == pytest.approx((0, 0, ROBOT.standing_height), abs=0.001)

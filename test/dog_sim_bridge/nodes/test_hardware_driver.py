@@ -1,0 +1,111 @@
+import math
+import re
+from pathlib import Path
+
+import pytest
+from std_msgs.msg import Float64MultiArray
+from std_srvs.srv import SetBool, Trigger
+
+from dog_cli.nodes.doctor import examine
+from dog_model.errors import InputError
+from dog_ros.client import Client
+from dog_ros.process import Process
+from dog_sim_bridge.nodes.hardware_driver import HardwareDriver
+from ros_robot import line, mocked
+
+
+def arm(robot):
+    assert robot.call(SetBool, "arm", data=True).success
+    robot.wait_for_mode("idle")
+
+
+def test_it_starts_disarmed_rises_from_its_belly_and_sits_down_again():
+    with mocked(lying=True) as robot:
+        commands = robot.record(Float64MultiArray, "hw/commands")
+        assert "call arm" in robot.outcome(robot.follow(line(0.2))).result.error_msg
+        robot.run(0.2)
+        assert not commands and robot.plant.truth().fallen
+        arm(robot)
+        truth, state = robot.plant.truth(), robot.nodes["hardware_driver"].state
+        assert state.position == pytest.approx(truth.position, abs=0.005)
+        assert state.position[2] == pytest.approx(robot.node.robot.standing_height, abs=0.01)
+        assert sum(state.foot_forces) == pytest.approx(robot.node.robot.weight, rel=0.3)
+        assert "call sit" in robot.call(SetBool, "arm", data=False).message
+        robot.call(Trigger, "sit")
+        robot.wait_for_mode("seated")
+        assert robot.call(SetBool, "arm", data=False).success
+
+
+@pytest.mark.parametrize(
+    ("command_type", "pose_source", "contact_source"),
+    [
+        ("position_controller", "mocap", "none"),
+        ("trajectory", "odometry", "bool"),
+        ("joint_state", "legs", "force"),
+    ],
+)
+def test_it_follows_a_path_through_every_kind_of_link(command_type, pose_source, contact_source):
+    links = {"command_type": command_type, "pose_source": pose_source}
+    with mocked(**links, contact_source=contact_source) as robot:
+        arm(robot)
+        assert robot.outcome(robot.follow(line(0.3))).result.error_msg == ""
+        assert robot.pose[:2] == pytest.approx((0.3, 0), abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("fault", "on", "off", "reason"),
+    [("loss", 1.0, 0.0, "stale"), ("pose_lost", True, False, "pose is stale")],
+)
+def test_a_dead_link_stops_it_until_released(fault, on, off, reason):
+    with mocked() as robot:
+        arm(robot)
+        goal = robot.follow(line(10))
+        robot.wait(lambda: robot.pose.x > 0.1, "a walk")
+        robot.set_parameters("mock_robot", {f"faults.{fault}": on})
+        assert reason in robot.outcome(goal).result.error_msg
+        robot.run(0.2)
+        assert not robot.estop(False).success
+        robot.set_parameters("mock_robot", {f"faults.{fault}": off})
+        robot.run(0.3)
+        assert robot.mode == "stopped" and robot.estop(False).success
+        robot.assert_stands()
+
+
+def test_the_driver_braces_the_robot_as_it_shuts_down():
+    with mocked() as robot:
+        arm(robot)
+        robot.follow(line(10))
+        robot.wait(lambda: robot.pose.x > 0.1, "a walk")
+    gate = robot.nodes["hardware_driver"].gate
+    assert gate.reason == "the driver is shutting down" and not gate.gliding
+
+
+@pytest.fixture
+def example_plant(tmp_path, monkeypatch):
+    """The example of docs/hardware.md, installed over a stand-in for the vendor's SDK."""
+    page = (Path(__file__).parents[3] / "docs" / "hardware.md").read_text(encoding="utf-8")
+    (tmp_path / "acme_dog.py").write_text(re.search(r"```py\n(.*?)```", page, re.DOTALL)[1])
+    entry = re.search(r'\[project.entry-points."(.*)"\]\n(\w+) = "(.*)"', page)
+    (info := tmp_path / "acme_dog-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: acme-dog\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[{}]\n{} = {}\n".format(*entry.groups()))
+    monkeypatch.syspath_prepend(tmp_path)
+    import acme_sdk
+
+    return acme_sdk
+
+
+def test_a_vendors_plant_stands_up_and_a_failing_one_is_stopped(example_plant, monkeypatch):
+    values = {"hardware_driver": {"plant": "acme", "state_timeout": 0.5}}
+    assert all(check.ok for check in examine(values, "", 0.5))
+    with Process() as process:
+        with pytest.raises(InputError, match="installed: acme"):
+            process.add(HardwareDriver, {"plant": "acne"}, "other")
+        driver = process.add(HardwareDriver, {**values["hardware_driver"], "gate.rise_time": 0.3})
+        client = Client(process)
+        client.wait(lambda: driver.state, "a state")
+        assert client.call(SetBool, "arm", data=True).success
+        client.wait(lambda: driver.gate.phase.value == "ready", "the robot to stand")
+        assert math.dist(driver.state.joints, driver.robot.standing_joints) < 0.05
+        monkeypatch.setattr(example_plant.Dog, "latest", lambda _: 1 / 0)
+        client.wait(lambda: "division by zero" in driver.gate.reason, "a stop")

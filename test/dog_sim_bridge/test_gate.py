@@ -1,0 +1,208 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dog_model.errors import RobotError
+from dog_model.robot import load_robot
+from dog_model.state import TICK, BodyVelocity, RobotState
+from dog_sim_bridge.gate import Gate, GateSettings, Phase
+from dog_sim_bridge.postures import Postures
+from dog_sim_bridge.simulator import Simulator
+from dog_stack.plants import simulate
+from omni_gait.kit import Kit
+from omni_gait.shipped import choose_policy
+from omni_gait.walker import Walker
+
+ROBOT = load_robot()
+STANDING = list(ROBOT.standing_joints)
+ZERO = (0.0, 0.0, 0.0)
+STATE = RobotState(0.0, (0, 0, 0.15), ZERO, ZERO, ZERO, ZERO, STANDING, [True] * 4, [5.0] * 4)
+
+
+def swaying(tick):
+    return [q + 0.2 * math.sin(0.2 * tick) for q in STANDING]
+
+
+def moving_gate():
+    gate = Gate(ROBOT, GateSettings(), STANDING)
+    for tick in range(20):
+        gate.offer(swaying(tick))
+        gate.step(STATE)
+    return gate
+
+
+def run(gate, ticks, command=None, **sensors):
+    outputs = []
+    for tick in range(ticks):
+        if command:
+            gate.offer(command(tick))
+        outputs.append(gate.step(STATE, **sensors))
+    return outputs
+
+
+@given(
+    st.lists(
+        st.one_of(
+            st.lists(st.floats(), min_size=11, max_size=12),
+            st.lists(st.floats(-5, 5), min_size=12, max_size=12),
+            st.sampled_from(["stop", "release", "sit", "stand", "arm"]),
+        ),
+        max_size=30,
+    )
+)
+def test_nothing_passes_the_limits_of_position_or_speed(events):
+    gate, outputs = Gate(ROBOT, GateSettings(), STANDING), [STANDING]
+    for event in events:
+        try:
+            if isinstance(event, list):
+                gate.offer(event)
+            else:
+                getattr(gate, event)(*["test"] * (event == "stop"))
+        except RobotError:
+            pass
+        outputs += run(gate, 3)
+    lower, upper = np.transpose(ROBOT.joint_limits)
+    assert ((lower <= outputs) & (outputs <= upper)).all()
+    assert (abs(np.diff(outputs, axis=0)) <= np.array(ROBOT.joint_speeds) * TICK + 1e-12).all()
+
+
+def test_sound_commands_pass_unchanged():
+    assert run(Gate(ROBOT, GateSettings(), STANDING), 30, swaying) == list(map(swaying, range(30)))
+
+
+@pytest.mark.parametrize("command", [STANDING[:11], [math.nan] * 12, [*STANDING[1:], math.inf]])
+def test_a_bad_command_is_refused_whole(command):
+    gate = Gate(ROBOT, GateSettings(), STANDING)
+    assert run(gate, 20, lambda _: command)[-1] == STANDING
+    assert gate.refused == 20
+
+
+def test_a_far_command_is_approached_gently_from_rest():
+    far = [q + 0.5 for q in STANDING]
+    outputs = run(Gate(ROBOT, GateSettings(), STANDING), 50, lambda _: far)
+    assert outputs[-1] == far
+    assert abs(np.diff(outputs, axis=0)).max() < 0.4 * min(ROBOT.joint_speeds) * TICK
+
+
+@pytest.mark.parametrize(
+    ("state", "sensors", "reason"),
+    [
+        (replace(STATE, position=(0.2, 0, 0.15)), {}, "the pose jumped"),
+        (replace(STATE, rpy=(0, 0, 1.0)), {}, "the pose jumped"),
+        (replace(STATE, rpy=(1.2, 0, 0)), {}, "the robot fell"),
+        (STATE, {"missing": "the pose is stale"}, "the pose is stale"),
+        (STATE, {"elapsed": 0.09}, "joint commands ceased in mid-motion"),
+    ],
+)
+def test_each_fault_latches_a_stop(state, sensors, reason):
+    gate = moving_gate()
+    gate.step(state, **sensors)
+    outputs = run(gate, 60, swaying)
+    assert (gate.phase, gate.reason) == (Phase.STOPPED, reason)
+    assert outputs[-1] == outputs[-30]
+
+
+def test_a_heading_through_pi_is_no_jump():
+    gate = Gate(ROBOT, GateSettings(), STANDING)
+    for yaw in (3.13, -3.13):
+        gate.step(replace(STATE, rpy=(0, 0, yaw)))
+    assert gate.phase is Phase.READY
+
+
+def test_commands_that_cease_at_rest_are_no_fault():
+    gate = moving_gate()
+    run(gate, 15, lambda _: STANDING)
+    assert run(gate, 50)[-1] == STANDING
+    assert gate.phase is Phase.READY and gate.silent and gate.still
+
+
+def test_a_release_never_resumes_a_motion_that_went_on():
+    gate = moving_gate()
+    gate.stop("estop")
+    assert run(gate, 30, swaying)[-1] == Postures.of(ROBOT).braced
+    gate.release()
+    assert run(gate, 200, swaying)[-100:] == [STANDING] * 100
+    run(gate, 15, lambda _: STANDING)
+    assert run(gate, 10, swaying)[-1] == swaying(9)
+
+
+def test_on_rough_ground_a_stop_freezes_the_legs():
+    gate = moving_gate()
+    gate.rough_ground = True
+    gate.stop("estop")
+    assert run(gate, 30, swaying) == [swaying(19)] * 30
+
+
+def test_after_a_blackout_it_goes_on_from_the_measured_joints():
+    gate = moving_gate()
+    assert run(gate, 100, missing="stale", blind=True)[-1] is None
+    with pytest.raises(RobotError, match="stale"):
+        gate.release()
+    assert gate.step(replace(STATE, joints=swaying(8))) == pytest.approx(swaying(8), abs=0.01)
+
+
+def test_a_fallen_robot_is_not_released_and_then_does_not_rise_by_itself():
+    gate = moving_gate()
+    gate.step(replace(STATE, rpy=(0, 1.5, 0)))
+    with pytest.raises(RobotError, match="upright"):
+        gate.release()
+    gate.step(STATE)
+    gate.release()
+    assert gate.phase is Phase.SEATED
+
+
+def test_disarmed_it_sends_nothing_whatever_happens():
+    gate = Gate(ROBOT, GateSettings())
+    with pytest.raises(RobotError, match="no state"):
+        gate.arm()
+    gate.stop("estop")
+    with pytest.raises(RobotError, match="release estop"):
+        gate.arm()
+    gate.release()
+    with pytest.raises(RobotError, match="call arm"):
+        gate.stand()
+    assert run(gate, 20, swaying) == [None] * 20
+
+
+def test_it_neither_sits_nor_lets_go_while_walking():
+    gate = moving_gate()
+    for request in (gate.sit, gate.disarm):
+        with pytest.raises(RobotError):
+            request()
+
+
+@pytest.mark.parametrize(
+    ("length", "width", "height"), [(1.3, 1.3, 0.4), (1.9, 1.0, 0.1), (1, 1, 1)]
+)
+def test_arming_rises_smoothly_from_wherever_it_lies_and_sits_again(length, width, height):
+    lying = ROBOT.inverse([(length * x, width * y, height * z) for x, y, z in ROBOT.stance])[0]
+    plant, gate = Simulator(ROBOT, "pybullet", 1001, joints=lying), Gate(ROBOT, GateSettings())
+    gate.step(plant.read())
+    outputs, tilts = [plant.read().joints], []
+    for request, phase in ((gate.arm, Phase.READY), (gate.sit, Phase.SEATED)):
+        request()
+        for _ in range(220):
+            outputs.append(gate.step(plant.read()))
+            plant.write(outputs[-1])
+            tilts.append(max(map(abs, plant.truth().rpy[:2])))
+        assert gate.phase is phase
+        standing = abs(plant.truth().position[2] - ROBOT.standing_height) < 0.01
+        assert standing == (phase is Phase.READY)
+    assert max(tilts) < 0.2 and abs(np.diff(outputs, axis=0)).max() < 0.04
+    plant.close()
+
+
+@pytest.mark.parametrize("direction", range(8))
+def test_a_stop_at_top_speed_leaves_it_on_its_feet(direction):
+    kit, plant = Kit.of(ROBOT), simulate(ROBOT, "pybullet", 1001 + direction)
+    walker, angle = Walker(plant, kit, choose_policy(kit)), direction * math.tau / 8
+    for tick in range(150):
+        if tick == 70 + 3 * direction:
+            plant.gate.stop("estop")
+        walker.tick(BodyVelocity(9 * math.cos(angle), 9 * math.sin(angle)))
+        assert not plant.truth().fallen
+    plant.close()

@@ -1,0 +1,58 @@
+import pytest
+
+from dog_stack.arbiter import Arbiter
+
+
+def driver(arbiter, still=True, phase="ready", reason=""):
+    arbiter.hear_driver(phase, reason, still, "trot")
+
+
+@pytest.fixture
+def arbiter():
+    """With a robot that walks for claim 1."""
+    arbiter = Arbiter(patience=3)
+    driver(arbiter)
+    arbiter.hear_claim(1, "path", True)
+    driver(arbiter, still=False)
+    return arbiter
+
+
+def test_the_newest_claim_wins_but_only_through_standing(arbiter):
+    assert (arbiter.granted, arbiter.mode) == (1, "path")
+    arbiter.hear_claim(2, "crawl", True)
+    arbiter.hear_claim(1, "path", True)
+    assert (arbiter.granted, arbiter.mode, arbiter.gait) == (0, "stopping", "trot")
+    driver(arbiter)
+    assert (arbiter.granted, arbiter.mode, arbiter.gait) == (2, "crawl", "crawl")
+    arbiter.hear_claim(2, "crawl", False)
+    assert (arbiter.mode, arbiter.gait) == ("idle", "crawl")
+
+
+def test_a_stop_ends_the_claim_for_good_and_refuses_new_ones(arbiter):
+    driver(arbiter, phase="stopped", reason="estop")
+    arbiter.hear_claim(2, "velocity", True)
+    driver(arbiter)
+    for id in (1, 2):
+        arbiter.hear_claim(id, "path", True)
+    assert arbiter.mode == "idle"
+    assert list(arbiter.ended) == [(id, "the robot is stopped: estop") for id in (1, 2)]
+
+
+def test_a_claim_waits_for_a_robot_that_is_rising(arbiter):
+    driver(arbiter, phase="rising")
+    arbiter.hear_claim(2, "path", True)
+    assert arbiter.granted == 0
+    driver(arbiter)
+    assert arbiter.granted == 2
+
+
+@pytest.mark.parametrize("dead", ["claimant", "driver"])
+def test_silence_ends_a_claim(arbiter, dead):
+    for _ in range(4):
+        assert arbiter.granted == 1
+        if dead == "claimant":
+            driver(arbiter, still=False)
+        else:
+            arbiter.hear_claim(1, "path", True)
+        arbiter.beat()
+    assert arbiter.granted == 0 and "silent" in arbiter.ended[-1][1]

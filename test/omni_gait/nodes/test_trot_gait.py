@@ -1,0 +1,62 @@
+import math
+
+import numpy as np
+import pytest
+from geometry_msgs.msg import TwistStamped
+from omnidog import msg
+
+from dog_ros.qos import LATCHED
+from ros_robot import simulated, twist
+
+
+def test_it_obeys_cmd_vel_and_stands_half_a_second_after_the_last():
+    with simulated() as robot:
+        robot.assert_stands()
+        robot.drive(2.0, 0.2)
+        assert robot.mode == "velocity" and robot.pose == pytest.approx((0.37, 0, 0), abs=0.08)
+        speeds = []
+        robot.run(1.0, lambda: speeds.append(robot.nodes["trot_gait"].gait.status.velocity.x))
+        assert speeds.count(0.2) == pytest.approx(50, abs=2)
+        robot.assert_stands()
+
+
+def test_cmd_vel_may_be_stamped():
+    with simulated({"trot_gait.cmd_vel": {"stamped": True}}) as robot:
+        robot.publish("cmd_vel", TwistStamped(twist=twist(yaw=1.0)))
+        robot.wait(lambda: robot.pose.yaw > 0.3, "a turn")
+
+
+def test_nonsense_leaves_it_standing():
+    with simulated() as robot:
+        robot.drive(0.5, math.nan)
+        robot.node.create_publisher(msg.Policy, "policy", LATCHED).publish(
+            msg.Policy(gait="default", coefficients=[math.nan] * 4)
+        )
+        robot.assert_stands()
+        assert math.hypot(*robot.pose) < 0.01
+
+
+def test_settings_change_in_mid_stride_without_a_jolt():
+    with simulated(
+        {"sim_driver": {"real_time_factor": 4.0}, "trot_gait.cmd_vel": {"timeout": 5.0}}
+    ) as robot:
+        tilts = []
+        robot.nodes["sim_driver"].watchers.append(lambda truth: tilts.append(truth.rpy[:2]))
+        robot.drive(1.0, 0.25)
+        robot.set_parameters("trot_gait", {"period": 0.3, "lift": 0.02, "rise": -0.01})
+        robot.drive(2.0, 0.25)
+        assert robot.mode == "velocity" and np.abs(tilts).max() < 0.2
+
+
+def test_a_stream_that_outlasts_a_stop_does_not_move_it_again():
+    with simulated({"trot_gait.cmd_vel": {"timeout": 2.0}}) as robot:
+        robot.drive(0.5, 0.2)
+        robot.nodes["sim_driver"].watchers.insert(
+            0, lambda _: robot._endpoints["cmd_vel"].publish(twist(0.2))
+        )
+        robot.estop(True)
+        robot.wait_for_mode("stopped")
+        robot.estop(False)
+        robot.assert_stands()
+        robot.publish("cmd_vel", twist())
+        robot.wait_for_mode("velocity")
