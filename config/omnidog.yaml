@@ -23,7 +23,7 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The error of balance that one second of lag means. (m/s; 0.005 to 3; scales)
-    # sensitivity: 0.4
+    # sensitivity: 0.35
 
     ## A longer lag counts as this long. (s; 0.01 to 1; scales)
     # largest_lag: 0.04
@@ -167,7 +167,7 @@
     # gate.brace_time: 0.12
 
     ## For each stage of standing up or sitting down. (s; 0.2 to 10; scales)
-    # gate.rise_time: 1.0
+    # gate.rise_time: 0.8
 
     ## The hardware's twelve names; by default the URDF's.
     # joints.names: []
@@ -227,7 +227,7 @@
     ## The world. (0 or more)
     # seed: 0
 
-    ## It starts on its belly.
+    ## It starts lying down.
     # lying: true
 
     ## As the driver's.
@@ -265,28 +265,28 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The cruising speed. (m/s; 0.01 to 4; scales)
-    # speed: 0.559
+    # speed: 0.54
 
     ## The share of it that is used sideways. (0.1 to 1)
-    # side_share: 0.765
+    # side_share: 0.78
 
     ## The fastest turn. (rad/s; 0.05 to 6; scales)
-    # turn_rate: 1.88
+    # turn_rate: 2.3
 
     ## For starts, corners and the goal. (m/s²; 0.05 to 5)
-    # acceleration: 1.13
+    # acceleration: 0.95
 
     ## The delay that feed-forward makes up for. (s; 0 to 0.5)
-    # lead: 0.0235
+    # lead: 0.025
 
     ## Feedback on distance. (1/s; 0.1 to 30; scales)
-    # position_gain: 6.5
+    # position_gain: 4.5
 
     ## Feedback on heading. (1/s; 0.1 to 30; scales)
-    # heading_gain: 10.7
+    # heading_gain: 7.5
 
     ## How quickly steady slip is learned and cancelled. (1/s; 0 to 10; scales)
-    # bias_rate: 0.316
+    # bias_rate: 0.564
 
     ## Close enough to the goal. (m; 0.001 to 1)
     # goal_tolerance: 0.008
@@ -381,59 +381,53 @@
     # gate.brace_time: 0.12
 
     ## For each stage of standing up or sitting down. (s; 0.2 to 10; scales)
-    # gate.rise_time: 1.0
+    # gate.rise_time: 0.8
 
 /**/trot_gait:
   ros__parameters:
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## One cycle of all four feet. (s; 0.15 to 1.5; scales)
-    # period: 0.227
+    # period: 0.22
 
     ## The share of a cycle that a foot is down. (0.5 to 0.8)
-    # duty: 0.518
+    # duty: 0.51
 
     ## How high a foot swings. (m; 0.002 to 0.3; scales)
-    # lift: 0.0218
+    # lift: 0.0215
 
     ## 1 lands a foot at no speed, 0 at full speed. (0 to 1)
-    # softness: 0.0101
+    # softness: 0.0
 
     ## The share of a swing spent gaining speed. (0.05 to 0.5)
-    # ramp: 0.251
+    # ramp: 0.24
 
-    ## Body height over the standing one. (m; -0.1 to 0.1; scales)
-    # rise: -0.0208
+    ## Body height over the standing one. (m; -0.3 to 0.1; scales)
+    # rise: -0.0197
 
-    ## Outward shift of each foot. (m; -0.1 to 0.15; scales)
-    # spread: 0.0369
+    ## Outward shift of each foot. (m; -0.1 to 0.3; scales)
+    # spread: 0.0385
 
     ## Top speed forward and back. (m/s; 0.01 to 4; scales)
-    # max_speed: 0.643
+    # max_speed: 0.62
 
     ## Top speed sideways. (m/s; 0.01 to 4; scales)
-    # max_side_speed: 0.492
+    # max_side_speed: 0.48
 
     ## Top turn rate. (rad/s; 0.05 to 6; scales)
-    # max_turn_rate: 2.16
+    # max_turn_rate: 2.6
 
     ## Limit on changes of velocity. (m/s²; 0.05 to 5)
-    # max_acceleration: 1.76
+    # max_acceleration: 1.6
 
     ## Limit on changes of turn rate. (rad/s²; 0.1 to 30; scales)
     # max_turn_acceleration: 8.0
 
-    ## How far it leans into acceleration; 1 is a pendulum. (0 to 2)
-    # lean: 0.654
-
-    ## How far ahead acceleration moves the footholds. (s; 0 to 0.5; scales)
-    # anticipation: 0.0531
-
     ## IMU feedback: steps toward where the body is tipping. (s; 0 to 0.3; scales)
-    # gyro_step_gain: 0.0051
+    # gyro_step_gain: 0.007
 
     ## IMU feedback: extends the legs on the falling side. (s; 0 to 0.1; scales)
-    # gyro_damping: 0.0007
+    # gyro_damping: 0.0
 
     ## cmd_vel is a TwistStamped, not a Twist.
     # cmd_vel.stamped: false

@@ -30,7 +30,7 @@ class GateSettings(Settings):
         0.12, "s", "How quickly a stop takes a low, wide stance.", 0.05, 2.0, scaled=True
     )
     rise_time: float = setting(
-        1.0, "s", "For each stage of standing up or sitting down.", 0.2, 10.0, scaled=True
+        0.8, "s", "For each stage of standing up or sitting down.", 0.2, 10.0, scaled=True
     )
 
 
@@ -60,7 +60,7 @@ class Gate:
         self.silent = True
         """Whether commands have ceased, or never begun."""
         self._command_age = 0.0
-        self._robot, self._settings, self._postures = robot, settings, Postures.of(robot)
+        self._settings, self._postures = settings, Postures.of(robot)
         self._lower, self._upper = zip(*robot.joint_limits, strict=True)
         self._steps = [speed * TICK for speed in robot.joint_speeds]
         self._output: Sequence[float] = self._limited(joints or robot.standing_joints)
@@ -174,9 +174,7 @@ class Gate:
         if self.phase in (Phase.SEATED, Phase.SITTING):
             self._healthy_state()
             self._enter(Phase.RISING)
-            seated = self._robot.feet(self._postures.seated)[0][2]
-            lying = any(z > 1.1 * seated for _, _, z in self._robot.feet(self._output))
-            self._pass_through(*[self._postures.seated] * lying, self._postures.standing)
+            self._pass_through(*self._postures.way_up(self._output))
 
     def sit(self) -> None:
         self._refuse_in(Phase.STOPPED, Phase.DISARMED)
@@ -184,7 +182,7 @@ class Gate:
             raise RobotError("the robot is walking; let it stand first")
         if self.phase in (Phase.READY, Phase.RISING):
             self._enter(Phase.SITTING)
-            self._pass_through(self._postures.seated)
+            self._pass_through(self._postures.crouched, self._postures.seated)
 
     def _watch(self, state: RobotState, missing: str, blind: bool) -> None:
         last, was_blind = self._state, self._blind

@@ -1,20 +1,27 @@
 """The postures that the safety gate takes by itself, and smooth moves between them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dog_model.robot import Robot
+
+_NEAR = 0.35
+"""In leg lengths. Every foot of a trot is this near to where it stands."""
 
 
 @dataclass(frozen=True)
 class Postures:
     """Joint angles, rad."""
 
+    robot: Robot
     standing: Sequence[float]
     braced: Sequence[float]
     """Low and wide, to soak up the momentum of a trot that is cut short."""
+    crouched: Sequence[float]
+    """Half way up. Going by it keeps the feet from dragging."""
     seated: Sequence[float]
-    """With the feet under the hips, so that the robot can rise straight up."""
+    """On its belly, which frees the feet to move under the hips, whence it rises straight up."""
 
     @classmethod
     def of(cls, robot: Robot) -> "Postures":
@@ -22,7 +29,21 @@ class Postures:
             feet = [(length * x, width * y, height * z) for x, y, z in robot.stance]
             return robot.inverse(feet)[0]
 
-        return cls(robot.standing_joints, posture(1.1, 1.4, 0.75), posture(1.0, 1.0, 0.5))
+        belly = (robot.body_box[0][2] + robot.foot_radius) / robot.stance[0][2]
+        return cls(
+            robot,
+            robot.standing_joints,
+            posture(1.1, 1.4, 0.75),
+            *(posture(1.0, 1.0, height) for height in (0.5, belly)),
+        )
+
+    def way_up(self, joints: Sequence[float]) -> list[Sequence[float]]:
+        """Loaded feet don't slide, so any that are far from their place move while seated."""
+        misses = map(math.dist, self.robot.feet(joints), self.robot.stance)
+        if max(misses) < _NEAR * self.robot.leg_length:
+            return [self.standing]
+        way = [self.seated, self.crouched, self.standing]
+        return way[1:] if joints == self.seated else way
 
 
 class Glide:

@@ -7,7 +7,7 @@ from dog_model.robot import load_robot
 from dog_model.settings_file import Values
 from dog_sim_bridge.driver_settings import SimSettings
 from dog_stack.catalog import node_parameters
-from omni_gait.follower import FollowerSettings
+from omni_gait.kit import Kit
 
 _CONTROL = {
     "supervisor": "dog_stack.nodes.supervisor:Supervisor",
@@ -24,8 +24,13 @@ _DRIVERS = {
     "sim_driver": "dog_sim_bridge.nodes.sim_driver:SimDriver",
     "hardware_driver": "dog_sim_bridge.nodes.hardware_driver:HardwareDriver",
 }
-_ODOMETRY_SPEED = 0.4
-"""As a share of the usual cruising speed."""
+_SPEEDS = {
+    "trot_gait": ("max_speed", "max_side_speed", "max_turn_rate"),
+    "path_follower": ("speed", "turn_rate"),
+}
+_HARDWARE_SPEED = 0.75
+_ODOMETRY_SPEED = 0.45
+"""This and the last are shares of a simulated robot's speeds."""
 
 
 class Member(NamedTuple):
@@ -39,7 +44,7 @@ class Member(NamedTuple):
 def lineup(driver: str, values: Values) -> list[Member]:
     """The nodes for the `driver` sim or hardware. The driver comes last, so all is ready for it."""
     name = f"{driver}_driver"
-    values = _with_sim_defaults(values) if driver == "sim" else with_odometry_defaults(values)
+    values = _with_sim_defaults(values) if driver == "sim" else with_hardware_defaults(values)
     terrain = _TERRAIN if values.get(name, {}).get("terrain") else {}
     types = {**_CONTROL, **terrain, name: _DRIVERS[name]}
     return [Member(node, kind, node_parameters(node, values)) for node, kind in types.items()]
@@ -57,10 +62,13 @@ def _with_sim_defaults(values: Values) -> Values:
     return {**values, "sim_driver": sim, "policy_server": policy}
 
 
-def with_odometry_defaults(values: Values) -> Values:
-    """Feet slip at speed, and leg odometry can't tell, so it gets a lower cruising speed."""
-    if values.get("hardware_driver", {}).get("pose_source") != "legs":
-        return values
-    robot = load_robot(values.get("/**", {}).get("robot"))
-    speed = _ODOMETRY_SPEED * FollowerSettings.sized(robot.size).speed
-    return {**values, "path_follower": {"speed": speed} | values.get("path_follower", {})}
+def with_hardware_defaults(values: Values) -> Values:
+    """Lower speeds, unless they are set: a link has delays, and leg odometry can't see slip."""
+    kit = Kit.of(load_robot(values.get("/**", {}).get("robot")))
+    speeds = {
+        section: {name: _HARDWARE_SPEED * kit.values[section][name] for name in names}
+        for section, names in _SPEEDS.items()
+    }
+    if values.get("hardware_driver", {}).get("pose_source") == "legs":
+        speeds["path_follower"]["speed"] *= _ODOMETRY_SPEED / _HARDWARE_SPEED
+    return values | {section: speeds[section] | values.get(section, {}) for section in speeds}

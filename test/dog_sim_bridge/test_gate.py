@@ -185,14 +185,14 @@ def test_arming_rises_smoothly_from_wherever_it_lies_and_sits_again(length, widt
     outputs, tilts = [plant.read().joints], []
     for request, phase in ((gate.arm, Phase.READY), (gate.sit, Phase.SEATED)):
         request()
-        for _ in range(220):
+        for _ in range(260):
             outputs.append(gate.step(plant.read()))
             plant.write(outputs[-1])
             tilts.append(max(map(abs, plant.truth().rpy[:2])))
         assert gate.phase is phase
         standing = abs(plant.truth().position[2] - ROBOT.standing_height) < 0.01
         assert standing == (phase is Phase.READY)
-    assert max(tilts) < 0.2 and abs(np.diff(outputs, axis=0)).max() < 0.04
+    assert max(tilts) < 0.3 and abs(np.diff(outputs, axis=0)).max() < 0.06
     plant.close()
 
 

@@ -80,7 +80,7 @@ def simulated(values=None):
 @contextmanager
 def mocked(lying=False, **links):
     """The hardware driver and the mock robot, in real time and disarmed."""
-    gate = {"rise_time": 0.4, "command_timeout": 0.5}
+    gate = {"rise_time": 0.3, "command_timeout": 0.5}
     values = WIRING | {"hardware_driver": PATIENT | links, "hardware_driver.gate": gate}
     with Process() as process:
         mock = process.add(MockRobot, {"lying": lying, "seed": 1001, **links})

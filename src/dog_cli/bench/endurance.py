@@ -2,9 +2,11 @@
 
 import itertools
 import math
+import os
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 from dog_cli.bench.commands import run_python
 from dog_cli.output import Findings, Target
@@ -14,7 +16,7 @@ from dog_model.shapes import SHAPES
 from dog_model.state import FALL_TILT, TICK, BodyVelocity
 from dog_sim_bridge.estimation import VelocityFilter
 from dog_sim_bridge.hardware.odometry import LegOdometry
-from dog_stack.lineup import with_odometry_defaults
+from dog_stack.lineup import with_hardware_defaults
 from dog_stack.plants import simulate
 from dog_stack.stress import worst_tilt
 from omni_gait.following import Outcome
@@ -26,32 +28,42 @@ _STANDING_TICKS = 200
 """Before a walk, as after arming. The odometry learns the gyro's bias meanwhile."""
 
 
-def soak(seed: int, minutes: float) -> bool:
-    """Whether the robot falls under random commands."""
-    kit = Kit.of(load_robot())
-    return worst_tilt(kit, choose_policy(kit), "pybullet", seed, 60 * minutes) >= FALL_TILT
-
-
-def measure_soak(findings: Findings, seed: int, minutes: float = 30.0) -> None:
-    """Memory is the peak of a whole process, against that of one that runs for 30 s."""
-    code = "from dog_cli.bench.endurance import soak; print(int(soak({}, {})))"
-    short, long = (run_python("-c", code.format(seed, length)) for length in (0.5, minutes))
-    kit = Kit.of(load_robot())
-    with closing(simulate(kit.robot, "pybullet", seed)) as plant:
-        walker, start = Walker(plant, kit, choose_policy(kit)), plant.truth().position
-        for _ in range(round(60 / TICK)):
-            walker.tick(BodyVelocity())
-        creep = math.dist(start[:2], plant.truth().position[:2])
+def measure_soak(seed: int, minutes: float = 30.0) -> list[Target]:
+    """In a process of its own, whose memory is the controller's and the simulator's alone."""
+    code = f"from {__name__} import soak; print(*soak({seed}, {minutes}))"
+    falls, growth, creep = map(float, run_python("-c", code).output.split())
     name = f"{minutes:g} min of random commands"
-    findings.targets += [
-        Target(f"{name}: falls", int(long.output), "<=", 0),
-        Target(f"{name}: memory growth (MB)", long.megabytes - short.megabytes, "<=", 1),
+    return [
+        Target(f"{name}: falls", falls, "<=", 0),
+        Target(f"{name}: growth of peak memory (MB)", growth, "<=", 1),
         Target("60 s at zero command: drift (mm)", 1000 * creep, "<=", 5),
     ]
 
 
+def soak(seed: int, minutes: float) -> tuple[int, float, float]:
+    """Falls and memory growth, MB, under random commands; and how far it creeps under none, m."""
+    os.nice(19)
+    kit = Kit.of(load_robot())
+    policy = choose_policy(kit)
+    with closing(simulate(kit.robot, "pybullet", seed)) as plant:
+        walker, start = Walker(plant, kit, policy), plant.truth().position
+        for _ in range(round(60 / TICK)):
+            walker.tick(BodyVelocity())
+        creep = math.dist(start[:2], plant.truth().position[:2])
+    worst_tilt(kit, policy, "pybullet", seed, 10.0)  # What is loaded once is not growth.
+    before = peak_megabytes()
+    fell = worst_tilt(kit, policy, "pybullet", seed, 60 * minutes) >= FALL_TILT
+    return int(fell), peak_megabytes() - before, creep
+
+
+def peak_megabytes(pid: int | str = "self") -> float:
+    """Of a process's resident memory."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def measure_drift(findings: Findings, robot: Robot, seeds: Iterable[int]) -> None:
-    kit = Kit.of(robot, values=with_odometry_defaults({"hardware_driver": {"pose_source": "legs"}}))
+    kit = Kit.of(robot, values=with_hardware_defaults({"hardware_driver": {"pose_source": "legs"}}))
     paths = {name: shape() for name, shape in SHAPES.items()} | {
         "3 m forward": PlanarPath.through([(0, 0), (3, 0)]),
         "3 m sideways": PlanarPath.through([(0, 0), (0, 3)], [0, 0]),

@@ -12,6 +12,7 @@ from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
+from dog_cli.bench.endurance import peak_megabytes
 from dog_ros.client import Client
 from dog_ros.node import DogNode
 
@@ -50,9 +51,7 @@ class Child:
 
     @property
     def megabytes(self) -> float:
-        """Resident."""
-        pages = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+        return peak_megabytes(self.process.pid)
 
     def start(self) -> None:
         self.process = subprocess.Popen(self._command, stdout=self._log, stderr=self._log)

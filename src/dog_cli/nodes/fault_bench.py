@@ -4,6 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -41,16 +42,22 @@ def measure_faults(part: str | None, seed: int) -> Findings:
         "faults": partial(_with_rig, _faults, findings, seed),
         "pair": partial(_with_rig, partial(_pair, seed=seed + 1), findings, seed),
         "drift": lambda: measure_drift(findings, robot, range(seed, seed + 5)),
-        "soak": lambda: measure_soak(findings, seed),
     }
-    for name in [part] if part else parts:
+    with ThreadPoolExecutor() as pool:  # The soak needs no real time, so it takes the other core.
+        soak = pool.submit(measure_soak, seed) if part in (None, "soak") else None
+        _run(findings, {name: run for name, run in parts.items() if part in (None, name)})
+        findings.targets += soak.result() if soak else []
+    return findings
+
+
+def _run(findings: Findings, parts: dict[str, Callable[[], None]]) -> None:
+    for name, run in parts.items():
         started = time.monotonic()
         try:
-            parts[name]()
+            run()
         except RobotError as error:
             findings.targets.append(Target(f"{name}: ran to its end ({error})", 0, ">=", 1))
         print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
-    return findings
 
 
 def _with_rig(
@@ -90,7 +97,8 @@ def _poor_link(findings: Findings, rig: Rig) -> str:
             distances.append(100 * rms(rig.lap(circles[len(memory) % 3]()).distance))
         except RobotError as error:
             print(f"lap {len(memory) + 1}: {error}", file=sys.stderr)
-            rig.recover()
+            if not rig.falls:
+                rig.recover()
         memory.append(rig.children["up"].megabytes)
     name = "5 % loss and 30 ms of jitter"
     findings.tables[name] = [

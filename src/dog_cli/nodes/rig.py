@@ -133,5 +133,5 @@ def mock_rig(
         rig.client.wait(lambda: rig.truths and rig.statuses, "the mock robot")
         rig.client.patience = 4.0
         rig.recover()
-        rig.falls.clear()  # It began on its belly.
+        rig.falls.clear()  # It began lying down.
         yield rig

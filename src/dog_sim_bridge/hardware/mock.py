@@ -40,7 +40,7 @@ class MockSettings(Settings):
     section: ClassVar[str] = "mock_robot"
 
     seed: int = setting(0, "", "The world.", 0)
-    lying: bool = setting(True, "", "It starts on its belly.")
+    lying: bool = setting(True, "", "It starts lying down.")
     command_type: Literal["position_controller", "trajectory", "joint_state"] = setting(
         "position_controller", "", "As the driver's."
     )

@@ -5,7 +5,7 @@ from dog_model.robot import load_robot
 from dog_model.shapes import SHAPES
 from dog_model.state import TICK
 from dog_sim_bridge.hardware.odometry import LegOdometry
-from dog_stack.lineup import with_odometry_defaults
+from dog_stack.lineup import with_hardware_defaults
 from omni_gait.kit import Kit
 
 ROBOT = load_robot()
@@ -13,7 +13,7 @@ ROBOT = load_robot()
 
 @pytest.mark.parametrize("path", ["circle-tangent", "line-spin"])
 def test_it_follows_a_path_on_its_legs_alone(path):
-    kit = Kit.of(ROBOT, values=with_odometry_defaults({"hardware_driver": {"pose_source": "legs"}}))
+    kit = Kit.of(ROBOT, values=with_hardware_defaults({"hardware_driver": {"pose_source": "legs"}}))
     assert drift(kit, SHAPES[path](), 1001) < 0.05
 
 

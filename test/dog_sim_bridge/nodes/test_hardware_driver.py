@@ -19,12 +19,12 @@ def arm(robot):
     robot.wait_for_mode("idle")
 
 
-def test_it_starts_disarmed_rises_from_its_belly_and_sits_down_again():
+def test_it_starts_disarmed_rises_from_lying_and_sits_down_again():
     with mocked(lying=True) as robot:
         commands = robot.record(Float64MultiArray, "hw/commands")
         assert "call arm" in robot.outcome(robot.follow(line(0.2))).result.error_msg
         robot.run(0.2)
-        assert not commands and robot.plant.truth().fallen
+        assert not commands and robot.plant.truth().position[2] < 0.08
         arm(robot)
         truth, state = robot.plant.truth(), robot.nodes["hardware_driver"].state
         assert state.position == pytest.approx(truth.position, abs=0.005)

@@ -1,4 +1,5 @@
 import math
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -59,11 +60,14 @@ def test_tf_leads_from_map_to_every_link_and_puts_the_knees_right(urdf):
 
 def test_joints_are_matched_by_name_and_a_bad_command_is_diagnosed():
     with simulated() as robot:
+        robot.run(0.2)
         robot.process.remove(robot.nodes["trot_gait"])
         model, diagnostics = robot.node.robot, robot.record(DiagnosticArray, "/diagnostics")
         lower = model.inverse([(x, y, z + 0.02) for x, y, z in model.stance])[0]
-        robot.publish(
-            "joint_commands", JointState(name=model.joint_names[::-1], position=lower[::-1])
+        command = JointState(name=model.joint_names[::-1], position=lower[::-1])
+        robot.run(
+            0.5,
+            partial(robot.node.create_publisher(JointState, "joint_commands", 1).publish, command),
         )
         robot.publish("joint_commands", JointState(name=model.joint_names[1:], position=[0.0] * 11))
         robot.wait(
