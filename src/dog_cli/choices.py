@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dog_model.errors import InputError
+from dog_cli.robot_options import node_values
 from dog_model.robot import load_robot
 from dog_model.shared_settings import SharedSettings
-from dog_stack.catalog import gather
 from omni_gait.basis import Basis
 from omni_gait.kit import Kit
 from omni_gait.node_settings import OnlineSettings, PolicySettings
@@ -35,19 +34,11 @@ class Choices:
         policy: str | None = None,
         frozen: bool = False,
     ) -> "Choices":
-        given = {
-            SharedSettings.section: {"robot": robot, "gait": gait, "basis": basis and str(basis)},
-            PolicySettings.section: {"policy": policy},
-            OnlineSettings.section: {"frozen": frozen or None},
-            "path_follower": {"speed": speed},
-        }
-        values = gather(params, items, given)  # type: ignore[arg-type]
+        values = node_values(params, items, robot, gait, policy, frozen, speed)
         shared = SharedSettings.sized(1, values[SharedSettings.section])
-        if speed is not None and shared.gait == "paper":
-            raise InputError("the paper's gait has one speed; leave out --speed")
         return cls(
             Kit.of(load_robot(shared.robot), shared.gait, values),
-            shared.basis,
+            str(basis or shared.basis),
             values[PolicySettings.section].get("policy", ""),
             values[OnlineSettings.section].get("frozen", False),
         )

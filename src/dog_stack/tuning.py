@@ -52,8 +52,6 @@ _KNOBS = {
         Knob(0, "rise", -0.03, 0.015),
         Knob(0, "spread", -0.01, 0.04),
         Knob(0, "max_acceleration", 0.6, 3.0),
-        Knob(0, "lean", 0.3, 1.5),
-        Knob(0, "anticipation", 0.0, 0.2),
         Knob(0, "gyro_step_gain", 0.0, 0.15),
         Knob(0, "gyro_damping", 0.0, 0.05),
         Knob(1, "speed", 0.2, 0.75),

@@ -28,6 +28,8 @@ _PAPER_MANOEUVRES = 12
 _PAPER_PATIENCE = 3600.0
 """s."""
 _STOPPING_CYCLES = 3
+_EASING = 0.1
+"""The share of the way covered in a tick; small enough for a late status."""
 _RETURN_SPEED = 0.5
 """As a share of the top speed sideways."""
 
@@ -59,6 +61,7 @@ class Adaptation:
         self._last_time = state.time
         self._measurement: Measurement | None = None
         self._returning = False
+        self._fit = basis.mean_policy
         self._fixed = spread_manoeuvres(kit, _PAPER_MANOEUVRES)
         self._trot = trot = kit.settings[0] if isinstance(kit.settings[0], TrotSettings) else None
         self._deadline, self._return_speed = _PAPER_PATIENCE, 1.0
@@ -84,6 +87,8 @@ class Adaptation:
             self.cancel()
             self.done = not status.stepping
             return BodyVelocity()
+        if self._trot and (self._measurement is None or self._learner.paused):
+            self._lean_on_fit(status)
         self._returning |= self._arena.must_turn_back(state)
         if self._returning and (way := self._arena.way_back(state.pose, 0.4)):
             self._interrupt()
@@ -106,6 +111,17 @@ class Adaptation:
             )
         return self._basis.fit(self.samples)
 
+    def _lean_on_fit(self, status: GaitStatus) -> None:
+        """Between manoeuvres, eases the offset to the fit so far.
+
+        One manoeuvre's correction, carried into the opposite one, could topple the robot.
+        """
+        (x, y), (best_x, best_y) = self._learner.correction, self._fit.offset(status.velocity)
+        self._learner.correction = (
+            x + _EASING * (best_x - status.offset[0]),
+            y + _EASING * (best_y - status.offset[1]),
+        )
+
     def _interrupt(self) -> None:
         if self._trot:
             self.cancel()
@@ -118,6 +134,7 @@ class Adaptation:
             self._measurement = None
             if measurement.offset is not None:
                 self.samples = self.samples.plus(measurement.manoeuvre, measurement.offset)
+                self._fit = self._basis.fit(self.samples) if self._trot else self._fit
         return command
 
     def _choose(self, state: RobotState, status: GaitStatus) -> Measurement | None:

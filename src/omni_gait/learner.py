@@ -22,7 +22,7 @@ class LearnerSettings(Settings):
     section: ClassVar[str] = "balance_learner"
 
     sensitivity: float = setting(
-        0.4, "m/s", "The error of balance that one second of lag means.", 0.005, 3.0, scaled=True
+        0.35, "m/s", "The error of balance that one second of lag means.", 0.005, 3.0, scaled=True
     )
     largest_lag: float = setting(
         0.04, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
@@ -135,7 +135,7 @@ class BalanceLearner(Learner):
         errors.append(error)
         gain = self._settings.tracking_gain
         if self._steady:
-            gain = max(gain, 0.7 / (1 + 0.5 * self._counts[landing.pair]))
+            gain = max(gain, 0.6 / (1 + 0.5 * self._counts[landing.pair]))
         side = -1 if landing.pair else 1
         return gain * error * self._across[0], side * gain * error * self._across[1]
 

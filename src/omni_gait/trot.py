@@ -152,15 +152,11 @@ class Trot(Gait[TrotSettings]):
         if self._settling:
             return [(leg, stance[leg][:2]) for leg in PAIRS[self._pair]]
         (vx, vy, turn), (ax, ay) = self._velocity, self._acceleration
-        lean = settings.lean * self._height / GRAVITY
+        lean = self._height / GRAVITY
         catch = settings.gyro_step_gain * self._height
         shift_x = catch * self._tipping[0] - offset[0] - lean * (ax - turn * vy)
         shift_y = catch * self._tipping[1] - offset[1] - lean * (ay + turn * vx)
-        travel_x, travel_y = rotate(
-            lead * (vx + settings.anticipation * ax),
-            lead * (vy + settings.anticipation * ay),
-            turn * lead / 2,
-        )
+        travel_x, travel_y = rotate(lead * vx, lead * vy, turn * lead / 2)
         footholds = []
         for leg in PAIRS[self._pair]:
             spread = -self._spread if leg % 2 else self._spread
