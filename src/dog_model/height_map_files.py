@@ -87,9 +87,7 @@ def _read_description(file: Path) -> Description:
     if not isinstance(document, dict):
         raise InputError("expected lines such as `resolution: 0.005`")
     for name in document.keys() & Description.model_fields.keys():
-        document[name] = typed_value(
-            name, Description.model_fields[name].annotation, document[name]
-        )
+        document[name] = typed_value(name, Description.model_fields[name], document[name])
     description = Description.sized(1.0, document)
     if not description.resolution:
         raise InputError("it needs a `resolution` above zero: a cell's size, m")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, get_origin
+from typing import Annotated, Any, Literal, get_origin
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic.fields import FieldInfo
 
 from dog_model.errors import InputError
 from dog_model.files import MEGABYTE, atomic_write
@@ -31,7 +32,7 @@ def read_settings(
 ) -> Values:
     """The values that the file gives, with `items` laid over them, each of its setting's type.
 
-    A name that none of `groups` declares is refused. Ranges are checked by `Settings.sized`.
+    A name that none of `groups` declares is refused, and so is a value out of its range.
     """
     declared = {f"{g.section}.{name}": (g, name) for g in groups for name in g.model_fields}
     values: Values = {}
@@ -39,7 +40,7 @@ def read_settings(
     def assign(node: str, name: str, value: Any) -> None:
         for full_name in _resolve(node, name, declared):
             group, field = declared[full_name]
-            typed = typed_value(full_name, group.model_fields[field].annotation, value)
+            typed = typed_value(full_name, group.model_fields[field], value)
             values.setdefault(group.section, {})[field] = typed
 
     if file is not None:
@@ -110,8 +111,9 @@ def _nearest(name: str, choices: list[str]) -> str:
     return " or ".join(get_close_matches(name[:100], choices) or choices)
 
 
-def typed_value(name: str, annotation: Any, value: Any) -> Any:
-    """`value`, as a file or a command line spells it, as a setting of the type `annotation`."""
+def typed_value(name: str, field: FieldInfo, value: Any) -> Any:
+    """`value`, however a file or a command line spells it, in the type and range of `field`."""
+    annotation: Any = field.annotation
     if annotation is float and isinstance(value, str):
         if THOUSANDS.fullmatch(value):
             raise InputError(f"{name}: in {value}, the comma may mark decimals or thousands")
@@ -122,6 +124,6 @@ def typed_value(name: str, annotation: Any, value: Any) -> Any:
         value = value.lower()
     try:
         strict = isinstance(value, bool)  # Or `on` would pass for the number 1.
-        return TypeAdapter(annotation).validate_python(value, strict=strict)
+        return TypeAdapter(Annotated[annotation, field]).validate_python(value, strict=strict)
     except ValidationError as error:
         raise InputError(f"{name}: {error.errors()[0]['msg']}, not {value!r:.60}") from None

@@ -74,7 +74,7 @@ def test_steps_are_numbered_in_place_and_a_new_plan_replaces_the_rest(planner):
     second = replace(first, start=Stance(feet, first.poses[3]), steps=first.steps[3:7])
     texts = terrain_figure("", planner.height_map, [first, second], None).axes[0].texts
     assert [text.get_text() for text in texts] == list("1234567")
-    assert [text.get_position() for text in texts] == [step[1:3] for step in first.steps[:7]]
+    assert [text.xy for text in texts] == [step[1:3] for step in first.steps[:7]]
 
 
 def test_a_crossing_and_a_map_without_a_plan_are_drawn(tmp_path, planner):

@@ -16,7 +16,7 @@ class Shared(Settings):
 
 class Gait(Settings):
     section: ClassVar[str] = "gait"
-    period: float = setting(0.3, "s", "")
+    period: float = setting(0.3, "s", "", 0.1, 10.0)
     kind: Literal["trot", "crawl"] = setting("trot", "", "")
 
 
@@ -80,6 +80,7 @@ def test_items_lie_over_the_file_and_text_stays_text(file):
         (CLEAN.replace("period", "perod"), "gait has no setting 'perod'; did you mean period"),
         (CLEAN.replace("ros__", "ros_"), "ros__parameters"),
         (CLEAN.replace("0.25", "fast"), "gait.period: .*not 'fast'"),
+        (CLEAN.replace("0.25", "25"), "gait.period: .*less than or equal to 10"),
         (CLEAN.replace("0.25", "on"), "gait.period: .*not True"),
         (CLEAN.replace("0.25", "1,250"), "decimals or thousands"),
         (CLEAN + "    period: 1", "line 6: period is given twice"),

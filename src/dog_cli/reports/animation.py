@@ -75,17 +75,15 @@ class _Model:
         longest = robot.leg_length / 5
         links = [robot.body, *(segment for limb in robot.limbs for segment in limb.segments)]
         self._parts = [[_triangles(shape, longest) for shape in link.shapes] for link in links]
-        colors = []
-        for index, (link, part) in enumerate(zip(links, self._parts, strict=True)):
-            for shape, triangles in zip(link.shapes, part, strict=True):
-                color = _LEG_COLOR if index else _BODY_COLOR
-                if index and index % 3 == 0 and np.allclose(shape.size, robot.foot_radius):
-                    color = rgb(FEET[index // 3 - 1])
-                colors.append(np.tile(color, (len(triangles), 1)))
-                if not index:  # A coloured nose shows the heading.
-                    nose = triangles[..., 0].min(axis=1) > robot.body_box[1][0] - longest / 4
-                    colors[-1][nose] = rgb(FEET[0])
-        self.colors = np.vstack(colors)
+        for limb, shin in zip(robot.limbs, self._parts[3::3], strict=True):
+            shin.append(trimesh.creation.icosphere(1, limb.foot_radius).triangles + limb.foot)
+        colors = [[np.tile(_LEG_COLOR, (len(t), 1)) for t in part] for part in self._parts]
+        for shin, color in zip(colors[3::3], FEET, strict=True):
+            shin[-1][:] = rgb(color)
+        for triangles, body in zip(self._parts[0], colors[0], strict=True):
+            nose = triangles[..., 0].min(axis=1) > robot.body_box[1][0] - longest / 4
+            body[:] = np.where(nose[:, None], rgb(FEET[0]), _BODY_COLOR)  # It shows the heading.
+        self.colors = np.vstack([each for part in colors for each in part])
 
     def triangles(self, joints: Array) -> Array:
         """(n, 3, 3), in the body's frame."""

@@ -138,8 +138,26 @@ def _draw_steps(axes: Axes, steps: Sequence[Step]) -> None:
             )
     if mixed:
         axes.scatter([], [], marker="s", facecolor="white", edgecolor="black", label="by search")
-    for number, step in list(enumerate(steps, 1))[::every]:
-        axes.text(step.x, step.y, str(number), fontsize=6.5, ha="center", va="center_baseline")
+    _number_steps(axes, list(enumerate(steps, 1))[::every])
+
+
+def _number_steps(axes: Axes, steps: Sequence[tuple[int, Step]]) -> None:
+    """Where feet share a foothold, the later numbers stand above it."""
+    near = max(np.ptp(axes.get_xlim()), np.ptp(axes.get_ylim())) / 80
+    for index, (number, step) in enumerate(steps):
+        before = sum(math.dist(step[1:3], other[1:3]) < near for _, other in steps[:index])
+        axes.annotate(
+            str(number),
+            (step.x, step.y),
+            (0, 12 * before),
+            textcoords="offset points",
+            fontsize=6.5,
+            ha="center",
+            va="center_baseline",
+            bbox={"fc": "white", "ec": FEET[step.foot], "boxstyle": "circle,pad=0.15"}
+            if before
+            else None,
+        )
 
 
 def _draw_profile(

@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +84,8 @@ class FootstepServer(DogNode):
             self.get_logger().warning(f"the plan was not recorded: {error}")
 
     async def _planned(self, ground: Ground, request: Any, method: str) -> Plan:
-        given, frame = await self._background.run(lambda: messages.read_aim(request))
+        read = partial(messages.read_aim, request)
+        given, frame = await self._background.run(read) if request.path.poses else read()
         aim: Pose2D | PlanarPath = messages.place_aim(given, frame, self._frames, ground.frame)
         start = self._start(request.start, ground.frame)
         return await self._background.run(lambda: ground.planner.plan(start, aim, method))
