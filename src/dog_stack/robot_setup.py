@@ -50,7 +50,7 @@ def set_up(
     check_writable(params)
     search = tune(Kit.of(robot), "mujoco", generations, workers)
     *_, (tuned, _) = progress(search, "tuning", generations)
-    kit = safe_speeds(tuned.kit, workers, progress)
+    kit = safe_speeds(tuned, workers, progress)
     plan = TrainingPlan(worlds=worlds, manoeuvres=_MANOEUVRES)
     policy = train(kit, plan, basis_file, workers, progress=progress).mean_policy
     files = {"robot": str(urdf.resolve()), "basis": str(basis_file.resolve())}

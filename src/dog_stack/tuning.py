@@ -4,7 +4,6 @@ import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from dog_stack.headless import PathRun, walk_path
 from dog_stack.plants import simulate
 from dog_stack.stress import worst_tilt
 from omni_gait.kit import Kit
-from omni_gait.manoeuvres import LEAD, proportional_policy
+from omni_gait.manoeuvres import proportional_policy
 from omni_gait.measurement import Measurement
 from omni_gait.policy import Policy
 from omni_gait.training import hold
@@ -29,7 +28,7 @@ POPULATION = 14
 _FIRST_SEED = 100_000
 _FAILURE = 8.0
 """The cost of a fall: more than that of any lap that is finished."""
-_HEADROOM = 1.15
+_HEADROOM = 1.08
 """The gait's limits over the follower's, which leaves room for feedback."""
 
 
@@ -52,6 +51,8 @@ _KNOBS = {
         Knob(0, "rise", -0.03, 0.015),
         Knob(0, "spread", -0.01, 0.04),
         Knob(0, "max_acceleration", 0.6, 3.0),
+        Knob(0, "stumble_tilt", 0.03, 0.15),
+        Knob(0, "clearance_gain", 0.0, 3.0),
         Knob(0, "gyro_step_gain", 0.0, 0.15),
         Knob(0, "gyro_damping", 0.0, 0.05),
         Knob(1, "speed", 0.2, 0.75),
@@ -76,19 +77,13 @@ _KNOBS = {
         Knob(1, "turn_gain", 0.5, 6.0),
     ],
 }
-_LEAD_RANGE = 0.6
-
-
-@dataclass(frozen=True)
-class Candidate:
-    kit: Kit
-    lead: float
-    """Of the proportional policy that stands in for a learned one; see `manoeuvres.LEAD`."""
+_LEAD = 0.25
+"""Of the proportional policy that stands in for a learned one, whose offsets are about as large."""
 
 
 def tune(
     kit: Kit, engine: str, generations: int, workers: int | None = None, spread: float = 0.15
-) -> Iterator[tuple[Candidate, float]]:
+) -> Iterator[tuple[Kit, float]]:
     """The search's centre and its median cost, after each generation. It starts from `kit`."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # It asks for Matplotlib, which it doesn't need here.
@@ -132,32 +127,31 @@ def _encode(kit: Kit) -> list[float]:
     shares = [
         (getattr(group, name) - low) / (high - low) for group, name, low, high in _ranges(kit)
     ]
-    return [*np.clip(shares, 0.01, 0.99), LEAD / _LEAD_RANGE]
+    return [max(0.01, min(0.99, share)) for share in shares]
 
 
-def _decode(kit: Kit, point: Sequence[float]) -> Candidate:
+def _decode(kit: Kit, point: Sequence[float]) -> Kit:
     values: dict[str, dict[str, float]] = {}
-    for (settings, name, low, high), share in zip(_ranges(kit), point[:-1], strict=True):
+    for (settings, name, low, high), share in zip(_ranges(kit), point, strict=True):
         value = low + share * (high - low)
         if name == "period":  # With whole ticks in a half cycle, every swing is sampled alike.
             value = 2 * TICK * round(value / (2 * TICK))
         values.setdefault(settings.section, {})[name] = float(f"{value:.3g}")
     kit = kit.changed(values)
-    return Candidate(with_top_speed(kit) if kit.name == "default" else kit, _LEAD_RANGE * point[-1])
+    return with_top_speed(kit) if kit.name == "default" else kit
 
 
-def _cost(job: tuple[Candidate, str, int]) -> float:
-    """Three circles, a star and random commands, each in its own world."""
-    candidate, engine, seed = job
-    kit, size = candidate.kit, candidate.kit.robot.size
-    policy = proportional_policy(kit, candidate.lead)
+def _cost(job: tuple[Kit, str, int]) -> float:
+    """Three circles, a star and two spells of random commands, each in its own world."""
+    kit, engine, seed = job
+    size, policy = kit.robot.size, proportional_policy(kit, _LEAD)
     paths = [*(circle(0.45 * size) for circle in CIRCLES.values()), star(0.25 * size)]
     laps = [
         _lap_cost(_balanced_lap(path, kit, policy, engine, seed + index), size)
         for index, path in enumerate(paths)
     ]
-    tilt = worst_tilt(kit, policy, engine, seed + len(paths), 10 * math.sqrt(size))
-    stress = _FAILURE if tilt >= FALL_TILT else min((tilt / 0.2) ** 2, _FAILURE / 2)
+    tilts = [worst_tilt(kit, policy, engine, seed + more, 12 * math.sqrt(size)) for more in (4, 5)]
+    stress = sum(_FAILURE if t >= FALL_TILT else min((t / 0.15) ** 2, _FAILURE / 2) for t in tilts)
     return float(np.dot([1, 1, 1, 0.4], laps) + stress) / 3
 
 
@@ -180,7 +174,7 @@ def _lap_cost(run: PathRun, size: float) -> float:
     errors = (
         metrics.distance_rmse / (0.005 * size),
         metrics.angle_rmse / 0.023,
-        metrics.foot_hit_rmse / (0.02 * pace),
+        metrics.foot_hit_rmse / (0.018 * pace),
     )
     late = math.log(metrics.lap_time / (6.2 * pace))
     slowness = late + 2 * max(late, 0.0)

@@ -7,6 +7,8 @@ from omni_gait.policy import Offset
 
 _SETTLING_CYCLES = 1.0
 """Swings that began before the speed was steady say nothing about this manoeuvre."""
+_RAMP_CYCLES = 10
+"""Allowed for reaching the speed, before a manoeuvre that teaches nothing is given up."""
 
 
 class Measurement:
@@ -23,7 +25,7 @@ class Measurement:
         self.converged = False
         self._learner, self._least, self._most = learner, least_swings, most_swings
         self._last = GaitStatus()
-        self._steady_cycles = self._learning_cycles = 0.0
+        self._steady_cycles = self._cycles = 0.0
         learner.restart(steady=True)
         self.pause()
 
@@ -34,17 +36,18 @@ class Measurement:
     def step(self, status: GaitStatus) -> BodyVelocity:
         """The command for the gait. To step on the spot, it is too slow to move but not zero."""
         last, self._last, learner = self._last, status, self._learner
-        if status.stepping and last.stepping and status.velocity == last.velocity:
-            cycles = (status.phase - last.phase) % 1.0
-            self._steady_cycles += cycles
-            learner.paused = self._steady_cycles < _SETTLING_CYCLES
-            self._learning_cycles += 0.0 if learner.paused else cycles
+        cycles = (status.phase - last.phase) % 1.0 if status.stepping and last.stepping else 0.0
+        self._cycles += cycles
+        self._steady_cycles = (
+            self._steady_cycles + cycles if status.velocity == last.velocity else 0.0
+        )
+        learner.paused = self._steady_cycles < _SETTLING_CYCLES
         self.converged = self.converged or (learner.swings >= self._least and learner.converged)
-        spent = learner.swings >= self._most or self._learning_cycles >= self._most
+        spent = learner.swings >= self._most or self._cycles >= self._most + _RAMP_CYCLES
         # An unchanged offset shows that the gait has taken up the last correction.
         if not self.done and (self.converged or spent) and status.offset == last.offset:
             self.done, self.manoeuvre = True, status.velocity
-            if learner.swings >= self._least and not learner.blind:
+            if learner.swings >= self._least and not (learner.blind or learner.paused):
                 self.offset = status.offset
             learner.restart(steady=False)
         return self.manoeuvre if any(self.manoeuvre) else BodyVelocity(1e-9)

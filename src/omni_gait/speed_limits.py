@@ -11,6 +11,8 @@ _LONGEST_STRIDE = 0.75
 """How far a foot can travel under the body, in leg lengths."""
 _SERVO_USE = 0.65
 """A swinging foot's mean speed, as a share of what the hip's servos could give."""
+_LEAST_PULL = 0.15
+"""The share of its acceleration that is left at the top speed."""
 
 
 class SpeedLimits(NamedTuple):
@@ -37,15 +39,46 @@ class SpeedLimits(NamedTuple):
             min(settings.max_turn_rate, 0.6 * ground_speed / math.hypot(*robot.stance[0][:2])),
         )
 
-    def scaled(self, command: BodyVelocity) -> BodyVelocity:
-        """The command slowed as a whole, which keeps its curve. Not finite means stop."""
-        x, y, yaw = command
-        excess = math.hypot(x / self.forward, y / self.sideways, yaw / self.turn)
+    def scaled(self, command: BodyVelocity, share: float = 1.0) -> BodyVelocity:
+        """The command within `share` of the limits, keeping its curve. Not finite means stop."""
+        excess = self._use(command) / share
         if excess <= 1.0:
             return command
         if not math.isfinite(excess):
             return BodyVelocity()
-        return BodyVelocity(x / excess, y / excess, yaw / excess)
+        return BodyVelocity(command[0] / excess, command[1] / excess, command[2] / excess)
+
+    def ramped(
+        self, velocity: BodyVelocity, goal: BodyVelocity, settings: TrotSettings, elapsed: float
+    ) -> BodyVelocity:
+        """`velocity`, moved straight toward `goal` for `elapsed` seconds.
+
+        Near the top speed it gains speed gently: leaning forward there trips the leading feet.
+        """
+        x, y, yaw = goal[0] - velocity[0], goal[1] - velocity[1], goal[2] - velocity[2]
+        linear, angular = settings.max_acceleration, settings.max_turn_acceleration
+        needed = math.hypot(x / linear, y / linear, yaw / angular)
+        if needed == 0.0:
+            return goal
+        share = min(1.0, elapsed / needed)
+        used = self._use(velocity)
+        gained = (
+            self._use((velocity[0] + share * x, velocity[1] + share * y, velocity[2] + share * yaw))
+            - used
+        )
+        most = elapsed * linear / self.forward * max(_LEAST_PULL, 1 - used**3)
+        if gained > most:
+            share *= most / gained
+        if share == 1.0:
+            return goal
+        return BodyVelocity(
+            velocity[0] + share * x, velocity[1] + share * y, velocity[2] + share * yaw
+        )
+
+    def _use(self, velocity: tuple[float, float, float]) -> float:
+        """1 on the ellipsoid."""
+        x, y, yaw = velocity
+        return math.hypot(x / self.forward, y / self.sideways, yaw / self.turn)
 
 
 def side_room(robot: Robot, settings: TrotSettings) -> float:
@@ -59,19 +92,3 @@ def side_room(robot: Robot, settings: TrotSettings) -> float:
 def usable_spread(robot: Robot, settings: TrotSettings) -> float:
     """The setting `spread`, m, or less where it would leave too little room to step sideways."""
     return min(settings.spread, 0.5 * side_room(robot, settings))
-
-
-def ramped(
-    velocity: BodyVelocity, goal: BodyVelocity, settings: TrotSettings, elapsed: float
-) -> BodyVelocity:
-    """`velocity`, moved straight toward `goal` for `elapsed` seconds at the acceleration limits."""
-    x, y, yaw = goal[0] - velocity[0], goal[1] - velocity[1], goal[2] - velocity[2]
-    needed = math.hypot(
-        x / settings.max_acceleration,
-        y / settings.max_acceleration,
-        yaw / settings.max_turn_acceleration,
-    )
-    if needed <= elapsed:
-        return goal
-    share = elapsed / needed
-    return BodyVelocity(velocity[0] + share * x, velocity[1] + share * y, velocity[2] + share * yaw)

@@ -12,16 +12,15 @@ from dog_model.robot import Robot
 from dog_model.state import GRAVITY, TICK, BodyVelocity, RobotState, rotate
 from omni_gait.gait import PAIRS, Gait, GaitStatus
 from omni_gait.policy import Offset, Policy
-from omni_gait.speed_limits import SpeedLimits, ramped, usable_spread
+from omni_gait.speed_limits import SpeedLimits, usable_spread
+from omni_gait.tipping import Tipping
 from omni_gait.trot_settings import TrotSettings
 
 _STILL = BodyVelocity()
-_GYRO_SMOOTHING = 0.06
-"""A time constant, in cycles."""
+_STUMBLING_SPEED = 0.6
+"""The share of its top speed that it keeps to after a stumble."""
 _RISE_SPEED = 0.25
 """Leg lengths a second."""
-_MAX_TIPPING = 2.0
-"""rad/s. Feedback from a knock or a faulty gyro stays bounded."""
 
 
 class Trot(Gait[TrotSettings]):
@@ -34,7 +33,7 @@ class Trot(Gait[TrotSettings]):
         self._clock = 0.0
         self._recent_velocities = deque([(self._clock, _STILL)])
         self._acceleration = (0.0, 0.0)
-        self._tipping = (0.0, 0.0)
+        self._tipping = Tipping()
         self._rise = 0.0
         self._pair = 0
         self._half_cycle = 0.0
@@ -49,15 +48,17 @@ class Trot(Gait[TrotSettings]):
 
     def step(self, state: RobotState, command: BodyVelocity) -> list[float]:
         elapsed = self._elapsed(state.time)
-        if not self._stepping:
+        if self._stepping:
+            self._tipping.update(state, self._active, elapsed)
+        else:
+            self._tipping.rest(state)
             self._take_up_settings()
-        goal = self.limits.scaled(command)
+        goal = self.limits.scaled(command, 1 - (1 - _STUMBLING_SPEED) * self._tipping.stumble)
         if goal != _STILL:
             self._settled_pairs = 0
             if not self._stepping:
                 self._stepping, self._settling = True, False
         self._follow_command(goal, elapsed)
-        self._feel_tipping(state, elapsed)
         offset = self._center_offset(self._velocity, elapsed)
         lift = self._move_feet(offset, goal, elapsed) if self._stepping else 0.0
         self.status = GaitStatus(
@@ -78,7 +79,7 @@ class Trot(Gait[TrotSettings]):
 
     def _follow_command(self, goal: BodyVelocity, elapsed: float) -> None:
         """Acceleration is taken over one whole cycle, which hides the feedback on the sway."""
-        self._velocity = new = ramped(self._velocity, goal, self._active, elapsed)
+        self._velocity = new = self.limits.ramped(self._velocity, goal, self._active, elapsed)
         self._clock += elapsed
         recent, period = self._recent_velocities, self._active.period
         if elapsed > 0.0:
@@ -87,18 +88,6 @@ class Trot(Gait[TrotSettings]):
             recent.popleft()
         old = recent[0][1]
         self._acceleration = ((new[0] - old[0]) / period, (new[1] - old[1]) / period)
-
-    def _feel_tipping(self, state: RobotState, elapsed: float) -> None:
-        """The rates at which the body tips forward and to the left, rad/s."""
-        forward, left = state.gyro[1], -state.gyro[0]
-        if not (self._stepping and math.hypot(forward, left) < math.inf):
-            forward = left = 0.0
-        share = elapsed / (_GYRO_SMOOTHING * self._active.period + elapsed)
-        old_forward, old_left = self._tipping
-        self._tipping = (
-            old_forward + share * (max(-_MAX_TIPPING, min(_MAX_TIPPING, forward)) - old_forward),
-            old_left + share * (max(-_MAX_TIPPING, min(_MAX_TIPPING, left)) - old_left),
-        )
 
     def _move_feet(self, offset: Offset, goal: BodyVelocity, elapsed: float) -> float:
         """Advances the cycle, and returns the height of the swinging pair, m."""
@@ -154,8 +143,8 @@ class Trot(Gait[TrotSettings]):
         (vx, vy, turn), (ax, ay) = self._velocity, self._acceleration
         lean = self._height / GRAVITY
         catch = settings.gyro_step_gain * self._height
-        shift_x = catch * self._tipping[0] - offset[0] - lean * (ax - turn * vy)
-        shift_y = catch * self._tipping[1] - offset[1] - lean * (ay + turn * vx)
+        shift_x = catch * self._tipping.forward - offset[0] - lean * (ax - turn * vy)
+        shift_y = catch * self._tipping.left - offset[1] - lean * (ay + turn * vx)
         travel_x, travel_y = rotate(lead * vx, lead * vy, turn * lead / 2)
         footholds = []
         for leg in PAIRS[self._pair]:
@@ -169,17 +158,19 @@ class Trot(Gait[TrotSettings]):
         goal = settings.rise if self._stepping and not self._settling else 0.0
         most = _RISE_SPEED * self.robot.leg_length * elapsed
         self._rise = max(self._rise - most, min(self._rise + most, goal))
-        press_x = settings.gyro_damping * self._tipping[0]
-        press_y = settings.gyro_damping * self._tipping[1]
-        swinging = PAIRS[self._pair]
-        return [
-            (
-                x,
-                y,
-                stance[leg][2] - self._rise - press_x * x - press_y * y + lift * (leg in swinging),
-            )
-            for leg, (x, y) in enumerate(self._feet)
+        press_x = settings.gyro_damping * self._tipping.forward
+        press_y = settings.gyro_damping * self._tipping.left
+        feet = [
+            (x, y, z - self._rise - press_x * x - press_y * y)
+            for (x, y), (_, _, z) in zip(self._feet, stance, strict=True)
         ]
+        forward, left = self._tipping.tilt
+        for leg in PAIRS[self._pair]:
+            x, y, z = feet[leg]
+            # A foot on the low side must rise further to clear the ground.
+            sunk = max(0.0, min(settings.lift, settings.clearance_gain * (forward * x + left * y)))
+            feet[leg] = (x, y, z + lift * (1 + sunk / settings.lift))
+        return feet
 
 
 def _travelled(progress: float, ramp: float) -> float:

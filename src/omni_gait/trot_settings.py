@@ -34,6 +34,10 @@ class TrotSettings(Settings):
     max_turn_acceleration: float = setting(
         8.0, "rad/s²", "Limit on changes of turn rate.", 0.1, 30.0, scaled=True
     )
+    stumble_tilt: float = setting(0.07, "rad", "IMU feedback: slows after a lurch.", 0.01, 1.0)
+    clearance_gain: float = setting(
+        1.0, "", "IMU feedback: lifts the low side's foot more.", 0.0, 4.0
+    )
     gyro_step_gain: float = setting(
         0.007, "s", "IMU feedback: steps toward where the body is tipping.", 0.0, 0.3, scaled=True
     )

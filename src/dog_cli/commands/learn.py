@@ -124,7 +124,7 @@ def tune(
     search = tuning.tune(Choices.of(robot, gait, params, items).kit, engine, generations, workers)
     costs = []
     for best, cost in progress(search, "generations", generations):
-        write_settings(out, best.kit.values, f"Tuned for {best.kit.robot.name} by `omnidog tune`.")
+        write_settings(out, best.values, f"Tuned for {best.robot.name} by `omnidog tune`.")
         costs.append(cost)
     print_result({"params": str(out), "first_cost": costs[0], "last_cost": costs[-1]}, as_json)
 
