@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from dog_model.columns import ANGLES, Column, find_column
 from dog_model.errors import InputError
-from dog_model.path import MAX_POINTS, PlanarPath
+from dog_model.path import MAX_COORDINATE, MAX_POINTS, PlanarPath
 from dog_model.shapes import SHAPES
 from dog_model.table import Table, split
 from dog_model.table_files import read_table
@@ -22,7 +22,9 @@ from dog_model.text_files import MAX_YAML_BYTES, flatten, naming, parse_yaml, re
 _TUM = ("timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw")
 _LIST_KEYS = ("path", "poses", "points", "waypoints")
 _REMARK_KEYS = ("name", "title", "description", "header", "frame", "frame_id")
-_HEADING_WORD = re.compile(r"yaw|head|hdg|psi|theta|phi|orient|angle|bearing|azimuth|course|rot")
+_HEADING_WORD = re.compile(
+    r"yaw|head|hdg|psi|theta|phi|orient|angle|bearing|azimuth|course|rot|dir"
+)
 _RATE_WORD = re.compile(r"rate|vel|dot|acc|speed|steer|\bs\b|ps\b")
 _DEGREES = re.compile(r"(?i)(?<![a-z])deg(rees?|s)?\b|°")
 
@@ -95,14 +97,27 @@ def _sign_of_degrees(table: Table, points: Array, values: Array) -> str | None:
     if noted := _DEGREES.search(table.notes):
         return f"the file says {noted[0]!r}"
     peak = int(np.argmax(np.abs(values)))
-    whole = np.array_equal(values, values.round())
-    if abs(values[peak]) > (math.pi if whole else math.tau + 0.02):
+    steps = np.diff(points.clip(-MAX_COORDINATE, MAX_COORDINATE), axis=0)
+    tangents, in_degrees = np.arctan2(steps[:, 1], steps[:, 0]), np.radians(values[:-1])
+    if np.array_equal(values, values.round()):
+        large = abs(values[peak]) > math.pi
+    else:
+        large = abs(values[peak]) > math.tau + 0.02 and not _unwrapped_radians(values, tangents)
+    if large:
         return f"{table.place(peak)} has {values[peak]:g}"
-    in_degrees, steps = np.radians(values[:-1]), np.diff(points, axis=0)
-    tangents = np.arctan2(steps[:, 1], steps[:, 0])
     if np.linalg.norm(in_degrees - tangents) < 0.3 * np.linalg.norm(in_degrees):
         return "in degrees it faces along the path"
     return None
+
+
+def _unwrapped_radians(values: Array, tangents: Array) -> bool:
+    """Whether, as radians, they wind along the path, or end after exactly whole turns."""
+    values = values.clip(-MAX_COORDINATE, MAX_COORDINATE)
+    turns = abs(values[-1] - values[0]) / math.tau
+    if np.ptp(values) < math.pi or np.abs(np.diff(values)).max() > 0.9:
+        return False
+    whole_turns = 1 <= round(turns) <= 5 and abs(turns - round(turns)) < 1e-3
+    return bool(whole_turns or np.cos(values[:-1] - tangents).mean() > 0.9)
 
 
 def _quaternion_headings(table: Table) -> Array:

@@ -14,6 +14,7 @@ from dog_model.text_files import read_text
 MAX_BYTES = 250 * MEGABYTE
 MAX_LINES = 2_100_000
 MAX_LINE_LENGTH = 500_000
+MAX_TITLES = 1000
 MAX_TITLE_LINES = 200
 """Above the first row, comments included."""
 
@@ -41,8 +42,10 @@ def read_table(file: Path) -> Table:
     lines = _sort_lines(read_text(file, MAX_BYTES))
     separator = max(_SEPARATORS, key=lambda candidate: _fit(lines.rows, candidate))
     top = lines.rows[:MAX_TITLE_LINES]
-    header = next((i for i, line in enumerate(top) if _names_axes(_titles(line, separator))), None)
+    header = _find_header(top, separator)
     if header is not None:
+        if separator == "\t" and "\t\t" in top[header].strip():  # Lined up by hand.
+            separator = " "
         titles, first = _titles(top[header], separator), header + 1
         units = split(top[first], separator) if first < len(top) else []
         if not _count_numbers(units) and any(unit_named(u) or u.strip() == "-" for u in units):
@@ -54,9 +57,11 @@ def read_table(file: Path) -> Table:
         raise InputError("no rows of numbers were found")
     if header is None:
         titles = _commented_header(lines, first, separator) or _other_header(top, first, separator)
+    if any(titles[MAX_TITLES:]):
+        raise InputError(f"the header has more than the limit of {MAX_TITLES} columns")
     title_end = lines.places[first] if first else 0
     return Table(
-        columns=[Column.titled(title) for title in titles],
+        columns=[Column.titled(title) for title in titles[:MAX_TITLES]],
         rows=lines.rows[first:],
         places=lines.places[first:],
         separator=separator,
@@ -110,7 +115,18 @@ def _titles(line: str, separator: str) -> list[str]:
 
 
 def _names_axes(titles: list[str]) -> bool:
-    return {"x", "y"} <= {Column.titled(title).quantity for title in titles[:200]}
+    return {"x", "y"} <= {Column.titled(title).quantity for title in titles[:MAX_TITLES]}
+
+
+def _find_header(rows: list[str], separator: str) -> int | None:
+    """Of the lines above the numbers that name x and y, the last: a title may do so too."""
+    header = None
+    for place, line in enumerate(rows):
+        if _names_axes(_titles(line, separator)):
+            header = place
+        elif header is not None and _is_row(line, separator):
+            break
+    return header
 
 
 def _commented_header(lines: _Lines, first: int, separator: str) -> list[str]:
@@ -128,4 +144,5 @@ def _commented_header(lines: _Lines, first: int, separator: str) -> list[str]:
 def _other_header(rows: list[str], first: int, separator: str) -> list[str]:
     """A line that gives every column a title, though none that is known."""
     titles = _titles(rows[first - 1], separator) if first else []
-    return titles if all(titles) and len(titles) == len(split(rows[first], separator)) else []
+    fits = len(titles) == len(split(rows[first], separator)) <= MAX_TITLES
+    return titles if fits and all(titles) else []

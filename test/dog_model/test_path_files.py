@@ -50,6 +50,8 @@ def load(tmp_path_factory):
         "Lap 3 of 12\nDate,2024\n\n" + CLEAN,
         "Küche\n".encode("cp1252") + CLEAN.encode(),
         "# " + CLEAN,
+        "The x and y of my lap\n" + CLEAN.replace(",", " "),
+        "x\ty\t\tyaw_deg\n" + ROWS.replace(",", "\t"),
         "# columns: x y yaw_deg\n" + ROWS,
         "X (m),Y [m],Heading (°)\n" + ROWS,
         "x (m) y (m) psi (deg)\n" + ROWS.replace(",", " "),
@@ -105,6 +107,20 @@ def test_without_headings_the_robot_faces_along_the_path(load, header):
     assert load(header + "0,0\n0,1\n") == pytest.approx(
         np.insert([[0.0, 0], [0, 1]], 2, math.pi / 2, 1)
     )
+
+
+@pytest.mark.parametrize(("turns", "lap"), [(1, 0.9), (-2, 1.0)])
+def test_radians_that_wind_past_a_turn_pass_and_the_same_in_degrees_do_not(load, turns, lap):
+    angle = np.linspace(0, lap * math.tau, 1000)
+    yaw = math.pi / 2 + turns * angle
+
+    def text(headings):
+        rows = zip(np.cos(angle), np.sin(angle), headings, strict=True)
+        return "x,y,yaw\n" + "".join(f"{x},{y},{heading}\n" for x, y, heading in rows)
+
+    assert load(text(yaw))[:, 2] == pytest.approx(yaw)
+    with pytest.raises(InputError, match="degrees"):
+        load(text(np.degrees(yaw)))
 
 
 def _ros_pose(x, y, yaw):
@@ -187,6 +203,7 @@ def test_files_past_the_limits_are_refused_within_caps(tmp_path):
         "points.csv": ("0,0\n" * (MAX_POINTS + 1), f"the limit is {MAX_POINTS}"),
         "lines.csv": ("\n" * 3_000_000, "2100000 lines"),
         "wide.csv": ("1," * 2_000_000, "line 1 is longer"),
+        "titles.csv": ("x,y" + ",a" * 200_000 + "\n" + "0,0\n" * 200_000, "1000 columns"),
         "deep.yaml": ("- " * 100_000, "nest"),
         "values.yaml": ("[" + "[0, 0]," * 200_000 + "]", "500000 YAML values"),
         "aliases.yaml": ("a0: &a0 [0]\n" + anchors, "inside an anchor"),
