@@ -18,6 +18,8 @@ class Background:
     def __init__(self, node: DogNode) -> None:
         self._node = node
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future]] = SimpleQueue()
+        # The executor resumes a coroutine only after a timer or a message, so one is kept at hand.
+        self._nudge: Any = node.every(1e-4, lambda: self._nudge.cancel())
         # Unlike a pool's, a daemon thread doesn't make Ctrl-C wait for a long job.
         Thread(target=self._work, name=node.get_name(), daemon=True).start()
 
@@ -35,4 +37,8 @@ class Background:
             except Exception as error:
                 settle, value = outcome.set_exception, error
             if executor := self._node.executor:  # A task wakes it; the future alone would not.
-                executor.create_task(settle, value)
+                executor.create_task(self._hand_over, settle, value)
+
+    def _hand_over(self, settle: Callable[[Any], None], value: Any) -> None:
+        settle(value)
+        self._nudge.reset()

@@ -1,6 +1,7 @@
 """Runs one or many nodes in this process, on one thread, until a signal ends it."""
 
 import gc
+import os
 import signal
 import sys
 import time
@@ -10,8 +11,10 @@ from types import TracebackType
 from typing import Any, TypeVar
 
 import rclpy
+from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import NameValidationException
 from rclpy.experimental import EventsExecutor
+from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
@@ -40,6 +43,18 @@ class Process:
         )
         self._executor = EventsExecutor(context=self._context)
         self._interrupted = False
+        # This executor ignores signals in spin(), and timeouts while it is busy. A timer works.
+        self._slice = Future()
+        self._timekeeper = Node(
+            f"_omnidog_{os.getpid()}",
+            context=self._context,
+            use_global_arguments=False,
+            enable_rosout=False,
+            start_parameter_services=False,
+        )
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self._timekeeper.create_timer(_SLICE, self._end_slice, clock=steady)
+        self._executor.add_node(self._timekeeper)
 
     def __enter__(self) -> "Process":
         signals = (signal.SIGINT, signal.SIGTERM)
@@ -55,6 +70,7 @@ class Process:
         for node in list(self.nodes):
             self.remove(node)
         self._executor.shutdown()
+        self._timekeeper.destroy_node()
         self._context.try_shutdown()
         for number, handler in self._handlers.items():
             signal.signal(number, handler)
@@ -84,21 +100,24 @@ class Process:
 
     def spin_until(self, done: Callable[[], object], timeout: float = float("inf")) -> bool:
         """Whether `done()` came true within `timeout`, s."""
-        deadline, never = time.monotonic() + timeout, Future()
+        deadline = time.monotonic() + timeout
         while not done():
             if self._interrupted:
                 raise KeyboardInterrupt
             if time.monotonic() > deadline:
                 return False
-            # This executor's own spin() ignores signals.
-            self._executor.spin_until_future_complete(never, _SLICE)
-            never = Future()
+            self._slice = Future()
+            self._executor.spin_until_future_complete(self._slice, _SLICE)
         return True
 
     def spin(self) -> None:
         """Ends only by `KeyboardInterrupt`."""
         gc.freeze()  # A full collection of all that start-up made would take several ticks.
         self.spin_until(lambda: False)
+
+    def _end_slice(self) -> None:
+        if not self._slice.done():
+            self._slice.set_result(None)
 
     def _interrupt(self, *_: object) -> None:
         self._interrupted = True

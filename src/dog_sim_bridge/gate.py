@@ -64,7 +64,8 @@ class Gate:
         self._lower, self._upper = zip(*robot.joint_limits, strict=True)
         self._steps = [speed * TICK for speed in robot.joint_speeds]
         self._output: Sequence[float] = self._limited(joints or robot.standing_joints)
-        self._target = self._command = self._output
+        self._target: Sequence[float] = self._output
+        self._command: Sequence[float] = self._output
         self._powered = self._obeying = joints is not None
         self._commands_at_rest = _REST_COMMANDS
         self._glide: Glide | None = None

@@ -9,7 +9,7 @@ from dog_model.settings_file import Values, read_settings
 from dog_model.shared_settings import SharedSettings
 from dog_sim_bridge import driver_settings as drivers
 from dog_sim_bridge.hardware import mock
-from gait_library.node_settings import LibrarySettings
+from gait_library.node_settings import GuardSettings, LibrarySettings
 from gait_library.settings import CrawlSettings, PlannerSettings
 from omni_gait import node_settings
 from omni_gait.kit import SETTINGS
@@ -24,6 +24,7 @@ GROUPS: tuple[type[Settings], ...] = (
     PlannerSettings,
     LibrarySettings,
     CrawlSettings,
+    GuardSettings,
     drivers.SimSettings,
     drivers.SimGateSettings,
     drivers.HardwareSettings,

@@ -111,9 +111,10 @@ class Doctor(DogNode):
 
 def _examine_plant(doctor: Doctor, duration: float) -> Iterator[Check]:
     name, timeout = doctor.settings.plant, doctor.settings.state_timeout
-    link, arrivals, end = VendorLink(name, doctor.robot, timeout), {}, time.monotonic() + duration
+    link, end = VendorLink(name, doctor.robot, timeout), time.monotonic() + duration
+    arrivals: dict[float | None, float] = {}
     while (reading := link.read(now := time.monotonic())) and now < end:
-        arrivals.setdefault(reading.state and reading.state.time, now)
+        arrivals.setdefault(reading.state.time if reading.state else None, now)
         time.sleep(0.002)
     link.close()
     if reading.missing or not reading.state or len(arrivals) < 2:

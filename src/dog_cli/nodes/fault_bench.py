@@ -91,7 +91,8 @@ def _adapt(findings: Findings, rig: Rig) -> str:
 
 def _poor_link(findings: Findings, rig: Rig) -> str:
     rig.inject(loss=0.05, jitter=0.03)
-    circles, distances, memory = list(CIRCLES.values()), [], []
+    circles, distances = list(CIRCLES.values()), []
+    memory: list[float] = []
     while len(memory) < _LAPS and not rig.falls:
         try:
             distances.append(100 * rms(rig.lap(circles[len(memory) % 3]()).distance))
@@ -154,7 +155,7 @@ def _faults(findings: Findings, rig: Rig) -> str:
         client.pause(0.5)
         delays["estop"] = rig.stop_began(pressed) - pressed
 
-    for name, fault in {
+    faults: dict[str, Callable[[], None]] = {
         "estop": estop,
         "a 1 s blackout": partial(silence, "a blackout", joints, "loss", 1.0, 0.0),
         "lost motion capture": partial(
@@ -164,7 +165,8 @@ def _faults(findings: Findings, rig: Rig) -> str:
         "a stuck foot sensor": partial(passing, 4.0, "stuck_foot", "fl", ""),
         "a clock that jumps back": partial(passing, 1.0, "clock_shift", -3600.0, -3600.0),
         "0.2 of real time": partial(passing, 6.0, "real_time_factor", 0.2, 1.0),
-    }.items():
+    }
+    for name, fault in faults.items():
         _strike(findings, rig, name, fault)
     for name, delay in delays.items():
         bound = 20 if name == "estop" else 100
