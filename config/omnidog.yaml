@@ -41,10 +41,10 @@
     # online.frozen: false
 
     ## α, the learning rate of update (1). (m/s²; 0.001 to 20)
-    # paper.rate: 0.5
+    # paper.rate: 1.0
 
     ## A longer lag counts as this long. (s; 0.01 to 1; scales)
-    # paper.largest_lag: 0.12
+    # paper.largest_lag: 0.05
 
     ## The correction's bound. (m; 0 to 0.2; scales)
     # paper.max_correction: 0.04
@@ -82,6 +82,12 @@
 
     ## New plans for one goal before giving up. (0 to 1000)
     # max_replans: 20
+
+    ## Keeps the trot off rough and unknown ground.
+    # trot_guard.enabled: true
+
+    ## The most that level ground varies under the robot. (m; 0.001 to 0.5; scales)
+    # trot_guard.max_rise: 0.015
 
 /**/footstep_server:
   ros__parameters:
@@ -265,28 +271,28 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The cruising speed. (m/s; 0.01 to 4; scales)
-    # speed: 0.54
+    # speed: 0.534
 
     ## The share of it that is used sideways. (0.1 to 1)
-    # side_share: 0.78
+    # side_share: 0.733
 
     ## The fastest turn. (rad/s; 0.05 to 6; scales)
-    # turn_rate: 2.3
+    # turn_rate: 2.25
 
     ## For starts, corners and the goal. (m/s²; 0.05 to 5)
-    # acceleration: 0.95
+    # acceleration: 0.82
 
     ## The delay that feed-forward makes up for. (s; 0 to 0.5)
-    # lead: 0.025
+    # lead: 0.017
 
     ## Feedback on distance. (1/s; 0.1 to 30; scales)
-    # position_gain: 4.5
+    # position_gain: 4.46
 
     ## Feedback on heading. (1/s; 0.1 to 30; scales)
-    # heading_gain: 7.5
+    # heading_gain: 9.05
 
     ## How quickly steady slip is learned and cancelled. (1/s; 0 to 10; scales)
-    # bias_rate: 0.564
+    # bias_rate: 1.51
 
     ## Close enough to the goal. (m; 0.001 to 1)
     # goal_tolerance: 0.008
@@ -359,7 +365,7 @@
     ## Where the robot starts. (m; -1e+08 to 1e+08)
     # start_y: 0.0
 
-    ## Which way it faces at first. (rad; -7 to 7)
+    ## Which way it faces at first. (rad; -6.3 to 6.3)
     # start_yaw: 0.0
 
     ## Simulated seconds for each real one. (0.01 to 100)
@@ -391,43 +397,49 @@
     # period: 0.22
 
     ## The share of a cycle that a foot is down. (0.5 to 0.8)
-    # duty: 0.51
+    # duty: 0.515
 
     ## How high a foot swings. (m; 0.002 to 0.3; scales)
-    # lift: 0.0215
+    # lift: 0.0234
 
     ## 1 lands a foot at no speed, 0 at full speed. (0 to 1)
-    # softness: 0.0
+    # softness: 0.0034
 
     ## The share of a swing spent gaining speed. (0.05 to 0.5)
-    # ramp: 0.24
+    # ramp: 0.264
 
     ## Body height over the standing one. (m; -0.3 to 0.1; scales)
-    # rise: -0.0197
+    # rise: -0.0242
 
     ## Outward shift of each foot. (m; -0.1 to 0.3; scales)
-    # spread: 0.0385
+    # spread: 0.0399
 
     ## Top speed forward and back. (m/s; 0.01 to 4; scales)
-    # max_speed: 0.62
+    # max_speed: 0.577
 
     ## Top speed sideways. (m/s; 0.01 to 4; scales)
-    # max_side_speed: 0.48
+    # max_side_speed: 0.423
 
     ## Top turn rate. (rad/s; 0.05 to 6; scales)
-    # max_turn_rate: 2.6
+    # max_turn_rate: 2.43
 
     ## Limit on changes of velocity. (m/s²; 0.05 to 5)
-    # max_acceleration: 1.6
+    # max_acceleration: 1.58
 
     ## Limit on changes of turn rate. (rad/s²; 0.1 to 30; scales)
     # max_turn_acceleration: 8.0
 
+    ## IMU feedback: slows after a lurch. (rad; 0.01 to 1)
+    # stumble_tilt: 0.0815
+
+    ## IMU feedback: lifts the low side's foot more. (0 to 4)
+    # clearance_gain: 0.573
+
     ## IMU feedback: steps toward where the body is tipping. (s; 0 to 0.3; scales)
-    # gyro_step_gain: 0.007
+    # gyro_step_gain: 0.0056
 
     ## IMU feedback: extends the legs on the falling side. (s; 0 to 0.1; scales)
-    # gyro_damping: 0.0
+    # gyro_damping: 0.0001
 
     ## cmd_vel is a TwistStamped, not a Twist.
     # cmd_vel.stamped: false

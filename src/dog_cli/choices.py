@@ -6,6 +6,7 @@ from pathlib import Path
 from dog_cli.robot_options import node_values
 from dog_model.robot import load_robot
 from dog_model.shared_settings import SharedSettings
+from dog_sim_bridge.driver_settings import SimSettings
 from omni_gait.basis import Basis
 from omni_gait.kit import Kit
 from omni_gait.node_settings import OnlineSettings, PolicySettings
@@ -21,6 +22,7 @@ class Choices:
     basis_file: str
     policy_file: str
     frozen: bool
+    world: SimSettings
 
     @classmethod
     def of(
@@ -33,14 +35,19 @@ class Choices:
         basis: Path | None = None,
         policy: str | None = None,
         frozen: bool = False,
+        engine: str | None = None,
+        seed: int | None = None,
     ) -> "Choices":
-        values = node_values(params, items, robot, gait, policy, frozen, speed)
+        values = node_values(
+            params, items, robot, gait, policy, frozen, speed, engine=engine, seed=seed
+        )
         shared = SharedSettings.sized(1, values[SharedSettings.section])
         return cls(
             Kit.of(load_robot(shared.robot), shared.gait, values),
             str(basis or shared.basis),
             values[PolicySettings.section].get("policy", ""),
             values[OnlineSettings.section].get("frozen", False),
+            SimSettings().changed(**values[SimSettings.section]),
         )
 
     def basis(self) -> Basis:

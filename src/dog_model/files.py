@@ -24,10 +24,12 @@ def read_bytes(file: Path, max_bytes: int) -> bytes:
     return content
 
 
-def check_writable(file: Path | None) -> None:
-    """Refuses at once what `atomic_write` would refuse only after a long run."""
+def check_writable(file: Path | None, *others: str | Path | None) -> None:
+    """Refuses, before a long run, an output that can't be written or is one of `others`."""
     if file is None:
         return
+    if any(other and Path(other).resolve() == file.resolve() for other in others):
+        raise InputError(f"{file}: this command already uses that file; name another")
     nearest = next(folder for folder in file.absolute().parents if folder.exists())
     if file.is_dir():
         raise InputError(f"{file}: is a folder; name a file")

@@ -72,4 +72,4 @@ def axis_matrix(axis: NDArray[np.float64], angle: float) -> NDArray[np.float64]:
     """The rotation by `angle` about a unit `axis` (Rodrigues' formula)."""
     x, y, z = axis
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
+    return np.asarray(np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross)

@@ -32,7 +32,7 @@ def setting(
     A default that leans on LittleDog's own traits is multiplied by `caution` for other robots.
     """
     exponent = _SIZE_EXPONENT[unit] if scaled else 0.0
-    extra = {"unit": unit, "size_exponent": exponent, "caution": caution}
+    extra: dict[str, Any] = {"unit": unit, "size_exponent": exponent, "caution": caution}
     return Field(default, description=description, ge=low, le=high, json_schema_extra=extra)
 
 

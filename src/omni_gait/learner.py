@@ -39,9 +39,9 @@ class LearnerSettings(Settings):
 class PaperLearnerSettings(Settings):
     section: ClassVar[str] = "balance_learner.paper"
 
-    rate: float = setting(0.5, "m/s²", "α, the learning rate of update (1).", 0.001, 20.0)
+    rate: float = setting(1.0, "m/s²", "α, the learning rate of update (1).", 0.001, 20.0)
     largest_lag: float = setting(
-        0.12, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
+        0.05, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
     )
     max_correction: float = setting(0.04, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
     tolerance: float = setting(

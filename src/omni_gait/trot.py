@@ -19,6 +19,8 @@ from omni_gait.trot_settings import TrotSettings
 _STILL = BodyVelocity()
 _STUMBLING_SPEED = 0.6
 """The share of its top speed that it keeps to after a stumble."""
+_STUMBLING_REACH = 0.2
+"""How many cycles' travel further ahead it then steps, which catches a fall forward."""
 _RISE_SPEED = 0.25
 """Leg lengths a second."""
 
@@ -145,7 +147,8 @@ class Trot(Gait[TrotSettings]):
         catch = settings.gyro_step_gain * self._height
         shift_x = catch * self._tipping.forward - offset[0] - lean * (ax - turn * vy)
         shift_y = catch * self._tipping.left - offset[1] - lean * (ay + turn * vx)
-        travel_x, travel_y = rotate(lead * vx, lead * vy, turn * lead / 2)
+        reach = lead + _STUMBLING_REACH * settings.period * self._tipping.stumble
+        travel_x, travel_y = rotate(reach * vx, reach * vy, turn * lead / 2)
         footholds = []
         for leg in PAIRS[self._pair]:
             spread = -self._spread if leg % 2 else self._spread

@@ -11,36 +11,36 @@ class TrotSettings(Settings):
     period: float = setting(
         0.22, "s", "One cycle of all four feet.", 0.15, 1.5, scaled=True, caution=0.75
     )
-    duty: float = setting(0.51, "", "The share of a cycle that a foot is down.", 0.5, 0.8)
-    lift: float = setting(0.0215, "m", "How high a foot swings.", 0.002, 0.3, scaled=True)
-    softness: float = setting(0.0, "", "1 lands a foot at no speed, 0 at full speed.", 0.0, 1.0)
+    duty: float = setting(0.515, "", "The share of a cycle that a foot is down.", 0.5, 0.8)
+    lift: float = setting(0.0234, "m", "How high a foot swings.", 0.002, 0.3, scaled=True)
+    softness: float = setting(0.0034, "", "1 lands a foot at no speed, 0 at full speed.", 0.0, 1.0)
     ramp: float = setting(
-        0.24, "", "The share of a swing spent gaining speed.", 0.05, 0.5, caution=1.6
+        0.264, "", "The share of a swing spent gaining speed.", 0.05, 0.5, caution=1.6
     )
     rise: float = setting(
-        -0.0197, "m", "Body height over the standing one.", -0.3, 0.1, scaled=True, caution=1.5
+        -0.0242, "m", "Body height over the standing one.", -0.3, 0.1, scaled=True, caution=1.5
     )
-    spread: float = setting(0.0385, "m", "Outward shift of each foot.", -0.1, 0.3, scaled=True)
+    spread: float = setting(0.0399, "m", "Outward shift of each foot.", -0.1, 0.3, scaled=True)
     max_speed: float = setting(
-        0.62, "m/s", "Top speed forward and back.", 0.01, 4.0, scaled=True, caution=0.6
+        0.577, "m/s", "Top speed forward and back.", 0.01, 4.0, scaled=True, caution=0.6
     )
     max_side_speed: float = setting(
-        0.48, "m/s", "Top speed sideways.", 0.01, 4.0, scaled=True, caution=0.6
+        0.423, "m/s", "Top speed sideways.", 0.01, 4.0, scaled=True, caution=0.6
     )
     max_turn_rate: float = setting(
-        2.6, "rad/s", "Top turn rate.", 0.05, 6.0, scaled=True, caution=0.85
+        2.43, "rad/s", "Top turn rate.", 0.05, 6.0, scaled=True, caution=0.85
     )
-    max_acceleration: float = setting(1.6, "m/s²", "Limit on changes of velocity.", 0.05, 5.0)
+    max_acceleration: float = setting(1.58, "m/s²", "Limit on changes of velocity.", 0.05, 5.0)
     max_turn_acceleration: float = setting(
         8.0, "rad/s²", "Limit on changes of turn rate.", 0.1, 30.0, scaled=True
     )
-    stumble_tilt: float = setting(0.07, "rad", "IMU feedback: slows after a lurch.", 0.01, 1.0)
+    stumble_tilt: float = setting(0.0815, "rad", "IMU feedback: slows after a lurch.", 0.01, 1.0)
     clearance_gain: float = setting(
-        1.0, "", "IMU feedback: lifts the low side's foot more.", 0.0, 4.0
+        0.573, "", "IMU feedback: lifts the low side's foot more.", 0.0, 4.0
     )
     gyro_step_gain: float = setting(
-        0.007, "s", "IMU feedback: steps toward where the body is tipping.", 0.0, 0.3, scaled=True
+        0.0056, "s", "IMU feedback: steps toward where the body is tipping.", 0.0, 0.3, scaled=True
     )
     gyro_damping: float = setting(
-        0.0, "s", "IMU feedback: extends the legs on the falling side.", 0.0, 0.1, scaled=True
+        0.0001, "s", "IMU feedback: extends the legs on the falling side.", 0.0, 0.1, scaled=True
     )

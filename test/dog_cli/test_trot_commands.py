@@ -23,7 +23,16 @@ def test_adapt_then_follow_a_file_with_a_trace(tmp_path):
     adapted = result("adapt", "--out", "p.npz", "--seed", 1000, "--duration", 12, cwd=tmp_path)
     assert 10 < adapted["robot_seconds"] <= 12
     (tmp_path / "path.csv").write_text("x,y,yaw\n5,5,1\n5.6,5,1\n")
-    options = ("--policy", "p.npz", "--seed", 1000, "--speed", 0.2, "--trace", "trace.csv")
+    options = (
+        "--policy",
+        "p.npz",
+        "--set",
+        "sim_driver.seed=1000",
+        "--speed",
+        0.2,
+        "--trace",
+        "trace.csv",
+    )
     followed = result("follow", "path.csv", *options, cwd=tmp_path)
     assert followed["lap_time"] == pytest.approx(3.3, abs=0.5)
     trace = np.genfromtxt(tmp_path / "trace.csv", delimiter=",", names=True)
@@ -41,6 +50,8 @@ def test_adapt_then_follow_a_file_with_a_trace(tmp_path):
         ("follow star --set trot_gait.perod=1", "did you mean period"),
         ("follow star --policy absent.npz", "absent.npz: No such file"),
         ("follow star --gait paper --speed 1", "one speed"),
+        ("follow star --policy p.npz --trace p.npz", "already uses that file"),
+        ("adapt --out b.npz --samples ./b.npz", "already uses that file"),
         ("train --out . --worlds 5", "is a folder"),
         ("train --out b.npz --worlds 3", "rank 4 needs more"),
         ("adapt --out p.npz --duration nan", "adapting takes 5 to"),

@@ -1,5 +1,6 @@
 """The paper's Table I for both gaits, and what the minute on the robot earns."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from dog_model.robot import Robot
 from dog_model.shapes import CIRCLES
 from omni_gait.kit import Kit
 from omni_gait.manoeuvres import proportional_policy
+from omni_gait.policy import Policy
 from omni_gait.shipped import choose_policy
 
 Table = dict[str, dict[str, Laps]]
@@ -42,7 +44,7 @@ def measure_balance(
 
 def _table(kit: Kit, seeds: int, workers: int | None) -> tuple[Table, float]:
     learned, robot_times = adapted_policies(kit, seeds, workers)
-    centerings = {
+    centerings: dict[str, Sequence[Policy | None]] = {
         "learned": learned,
         "shipped": [choose_policy(kit)] * seeds,
         "proportional": [proportional_policy(kit)] * seeds,

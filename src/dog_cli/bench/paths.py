@@ -1,9 +1,13 @@
 """Path following before any learning, and after a minute of it."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from dog_cli.bench.laps import adapted_policies, run_laps
 from dog_cli.output import Findings, Target
 from dog_model.shapes import CIRCLES, SHAPES
 from omni_gait.kit import Kit
+from omni_gait.policy import Policy
 from omni_gait.shipped import choose_policy
 
 _UNLEARNED = {"lap (s)": 14.0, "distance (cm)": 1.0, "angle (rad)": 0.07}
@@ -18,7 +22,7 @@ def measure_paths(kit: Kit, seeds: int, workers: int | None) -> Findings:
         for name, radius in (("circle-spin", 0.25), ("circle-tangent", 0.25), ("circle-fixed", 1.5))
     }
     adapted, robot_times = adapted_policies(kit, seeds, workers)
-    conditions = {
+    conditions: dict[str, tuple[Any, Sequence[Policy | None], bool, dict[str, float]]] = {
         "no learning": (circles, [None] * seeds, True, _UNLEARNED),
         "as shipped": (circles, [choose_policy(kit)] * seeds, False, _UNLEARNED),
         "adapted": (circles, adapted, False, {"lap (s)": 9.0, **_ERRORS}),

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from dog_cli import options as opt
+from dog_cli.robot_options import Engine, Seed
 
 app = typer.Typer()
 
@@ -20,8 +21,8 @@ def follow(
         ),
     ],
     robot: opt.RobotOption = None,
-    engine: opt.EngineOption = "pybullet",
-    seed: opt.SeedOption = 0,
+    engine: Engine = None,
+    seed: Seed = None,
     policy: opt.PolicyOption = None,
     frozen: opt.FrozenOption = False,
     gait: opt.GaitOption = None,
@@ -48,13 +49,15 @@ def follow(
     from dog_model.path_files import load_path
     from dog_stack import headless
 
-    check_writable(trace)
     check_report_file(report, animation=True)
     route = load_path(path)
-    chosen = Choices.of(robot, gait, params, items, speed, policy=policy, frozen=frozen)
-    balance = chosen.policy()
+    chosen = Choices.of(robot, gait, params, items, speed, None, policy, frozen, engine, seed)
+    check_writable(trace, path, params, robot, chosen.policy_file, report)
+    balance, world = chosen.policy(), chosen.world
     with live_view(view, chosen.kit.robot, path=route) as watcher:
-        run = headless.follow(route, chosen.kit, balance, engine, seed, chosen.frozen, watcher)
+        run = headless.follow(
+            route, chosen.kit, balance, world.engine, world.seed, chosen.frozen, watcher
+        )
         if trace:
             run.trace.save(trace)
         if report:

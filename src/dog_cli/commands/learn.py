@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from dog_cli import options as opt
+from dog_cli.robot_options import Engine, Seed
 
 app = typer.Typer()
 
@@ -38,8 +39,10 @@ def train(
 
     from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
+    from dog_model.files import check_writable
     from dog_stack.learning import TrainingPlan, train
 
+    check_writable(out, robot, params)
     started, plan = time.perf_counter(), TrainingPlan(engine, worlds, manoeuvres, rank, seed)
     basis = train(Choices.of(robot, gait, params, items).kit, plan, out, workers, cluster, progress)
     result = {
@@ -64,8 +67,8 @@ def adapt(
         Path | None, typer.Option(metavar="FILE", help="Also keep the measured offsets.")
     ] = None,
     robot: opt.RobotOption = None,
-    engine: opt.EngineOption = "pybullet",
-    seed: opt.SeedOption = 0,
+    engine: Engine = None,
+    seed: Seed = None,
     gait: opt.GaitOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
@@ -80,12 +83,14 @@ def adapt(
     from dog_model.files import check_writable
     from dog_stack import learning
 
-    for file in (out, samples, trace):
-        check_writable(file)
-    chosen = Choices.of(robot, gait, params, items, basis=basis)
+    chosen = Choices.of(robot, gait, params, items, basis=basis, engine=engine, seed=seed)
+    for file, *others in ((out, samples, trace), (samples, trace), (trace,)):
+        check_writable(file, *others, robot, params, chosen.basis_file)
     kit, prior = chosen.kit, chosen.basis()
     with live_view(view, kit.robot) as watcher:
-        adaptation, states = learning.adapt(kit, prior, engine, seed, duration, watcher)
+        adaptation, states = learning.adapt(
+            kit, prior, chosen.world.engine, chosen.world.seed, duration, watcher
+        )
         if trace:
             states.save(trace)
         if samples:
@@ -120,7 +125,7 @@ def tune(
     from dog_model.settings_file import write_settings
     from dog_stack import tuning
 
-    check_writable(out)
+    check_writable(out, robot, params)
     search = tuning.tune(Choices.of(robot, gait, params, items).kit, engine, generations, workers)
     costs = []
     for best, cost in progress(search, "generations", generations):
