@@ -3,6 +3,7 @@
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Timer
 from typing import TYPE_CHECKING, Any
 
 from dog_model.errors import InputError
@@ -87,14 +88,23 @@ class Request:
         file = library or (Path(self.library_file).expanduser() if self.library_file else None)
         opened = open_library(self.robot, file) if name == "library" else None
         if name == "library" and opened is None:
-            print(
-                f"omnidog: {self.robot.name} has no library, so the search plans", file=sys.stderr
-            )
-        planner = Planner(self.robot, self.height_map, opened, self.planning)
+            _note(f"{self.robot.name} has no library, so the search plans")
+        notice = Timer(5.0, _note, ["compiling the planners; only the first run takes this long"])
+        notice.start()
+        try:
+            planner = Planner(self.robot, self.height_map, opened, self.planning)
+            planner.stance_at(self.start)
+            planner.check_goal(self.goal.goal if isinstance(self.goal, PlanarPath) else self.goal)
+            warm_up(self.robot)
+        finally:
+            notice.cancel()
         if opened and method != DEFAULT:
             planner.adviser = MethodAdviser(method, opened.scenes())
-        warm_up(self.robot)
         return planner
+
+
+def _note(text: str) -> None:
+    print(f"omnidog: {text}", file=sys.stderr)
 
 
 def step_rows(plan: Plan) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dog_model.height_map import HeightMap
+from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
 from gait_library.generator import KINDS, generate
 
@@ -17,6 +18,8 @@ class Course:
     height_map: HeightMap
     start: Pose2D
     goal: Pose2D
+    path: PlanarPath | None = None
+    """The way to the goal, if it is prescribed."""
 
     @classmethod
     def over(

@@ -24,8 +24,11 @@ _MAX_DODGE = 0.012
 """How far a swinging foot rises when the body sinks toward it. More would let the body tip on."""
 _NEAR_FOOTHOLD = 0.015
 """A contact further from the foothold, sideways, is a stumble and not a landing."""
-_PROBE_SPEED = 0.2
+_LOWERING_SPEED = 0.2
+_PROBE_SPEED = 0.07
+"""Of a late foot. Any faster, it would tip the robot before its sensor told of the ground."""
 _PROBE_DEPTH = 0.025
+_PATIENCE = 0.05
 _STOPPING = 0.2
 _SQUARING = 0.02
 """Feet this near the usual stance end in exactly that, so that the trot can take over."""
@@ -61,6 +64,9 @@ class Crawl:
         """What is added to each foot's planned place, in the map frame."""
         self._at_lift_off = np.zeros(3)
         self._error = np.zeros(6)
+        self._rate = 1.0
+        self._lifted: float | None = None
+        """When the swinging foot lifted, by the clock."""
         self._probed = 0.0
         self._landed = False
         self._ending: Phase | None = None
@@ -92,27 +98,33 @@ class Crawl:
         motion = self._motion
         if self._clock == 0.0 and self._put_down(state, elapsed):
             return self._solve(self._footholds + self._corrections, motion.body[0])
-        # The body waits for a foot that is clearly late, since it is about to lean on it.
-        self._clock += elapsed * (0.3 if self._probed > 0.008 * self.robot.size else 1.0)
+        self._advance(elapsed)
         body = motion.body_at(self._clock)
         self._feed_back(state, body, elapsed)
         feet, between_swings = self._footholds.copy(), True
         if self.steps_done < len(motion.swings):
             swing = motion.swings[self.steps_done]
-            if self._clock >= swing.times[0]:
+            if self._clock >= swing.times[0] and not (self._ending and self._lifted is None):
                 feet[swing.leg], between_swings = self._swing(swing, state, body, elapsed)
-            else:
-                self._at_lift_off = self._corrections[swing.leg].copy()
         feet += self._corrections
         if between_swings and (self._ending or self._clock >= motion.duration):
             self._stopping = self._come_to_rest(feet, body)[::-1]
         return self._solve(feet, body)
 
+    def _advance(self, elapsed: float) -> None:
+        """The clock slows for a foot that is late, since the body is about to lean on it."""
+        patience, overdue = _PATIENCE * math.sqrt(self.robot.size), 0.0
+        if self._probed > 0.0:
+            overdue = self._clock - self._motion.swings[self.steps_done].times[-1] - _DELAY
+        wanted = min(max(1 - overdue / patience, 0.0), 1.0)
+        self._rate += (wanted - self._rate) * elapsed / (patience / 2 + elapsed)
+        self._clock += self._rate * elapsed
+
     def _put_down(self, state: RobotState, elapsed: float) -> bool:
         """Lowers any foot that a stop has left in the air, and tells whether there is one."""
         size = self.robot.size
         raised = (self._corrections[:, 2] > _MAX_DODGE * size / 2) & ~np.array(state.contacts)
-        self._corrections[raised, 2] -= _PROBE_SPEED * math.sqrt(size) * elapsed
+        self._corrections[raised, 2] -= _LOWERING_SPEED * math.sqrt(size) * elapsed
         return bool(raised.any())
 
     def _feed_back(self, state: RobotState, body: Floats, elapsed: float) -> None:
@@ -130,8 +142,13 @@ class Crawl:
     ) -> tuple[Floats, bool]:
         """The swinging foot's planned place, and whether its step is over."""
         leg, size, foothold = swing.leg, self.robot.size, swing.path[-1]
-        share = min((self._clock - swing.times[0]) / (swing.times[-1] - swing.times[0]), 1.0)
-        place = swing.at(self._clock)
+        start, duration = swing.times[0], swing.times[-1] - swing.times[0]
+        if self._lifted is None:  # A foot that had to wait hurries, and doesn't leap.
+            self._lifted, self._at_lift_off = self._clock, self._corrections[leg].copy()
+        share = min(
+            (self._clock - self._lifted) / max(swing.times[-1] - self._lifted, duration / 2), 1.0
+        )
+        place = swing.at(start + share * duration)
         if not self._landed:
             # The foot goes to its place in the map, wherever the body is.
             dodge = -_displacement(place[None], body, self._error)[0]
@@ -152,8 +169,7 @@ class Crawl:
             return np.append(place[:2], foothold[2]), False
         self._footholds[leg], self._probed, self._landed = foothold, 0.0, False
         self.steps_done += 1
-        if self.steps_done < len(self._motion.swings):
-            self._at_lift_off = self._corrections[self._motion.swings[self.steps_done].leg].copy()
+        self._lifted = None
         if not self._ending and self._has_strayed(state):
             self._ending = Phase.STRAYED
         return foothold, True

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dog_model.state import LEGS
-from gait_library.features import describe
 from gait_library.library import Library
 from gait_library.plan import Floats
 from gait_library.records import Scene
@@ -84,9 +83,9 @@ def library_errors(library: Library, scene: Scene) -> list[float]:
     """Of the library's first choice, with no backing up and no help from the search."""
     terrain, track, errors = scene.terrain, scene.track, []
     for feet, turn, foothold in scene.situations:
-        options, features = describe(terrain.model, terrain.grid, track, feet, turn)
+        options, scores = library.advise(terrain, track, feet, turn)
         if len(options):
-            choice = options[library.scores(terrain, track, feet, turn, options, features).argmax()]
+            choice = options[scores.argmax()]
         else:
             choice = np.array(aim_of(terrain.model, track, feet, turn)[:2])
         errors.append(float(np.linalg.norm(choice[:2] - foothold)) / terrain.robot.size)

@@ -34,6 +34,7 @@ OPTIONS = 14
 """How many valid footholds are described, the most promising first."""
 _OWN, _SHARED, _AHEAD, _EACH_AHEAD = 16, 14, 4, 7
 FEATURES = _OWN + _SHARED + _AHEAD * _EACH_AHEAD
+NO_PROPOSALS = np.empty((0, 3))
 _PROBES = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1), (-2, 0), (-1, -1), (-1, 1), (-3, 0))
 """Where a later step's foothold is sought round its aim, in `SPACING`s."""
 _WORTH_A_LOOK = 0.45
@@ -47,43 +48,77 @@ _HEIGHT = 0.03
 
 @kernel
 def describe(
-    model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn
+    model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn, proposals: Floats
 ) -> tuple[Floats, Features]:
-    """For each option: x, y, its cost and its worth in rows of progress; then its features."""
+    """For each option: x, y, its cost, its worth in rows of progress, and the weight with which
+    it was proposed. Then their features. `proposals` are further footholds: x, y and a weight."""
     aim = aim_of(model, track, feet, turn)
-    found = candidates(model, grid, aim)
-    options, features = np.empty((OPTIONS, 4)), np.empty((OPTIONS, FEATURES), np.float32)
-    count, later, tried = 0, feet.copy(), np.zeros(len(found))
-    cheapest = math.inf
-    for _ in range(len(found)):
-        best = -1
-        for i in range(len(found)):
-            if not tried[i] and (best < 0 or found[i, 2] < found[best, 2]):
-                best = i
-        tried[best], x, y = 1.0, found[best, 0], found[best, 1]
-        if found[best, 2] > 1.5 * (cheapest - STEP_COST) + _WORTH_A_LOOK:
+    found = _with_proposals(model, grid, aim, proposals)
+    options, features = np.empty((OPTIONS, 5)), np.empty((OPTIONS, FEATURES), np.float32)
+    count, cheapest, later = 0, math.inf, feet.copy()
+    for i in _promising_first(found):
+        x, y, ground_cost, weight = found[i, 0], found[i, 1], found[i, 2], found[i, 3]
+        hopeless = ground_cost > 1.5 * (cheapest - STEP_COST) + _WORTH_A_LOOK
+        if count == OPTIONS or (hopeless and weight == 0.0):
             break
         fault, cost, pose = judge_step(model, grid, feet, turn.leg, x, y)
         if fault != VALID:
             continue
         after = next_turn(model, track, feet, turn, aim.closing, x, y)
-        cost += detour_cost(model, aim, x, y)
+        cost, gain = cost + detour_cost(model, aim, x, y), after.progress - turn.progress
         cheapest = min(cheapest, cost)
         options[count, 0], options[count, 1], options[count, 2] = x, y, cost
-        options[count, 3] = _USUAL_GAIN if aim.closing else after.progress - turn.progress
+        options[count, 3], options[count, 4] = _USUAL_GAIN if aim.closing else gain, weight
         row = features[count]
         _own(model, grid, feet, turn.leg, aim, row)
-        row[12], row[13] = cost, cost - found[best, 2]
-        row[14], row[15] = (after.progress - turn.progress) / 8, 4 * pose[4]
+        row[12], row[13], row[14], row[15] = (
+            cost,
+            cost - ground_cost,
+            gain / _USUAL_GAIN,
+            4 * pose[4],
+        )
         _shared(model, track, feet, turn, aim, row[_OWN:])
         for foot in range(4):
             for axis in range(3):
                 later[foot, axis] = feet[LANDED if foot == turn.leg else foot, axis]
         _ahead(model, grid, track, later, after, _side(turn.leg), row[_OWN + _SHARED :])
         count += 1
-        if count == OPTIONS:
-            break
     return options[:count], features[:count]
+
+
+@kernel
+def _with_proposals(model: Model, grid: Grid, aim: Aim, proposals: Floats) -> Floats:
+    """The `candidates` with a weight each. A proposal joins one that lies next to it."""
+    usual = candidates(model, grid, aim)
+    found, count = np.zeros((len(usual) + len(proposals), 4)), len(usual)
+    for i in range(count):
+        found[i, 0], found[i, 1], found[i, 2] = usual[i, 0], usual[i, 1], usual[i, 2]
+    for k in range(len(proposals)):
+        x, y, slot = proposals[k, 0], proposals[k, 1], count
+        for i in range(count):
+            if math.hypot(found[i, 0] - x, found[i, 1] - y) < 1.2 * model.cell:
+                slot = i
+        if slot == count:
+            found[slot, 0], found[slot, 1] = x, y
+            found[slot, 2] = look_up(model, grid, x, y, COST) + detour_cost(model, aim, x, y)
+            count += 1
+        found[slot, 3] = max(found[slot, 3], proposals[k, 2])
+    return found[:count]
+
+
+@kernel
+def _promising_first(found: Floats) -> NDArray[np.int64]:
+    """An insertion sort, which compiles far faster than NumPy's."""
+    order = np.empty(len(found), np.int64)
+    for i in range(len(found)):
+        place = i
+        while place and (-found[order[place - 1], 3], found[order[place - 1], 2]) > (
+            -found[i, 3],
+            found[i, 2],
+        ):
+            order[place], place = order[place - 1], place - 1
+        order[place] = i
+    return order
 
 
 @kernel

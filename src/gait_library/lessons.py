@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gait_library.features import FEATURES, OPTIONS, Features, describe
+from gait_library.features import FEATURES, NO_PROPOSALS, OPTIONS, Features, describe
 from gait_library.recall import key_of, local
 from gait_library.records import Scene
 
@@ -28,7 +28,7 @@ class Lessons(NamedTuple):
         features = np.zeros((count, OPTIONS, FEATURES), np.float32)
         counts, chosen = np.zeros(count, int), np.full(count, -1)
         for i, (feet, turn, foothold) in enumerate(scene.situations):
-            options, described = describe(model, grid, scene.track, feet, turn)
+            options, described = describe(model, grid, scene.track, feet, turn, NO_PROPOSALS)
             features[i, : len(options)], counts[i] = described, len(options)
             misses = np.hypot(*(options[:, :2] - foothold).T)
             if len(options) and misses.min() < 2 * model.cell:

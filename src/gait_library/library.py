@@ -11,7 +11,7 @@ import numpy as np
 from dog_model.archive import Arrays
 from dog_model.errors import InputError
 from dog_model.robot import Robot
-from gait_library.features import Features
+from gait_library.features import NO_PROPOSALS, Features, describe
 from gait_library.lessons import Lessons, memories_of
 from gait_library.library_files import (
     LIBRARY_FILE,
@@ -23,13 +23,14 @@ from gait_library.library_files import (
 )
 from gait_library.plan import Floats, Plan
 from gait_library.ranker import SIZE, Ranker
-from gait_library.recall import Recall, key_of, nearest_option
+from gait_library.recall import Recall, key_of
 from gait_library.records import Run, Scene, pack_runs, scenes_of
 from gait_library.stepping import Track, Turn
 from gait_library.terrain import Terrain
+from gait_library.walk import Advice
 
-_RECALL_SCORE = 12.0
-"""What a memory of exactly this situation adds to its foothold's score: enough to decide."""
+_RECALL_LEAD = 5.0
+"""By how much a memory of exactly this situation outscores the ranker's favourite."""
 
 
 class Library:
@@ -99,25 +100,19 @@ class Library:
             self._add([run], [memories])
         return len(memories)
 
-    def scores(
-        self,
-        terrain: Terrain,
-        track: Track,
-        feet: Floats,
-        turn: Turn,
-        options: Floats,
-        features: Features,
-    ) -> Features:
+    def advise(self, terrain: Terrain, track: Track, feet: Floats, turn: Turn) -> Advice:
         """The ranker's scores, raised where a foot went when the situation was nearly the same."""
-        scores = self.ranker.scores(features)
-        key = key_of(terrain.model, terrain.grid, track, feet, turn)
+        model, proposals = terrain.model, NO_PROPOSALS
+        key = key_of(model, terrain.grid, track, feet, turn)
         for recall in self._recalls:
-            if proposals := recall.proposals(key):
-                for likeness, (x, y) in proposals:
-                    option = nearest_option(terrain.model, track, turn, options, x, y)
-                    scores[option] += _RECALL_SCORE * likeness * (option >= 0)
+            if remembered := recall.proposals(model, track, turn, key):
+                proposals = np.array(remembered)
                 break
-        return scores
+        options, features = describe(model, terrain.grid, track, feet, turn, proposals)
+        scores = self.ranker.scores(features)
+        if len(proposals) and len(options):
+            scores += options[:, 4] * (scores.max() - scores + _RECALL_LEAD)
+        return Advice(options, scores)
 
     def _add(self, runs: list[Run], memories: list[Features]) -> None:
         if runs:

@@ -15,6 +15,8 @@ Model = Any
 
 BELLY_PATCH = 0.02
 """Each point of the belly stands for a square of this half width, m at size 1."""
+_MAX_STRIDE, _MAX_MARGIN = 0.75, 0.15
+"""In hip-to-hip lengths. A short body on long legs has small support triangles."""
 _MAX_EXTENSION = 0.955
 """The share of its full length to which a planned leg stretches; feedback needs the rest."""
 
@@ -39,9 +41,9 @@ def build_model(robot: Robot, settings: PlannerSettings, origin: tuple[float, fl
         "belly": [(x, y, low[2]) for x in along for y in across],
         "legs": [np.hstack([np.ravel(part) for part in leg]) for leg in robot.legs],
         "joint_speeds": np.reshape(robot.joint_speeds, (4, 3)),
-        "stride": settings.stride,
+        "stride": min(settings.stride, _MAX_STRIDE * robot.hip_to_hip),
         "spread": settings.spread,
-        "margin": max(settings.margin, settings.min_margin),
+        "margin": max(min(settings.margin, _MAX_MARGIN * robot.hip_to_hip), settings.min_margin),
         "min_margin": settings.min_margin,
     }
     layout = np.dtype([(name, float, np.shape(value)) for name, value in fields.items()])

@@ -20,7 +20,7 @@ from gait_library.validator import working_feet
 
 _START, _END = 2.5, 4.0
 """How long the body takes to start and to settle, in time constants of the pendulum."""
-_SETTLE = 0.015
+_SETTLE = 0.03
 """The least time on four feet between two swings, s at size 1."""
 _TURN_ARM = 0.15
 """A radian of the body's turn takes as long as a shift of this much, m at size 1."""

@@ -19,6 +19,7 @@ from gait_library.library import Library
 from gait_library.motion import Motion
 from gait_library.plan import PLANNERS, Floats, NoPlanError, Plan, Source, Stance, Step
 from gait_library.posture import LANDED
+from gait_library.recall import placed
 from gait_library.records import Run
 from gait_library.route import direct_route, find_route, route_of_steps
 from gait_library.rules import FAULTS, VALID, judge_stand
@@ -30,6 +31,8 @@ from gait_library.track import MAX_ROWS, track_along, track_through
 from gait_library.validator import validate, working_feet
 from gait_library.walk import Adviser, Footsteps, Walk
 
+_NEAR = 0.25
+"""m at size 1."""
 _DETOURS = 3
 """How many other routes are tried when no footsteps fit the best one."""
 
@@ -155,7 +158,9 @@ class Planner:
             turns = start.yaw + wrap_angle(goal.start.yaw - start.yaw) - goal.start.yaw
             yield np.vstack([start, goal.poses + np.array([0.0, 0.0, turns])])
             return
-        for _ in range(1 + _DETOURS):
+        # A near goal is stepped to directly, sideways if need be.
+        far = math.dist(start[:2], goal[:2]) > _NEAR * self.robot.size
+        for _ in range(1 + _DETOURS if far else 0):
             route = find_route(self.terrain, start, goal, np.array(dead_ends).reshape(-1, 2))
             if route is None:
                 break
@@ -194,4 +199,6 @@ def warm_up(robot: Robot) -> None:
     planner = Planner(robot, floor)
     plan = planner.plan(Pose2D(), Pose2D(0.3 * robot.size))
     Motion.of(planner.terrain, plan, CrawlSettings.sized(robot.size))
-    Lessons.of(Run.of(planner.terrain, plan).on(planner.terrain))
+    scene = Run.of(planner.terrain, plan).on(planner.terrain)
+    placed(planner.terrain.model, scene.track, Turn(0, 0, 0), 0.0, 0.0)
+    Lessons.of(scene)

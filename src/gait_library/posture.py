@@ -58,18 +58,28 @@ def to_body(frame: Frame, x: float, y: float, z: float) -> Vector3:
 
 
 @kernel
+def _distance(feet: Floats, a: int, b: int) -> float:
+    return math.sqrt((feet[b, 0] - feet[a, 0]) ** 2 + (feet[b, 1] - feet[a, 1]) ** 2) + 1e-12
+
+
+@kernel
 def inside(feet: Floats, a: int, b: int, x: float, y: float) -> Vector3:
     """How far a point lies left of the line from foot `a` to `b`, and which way that is."""
     dx, dy = feet[b, 0] - feet[a, 0], feet[b, 1] - feet[a, 1]
-    length = math.sqrt(dx * dx + dy * dy) + 1e-12
+    length = _distance(feet, a, b)
     return (dx * (y - feet[a, 1]) - dy * (x - feet[a, 0])) / length, -dy / length, dx / length
 
 
 @kernel
 def supported(feet: Floats, leg: int, x: float, y: float, margin: float) -> Vector3:
-    """A point near (x, y) that lies `margin` inside the support triangle, and its true margin."""
+    """A point near (x, y) that lies `margin` inside the support triangle, or as deep as a narrow
+    one allows; and its true margin."""
     a, b, c = _SUPPORTS[leg]
     edges = (inside(feet, a, b, x, y), inside(feet, b, c, x, y), inside(feet, c, a, x, y))
+    base = _distance(feet, a, b)
+    perimeter = base + _distance(feet, b, c) + _distance(feet, c, a)
+    inradius = base * inside(feet, a, b, feet[c, 0], feet[c, 1])[0] / perimeter
+    margin = min(margin, 0.85 * inradius)
     dx = dy = 0.0
     for _ in range(4):
         for depth, nx, ny in edges:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
+from dog_model.state import Vector3
 from gait_library.features import Features
 from gait_library.jit import kernel
 from gait_library.model import Model
@@ -18,14 +19,13 @@ KEY = 8 + 2 * len(_ROWS_AHEAD)
 """The length of a key. A memory is a key, then the foothold as `local` gives it."""
 _RADIUS = 0.012
 """Keys nearer than this are the same situation, m at size 1."""
-_SAME_FOOTHOLD = 0.008
 _NEIGHBOURS = 2
 
 
 @kernel
 def local(model: Model, track: Track, turn: Turn, x: float, y: float) -> tuple[float, float]:
     """A point in the frame of the route, at size 1 and mirrored for a right leg's turn."""
-    cos, sin = np.cos(track[turn.progress, 2]), np.sin(track[turn.progress, 2])
+    cos, sin = math.cos(track[turn.progress, 2]), math.sin(track[turn.progress, 2])
     x, y = (x - track[turn.progress, 0]) / model.size, (y - track[turn.progress, 1]) / model.size
     return cos * x + sin * y, (cos * y - sin * x) * (-1.0 if turn.leg % 2 else 1.0)
 
@@ -52,17 +52,11 @@ def key_of(model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn) -> 
 
 
 @kernel
-def nearest_option(
-    model: Model, track: Track, turn: Turn, options: Floats, x: float, y: float
-) -> int:
-    """The option at a remembered foothold, or -1."""
-    nearest, least = -1, _SAME_FOOTHOLD
-    for i in range(len(options)):
-        option_x, option_y = local(model, track, turn, options[i, 0], options[i, 1])
-        miss = math.hypot(option_x - x, option_y - y)
-        if miss < least:
-            nearest, least = i, miss
-    return nearest
+def placed(model: Model, track: Track, turn: Turn, x: float, y: float) -> tuple[float, float]:
+    """The inverse of `local`."""
+    cos, sin = math.cos(track[turn.progress, 2]), math.sin(track[turn.progress, 2])
+    x, y = x * model.size, y * model.size * (-1.0 if turn.leg % 2 else 1.0)
+    return track[turn.progress, 0] + cos * x - sin * y, track[turn.progress, 1] + sin * x + cos * y
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +73,11 @@ class Recall:
         distinct = memories[::-1][kept].astype(float)
         return cls(cKDTree(distinct[:, :KEY], balanced_tree=False), distinct[:, KEY:])
 
-    def proposals(self, key: Floats) -> list[tuple[float, Floats]]:
-        """The footholds of the nearest memories, each after its likeness, from 0 to 1."""
+    def proposals(self, model: Model, track: Track, turn: Turn, key: Floats) -> list[Vector3]:
+        """The footholds of the nearest memories: x, y, and how alike they are, from 0 to 1."""
         distances, found = self.tree.query(key, _NEIGHBOURS, distance_upper_bound=_RADIUS)
         return [
-            ((1 - distance / _RADIUS) ** 2, self.footholds[index])
+            (*placed(model, track, turn, *self.footholds[index]), (1 - distance / _RADIUS) ** 2)
             for distance, index in zip(distances.tolist(), found.tolist(), strict=True)
             if distance < _RADIUS
         ]

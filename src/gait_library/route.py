@@ -17,8 +17,6 @@ from gait_library.terrain import BELLY, EASE, LEVEL, Grid, Terrain, look_up
 
 _SPACING = 0.03
 """Of the lattice. This and the following are m at size 1."""
-_NEAR = 0.25
-"""A goal this near is stepped to directly, sideways if need be."""
 _CLIMB = 0.17
 """The most by which the ground under the body may differ in height."""
 _SHUNNED = 0.1
@@ -50,8 +48,6 @@ def route_of_steps(
 def find_route(terrain: Terrain, start: Pose2D, goal: Pose2D, shunned: Floats) -> Floats | None:
     """Poses (x, y, yaw), or None if nothing leads there. It avoids the (n, 2) `shunned` places."""
     size, distance = terrain.robot.size, math.dist(start[:2], goal[:2])
-    if distance < _NEAR * size:
-        return direct_route(start, goal)
     # The lattice runs from start to goal, so that the straight line lies on it.
     length = round(distance / (_SPACING * size))
     unit = complex(goal.x - start.x, goal.y - start.y) / length

@@ -135,15 +135,7 @@ def _judge_pose(
     model: Model, grid: Grid, feet: Floats, leg: int, pose: Pose, crest: float
 ) -> tuple[int, float]:
     frame, size = frame_of(pose), model.size
-    cost = _swing_cost(model, grid, frame, feet, leg, crest)
-    if cost == math.inf:
-        return SWING_HITS, cost
-    cost += 1.5 * (pose[3] ** 2 + pose[4] ** 2)
-
-    gap = belly_clearance(model, grid, frame) / size
-    if gap < 0.0:
-        return BODY_HITS, math.inf
-    cost += 3.0 * (max(0.02 - gap, 0.0) / 0.02) ** 2
+    cost = 1.5 * (pose[3] ** 2 + pose[4] ** 2)
 
     neighbour = leg ^ 2  # The other leg of the same side.
     own_knee = other_knee = (0.0, 0.0, 0.0)
@@ -169,7 +161,13 @@ def _judge_pose(
                 return LEGS_MEET, math.inf
     if _apart(own_knee, other_knee) < 2.8 * model.foot_radius:
         return LEGS_MEET, math.inf
-    return VALID, cost
+
+    gap = belly_clearance(model, grid, frame) / size
+    if gap < 0.0:
+        return BODY_HITS, math.inf
+    cost += 3.0 * (max(0.02 - gap, 0.0) / 0.02) ** 2
+    cost += _swing_cost(model, grid, frame, feet, leg, crest)
+    return (VALID if cost < math.inf else SWING_HITS), cost
 
 
 @kernel

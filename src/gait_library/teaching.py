@@ -11,6 +11,7 @@ import numpy as np
 from dog_model.archive import Arrays
 from dog_model.errors import InputError
 from dog_model.parallel import run_resumable
+from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.state import Pose2D
 from gait_library.courses import Course
@@ -55,20 +56,26 @@ def record_runs(
 
 
 def lesson_course(seed: int, size: float) -> Course:
-    """Mostly crossings, some askew; now and then backward, or ending in a turn."""
+    """Mostly crossings, some askew; one in six is a manoeuvre in any direction."""
     course, random = Course.generated(seed, size), np.random.default_rng([seed, 99])
-    start, goal = course.start, course.goal
+    start, goal, style = course.start, course.goal, random.uniform()
+    if style < 1 / 6:
+        return _manoeuvre(seed, size, random)
     start = start._replace(x=start.x + size * random.uniform(-0.07, 0.07))
     goal = goal._replace(x=goal.x + size * random.uniform(-0.07, 0.07))
-    style = random.uniform()
-    if style < 0.3:
+    if style < 0.4:
         start = start._replace(yaw=random.normal(0, 0.2))
         goal = Pose2D(goal.x, size * random.uniform(-0.1, 0.1), random.normal(0, 0.2))
-    elif style < 0.36:
-        start, goal = start._replace(yaw=math.pi), goal._replace(yaw=math.pi)
-    elif style < 0.42:
-        goal = goal._replace(yaw=random.uniform(-2, 2))
     return Course(course.height_map, start, goal)
+
+
+def _manoeuvre(seed: int, size: float, random: np.random.Generator) -> Course:
+    """From the floor onto low terrain, along a bent path with headings of its own."""
+    ground = Course.generated(seed, size, random.uniform(0.0, 0.06)).height_map
+    x, y = np.array([-0.3, random.uniform(-0.2, 0.1), 0.3]), random.uniform(-0.1, 0.1, 3)
+    headings = random.uniform(-math.pi, math.pi) + np.cumsum(random.choice([-1.5, 0.0, 1.5], 3))
+    path = PlanarPath.through(size * np.column_stack([x, y]), headings)
+    return Course(ground, path.start, path.goal, path)
 
 
 def _recorded(robot: Robot, seed: int) -> Arrays:
@@ -76,7 +83,7 @@ def _recorded(robot: Robot, seed: int) -> Arrays:
         course = lesson_course(attempt, robot.size)
         planner = Planner(robot, course.height_map)
         try:
-            plan = planner.plan(course.start, course.goal, "search")
+            plan = planner.plan(course.start, course.path or course.goal, "search")
         except (NoPlanError, InputError):
             continue
         return pack_runs([Run.of(planner.terrain, plan)])

@@ -89,8 +89,10 @@ def _resample(source: HeightMap, cell: float, height_step: float) -> HeightMap:
             f" {MAX_PLANNING_CELLS * cell**2:.0f} m² (are its lengths in metres?)"
         )
     x, y = source.origin[0] + cell * np.arange(columns), source.origin[1] + cell * np.arange(rows)
-    heights = source.height_at(x, y[:, None])
-    _keep_peaks(heights, np.ascontiguousarray(source.heights, float), *np.divide(source.cell, cell))
+    heights = np.ascontiguousarray(source.heights, float)
+    if source.cell != (cell, cell):
+        samples, heights = heights, source.height_at(x, y[:, None])
+        _keep_peaks(heights, samples, *np.divide(source.cell, cell))
     return HeightMap(np.round(heights / height_step) * height_step, source.origin, (cell, cell))
 
 

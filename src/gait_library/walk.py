@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gait_library.features import Features, describe
+from gait_library.features import Features
 from gait_library.plan import Floats, Source
 from gait_library.rules import NO_FOOTHOLD, VALID, judge_stand
 from gait_library.search import search
@@ -36,17 +36,16 @@ _LOOK_AHEAD = 50
 """How far the search looks past the steps that it is asked for."""
 
 
+class Advice(NamedTuple):
+    options: Floats
+    """As `describe` gives them."""
+    scores: Features
+    """The log of each option's likelihood, plus any constant."""
+
+
 class Adviser(Protocol):
-    def scores(
-        self,
-        terrain: Terrain,
-        track: Track,
-        feet: Floats,
-        turn: Turn,
-        options: Floats,
-        features: Features,
-    ) -> Features:
-        """For each option of `describe`, the log of its likelihood plus any constant."""
+    def advise(self, terrain: Terrain, track: Track, feet: Floats, turn: Turn) -> Advice:
+        """The valid footholds of the next step."""
 
 
 class Footsteps(NamedTuple):
@@ -102,16 +101,13 @@ class Walk:
 
     def _offer(self, node: _Node, balance: float) -> float:
         """Queues the node's best options, and returns the likelihood of the first."""
-        options, features = describe(*self._scene, node.feet, node.turn)
+        options, scores = self._adviser.advise(self._terrain, self._track, node.feet, node.turn)
         if len(options) == 0 or node.turn.closed >= 4:
             return 1.0
-        scores = self._adviser.scores(
-            self._terrain, self._track, node.feet, node.turn, options, features
-        )
         ranked = sorted(zip(scores.tolist(), options.tolist(), strict=True), reverse=True)
-        best, (_, _, cost, gain) = ranked[0]
+        best, (_, _, cost, gain, _) = ranked[0]
         floor = balance + cost - _CREDIT * gain
-        for score, (x, y, cost, gain) in ranked[:_CHOICES]:
+        for score, (x, y, cost, gain, _) in ranked[:_CHOICES]:
             after = balance + cost - _CREDIT * gain
             priority = max(after, floor) + _DOUBT * (best - score)
             heapq.heappush(self._queue, _Choice(priority, next(self._order), after, node, x, y))

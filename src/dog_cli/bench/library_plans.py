@@ -9,7 +9,6 @@ import numpy as np
 from dog_cli.output import Findings, Target, progress
 from dog_model.errors import InputError
 from gait_library.courses import Course
-from gait_library.features import describe
 from gait_library.library import Library
 from gait_library.plan import NoPlanError, Plan
 from gait_library.planner import Planner
@@ -65,14 +64,13 @@ def step_seconds(library: Library, scenes: Sequence[Scene]) -> float:
     began = time.perf_counter()
     for terrain, track, situations in scenes:
         for feet, turn, _ in situations:
-            options, features = describe(terrain.model, terrain.grid, track, feet, turn)
-            library.scores(terrain, track, feet, turn, options, features)
+            library.advise(terrain, track, feet, turn)
     return (time.perf_counter() - began) / sum(len(scene.situations) for scene in scenes)
 
 
 def _plan(planner: Planner, course: Course, method: str) -> Plan | None:
     try:
-        return planner.plan(course.start, course.goal, method)
+        return planner.plan(course.start, course.path or course.goal, method)
     except (NoPlanError, InputError):
         return None
 

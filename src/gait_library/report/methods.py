@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from dog_model.errors import InputError
-from gait_library.features import Features
+from gait_library.features import NO_PROPOSALS, describe
 from gait_library.footholds import Layer
 from gait_library.plan import Floats
 from gait_library.records import Scene, Situation
@@ -21,6 +21,7 @@ from gait_library.report.predictors import (
 )
 from gait_library.stepping import Track, Turn
 from gait_library.terrain import Terrain
+from gait_library.walk import Advice
 
 DEFAULT = "default"
 """The library's own ranker and memory."""
@@ -94,23 +95,14 @@ class MethodAdviser:
         self._predictors = [METHODS[method](foot) for foot in foot_libraries(training)]
         self._images: tuple[Terrain, dict[str, Layer]] | None = None
 
-    def scores(
-        self,
-        terrain: Terrain,
-        track: Track,
-        feet: Floats,
-        turn: Turn,
-        options: Floats,
-        features: Features,
-    ) -> Features:
+    def advise(self, terrain: Terrain, track: Track, feet: Floats, turn: Turn) -> Advice:
+        options = describe(terrain.model, terrain.grid, track, feet, turn, NO_PROPOSALS)[0]
         if self._images is None or self._images[0] is not terrain:
             self._images = terrain, terrain_images(terrain, self._edges)
-        context = Contexts.of(
-            terrain, self._images[1], track, [Situation(feet, turn, options[0, :2])]
-        )
+        context = Contexts.of(terrain, self._images[1], track, [Situation(feet, turn, np.zeros(2))])
         footstep = complex(*self._predictors[turn.leg](context)[0])
         center, heading = frames(feet[None, :4])
         places = (options[:, 0] + 1j * options[:, 1] - center[0]) / (
             heading[0] * terrain.robot.size
         )
-        return np.asarray(-np.abs(places - footstep) / _PRECISION, np.float32)
+        return Advice(options, np.asarray(-np.abs(places - footstep) / _PRECISION, np.float32))

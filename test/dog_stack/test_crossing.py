@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from dog_model.state import Pose2D
+from dog_stack.crossing import cross
+from gait_library.courses import Course
+from gait_library.planner import Planner
+from gait_library.settings import CrawlSettings
+from planning import on_floor, searched
+from robots import a1
+
+
+@pytest.mark.parametrize(
+    ("seed", "method", "engine"),
+    [(1008, "library", "pybullet"), (1015, "search", "pybullet"), (1012, "library", "mujoco")],
+)
+def test_it_crosses_generated_terrain(seed, method, engine):
+    course, planner, _ = searched(seed)
+    run = cross(planner, course.start, course.goal, method, engine, seed)
+    assert run.failure is None
+    assert run.speed > 0.1
+    assert run.trace["x", "y"][-1] == pytest.approx(course.goal[:2], abs=0.02)
+
+
+def test_it_plans_again_when_it_has_strayed_and_gives_up_in_the_end():
+    fussy = CrawlSettings(stray_distance=0.005, max_replans=2)
+    run = cross(on_floor(), Pose2D(-0.4), Pose2D(0.4), seed=1008, settings=fussy)
+    assert (len(run.plans), run.failure) == (3, "the robot strayed 3 times, and gave up")
+    assert np.isnan(run.speed) and not run.trace.fallen
+
+
+def test_another_robot_crosses_terrain_of_its_own_size():
+    course = Course.generated(1012, a1().size, 0.06)
+    run = cross(Planner(a1(), course.height_map), course.start, course.goal, seed=1012)
+    assert run.failure is None
