@@ -102,7 +102,7 @@ class DogNode(Node):
         self.create_service(service, name, respond, callback_group=ReentrantCallbackGroup())
 
     def wind_down(self) -> None:
-        """Called once before the process ends, while the node can still publish."""
+        """Called once before the node is removed, while the node can still publish."""
 
 
 def _describe(group: Settings, field: str, on_change: object) -> ParameterDescriptor:

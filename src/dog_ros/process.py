@@ -18,6 +18,7 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
+from rclpy.validate_namespace import validate_namespace
 
 from dog_model.errors import InputError, RobotError
 from dog_ros.node import DogNode
@@ -65,9 +66,7 @@ class Process:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        for node in reversed(self.nodes):
-            node.wind_down()
-        for node in list(self.nodes):
+        for node in self.nodes[::-1]:
             self.remove(node)
         self._executor.shutdown()
         self._timekeeper.destroy_node()
@@ -83,11 +82,12 @@ class Process:
     ) -> NodeT:
         overrides = [Parameter(name, value=value) for name, value in (parameters or {}).items()]
         try:
+            validate_namespace("/" + (namespace or "").removeprefix("/"))
             node = node_type(
                 context=self._context, namespace=namespace, parameter_overrides=overrides
             )
         except NameValidationException as error:
-            raise InputError(str(error)) from None
+            raise InputError(" ".join(str(error).split()).removesuffix(" ^")) from None
         self.nodes.append(node)
         self._executor.add_node(node)
         node.refuse_unknown_parameters()
@@ -95,6 +95,7 @@ class Process:
 
     def remove(self, node: DogNode) -> None:
         self.nodes.remove(node)
+        node.wind_down()
         self._executor.remove_node(node)
         node.destroy_node()
 

@@ -21,7 +21,7 @@ class SimSettings(DriverSettings):
     seed: int = setting(0, "", "The world: 0 is the perfect robot, others have errors.", 0)
     start_x: float = setting(0.0, "m", "Where the robot starts.", -1e8, 1e8)
     start_y: float = setting(0.0, "m", "Where the robot starts.", -1e8, 1e8)
-    start_yaw: float = setting(0.0, "rad", "Which way it faces at first.", -7.0, 7.0)
+    start_yaw: float = setting(0.0, "rad", "Which way it faces at first.", -6.3, 6.3)
     real_time_factor: float = setting(1.0, "", "Simulated seconds for each real one.", 0.01, 100.0)
     publish_clock: bool = setting(True, "", "Publishes /clock. Only one simulator may.")
 

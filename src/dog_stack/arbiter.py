@@ -37,6 +37,7 @@ class Arbiter:
         self._claim: _Claim | None = None
         self._phase, self._refusal, self._still = "", "", False
         self._driver_silence = 0
+        self._trot_veto = ""
 
     @property
     def granted(self) -> int:
@@ -57,14 +58,22 @@ class Arbiter:
             if not held:
                 self._end("released")
         elif held and mode in GAITS and all(id != ended for ended, _ in self.ended):
-            self._end(f"the robot was taken over for {mode}")
-            self._claim = _Claim(id, mode)
+            if refusal := self._objection(mode):  # What can't be granted disturbs no one.
+                self.ended.append((id, refusal))
+            else:
+                self._end(f"the robot was taken over for {mode}")
+                self._claim = _Claim(id, mode)
         self._decide()
 
     def hear_driver(self, phase: str, reason: str, still: bool, gait: str) -> None:
         self._phase, self._still, self._driver_silence = phase, still, 0
         self._refusal = f"the robot is stopped: {reason}" if reason else _REFUSALS.get(phase, "")
         self.gait = self.gait or gait
+        self._decide()
+
+    def hear_veto(self, reason: str) -> None:
+        """Why the robot must not trot where it is; empty on level ground."""
+        self._trot_veto = reason
         self._decide()
 
     def beat(self) -> None:
@@ -80,9 +89,12 @@ class Arbiter:
                 self._end("the robot did not come to a stand")
         self._decide()
 
+    def _objection(self, mode: str) -> str:
+        return self._refusal or (self._trot_veto if GAITS[mode] == "trot" else "")
+
     def _decide(self) -> None:
-        if self._refusal:
-            self._end(self._refusal)
+        if self._claim and (refusal := self._objection(self._claim.mode)):
+            self._end(refusal)
         elif self._claim and self._phase == "ready" and self._still:
             self._claim.granted, self.gait = True, GAITS[self._claim.mode]
 

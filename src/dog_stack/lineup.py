@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from dog_model.path_files import load_path
 from dog_model.robot import load_robot
 from dog_model.settings_file import Values
+from dog_model.state import wrap_angle
 from dog_sim_bridge.driver_settings import SimSettings
 from dog_stack.catalog import node_parameters
 from omni_gait.kit import Kit
@@ -54,9 +55,8 @@ def _with_sim_defaults(values: Values) -> Values:
     """The robot starts on its first path, and a fit to this world is kept apart from all others."""
     sim = values.get("sim_driver", {})
     if path := values.get("path_follower.start", {}).get("path"):
-        sim = (
-            dict(zip(("start_x", "start_y", "start_yaw"), load_path(path).start, strict=True)) | sim
-        )
+        x, y, yaw = load_path(path).start
+        sim = {"start_x": x, "start_y": y, "start_yaw": wrap_angle(yaw)} | sim
     world = SimSettings().changed(**sim)
     policy = {"memory": f"{world.engine}-{world.seed}"} | values.get("policy_server", {})
     return {**values, "sim_driver": sim, "policy_server": policy}

@@ -56,3 +56,12 @@ def test_silence_ends_a_claim(arbiter, dead):
             arbiter.hear_claim(1, "path", True)
         arbiter.beat()
     assert arbiter.granted == 0 and "silent" in arbiter.ended[-1][1]
+
+
+def test_rough_ground_ends_a_trot_and_keeps_one_from_disturbing_the_crawl(arbiter):
+    arbiter.hear_veto("rocks ahead")
+    arbiter.hear_claim(2, "crawl", True)
+    driver(arbiter)
+    arbiter.hear_claim(3, "velocity", True)
+    assert arbiter.granted == 2
+    assert list(arbiter.ended) == [(1, "rocks ahead"), (3, "rocks ahead")]

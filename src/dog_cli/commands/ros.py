@@ -72,7 +72,9 @@ def demo(
     """Over ROS, an imperfect simulated robot learns its balance and follows paths."""
     keep_to_this_machine()
     from dog_cli.nodes.demo import run_demo
+    from dog_model.files import check_writable
 
+    check_writable(report, params, robot, policy)
     values = node_values(
         params, items, robot, gait, policy, frozen, speed, engine=engine, seed=seed
     )

@@ -13,7 +13,6 @@ from dog_cli.output import print_json, print_table
 from dog_cli.reports import check_report_file, write_path_report
 from dog_cli.view import live_view
 from dog_model.errors import InputError
-from dog_model.files import check_writable
 from dog_model.path import PlanarPath
 from dog_model.robot import load_robot
 from dog_model.settings_file import Values
@@ -37,7 +36,6 @@ def run_demo(
     values: Values, namespace: str, report: Path | None, view: bool, as_json: bool
 ) -> None:
     check_report_file(report)
-    check_writable(report)
     shared = values["/**"]
     kit = Kit.of(load_robot(shared.get("robot")), shared.get("gait", "default"))
     paths = {name: SHAPES[name](_RADIUS * kit.robot.size) for name in _PATHS}

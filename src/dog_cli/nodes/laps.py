@@ -18,11 +18,12 @@ from omni_gait.following import Outcome
 
 
 def record_lap(client: Client, nodes: Mapping[str, Any], path: PlanarPath) -> PathRun:
-    """From the moment that the goal is sent until the robot stands again."""
+    """From the goal's acceptance until the robot stands again."""
     trace, watchers = Trace(GAIT_COLUMNS), nodes["sim_driver"].watchers
 
     def watch(truth: TrueState) -> None:
-        trace.append(truth, *gait_columns(nodes["trot_gait"].gait.status))
+        if len(trace) or nodes["path_follower"].action.claim.held:
+            trace.append(truth, *gait_columns(nodes["trot_gait"].gait.status))
 
     goal = path_message(path.poses, MAP)
     watchers.append(watch)

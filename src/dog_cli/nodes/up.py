@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -18,10 +19,11 @@ _ROBOT_PATIENCE = 3.0
 
 def run_until_interrupted(driver: str, values: Values, namespace: str, view: bool) -> None:
     with suppress(KeyboardInterrupt), Process() as process:
-        node = bring_up(process, driver, values, namespace)[f"{driver}_driver"]
+        nodes = bring_up(process, driver, values, namespace)
+        node = nodes[f"{driver}_driver"]
         with live_view(view, node.robot, terrain=node.terrain) as window:
             if window:
-                node.every(_FRAME_PERIOD, lambda: _draw(window, node))
+                node.every(_FRAME_PERIOD, _painter(window, node, nodes.get("crawl_gait")))
             print("omnidog is ready; Ctrl-C ends it.", flush=True)
             if not process.spin_until(lambda: node.state, _ROBOT_PATIENCE):
                 print(f"omnidog: {no_robot()}", file=sys.stderr)
@@ -35,6 +37,14 @@ def no_robot() -> str:
     return f"no robot was found: {advice}"
 
 
-def _draw(window: Any, driver: Any) -> None:
-    if state := driver.state:
-        window.scene.move_robot(state.position, state.rpy, state.joints)
+def _painter(window: Any, driver: Any, crawl: Any) -> Callable[[], None]:
+    shown = None
+
+    def paint() -> None:
+        nonlocal shown
+        if state := driver.state:
+            window.scene.move_robot(state.position, state.rpy, state.joints)
+        if crawl and (job := crawl.action.job) and job.plan and job.plan is not shown:
+            window.show_plan(shown := job.plan)
+
+    return paint

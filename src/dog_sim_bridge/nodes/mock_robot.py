@@ -51,8 +51,7 @@ class MockRobot(DogNode):
         self.every(TICK, self._tick)
         self.every(_LINK_PERIOD, lambda: self._link.flush(time.monotonic()))
 
-    def destroy_node(self) -> None:
-        super().destroy_node()
+    def wind_down(self) -> None:
         self.plant.close()
 
     def _on_command(self, command: Any) -> None:

@@ -1,5 +1,6 @@
 """A simulated robot behind the drivers' topics, in real time."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -34,31 +35,38 @@ class SimDriver(Driver):
         gate = Gate(self.robot, self.declare_settings(SimGateSettings), self._targets)
         self.connect(settings, gate, terrain)
         self._wait_until = 0.0
-        self._answered = False
+        self._advanced = False
         self._clock_message, self._truth = Clock(), pose_message(start, self.odom_frame)
         self._to_truth = self.create_publisher(type(self._truth), "true_pose", RELIABLE)
         self._to_clock = settings.publish_clock and self.create_publisher(Clock, "/clock", RELIABLE)
-        self.every(TICK / settings.real_time_factor, self._tick)
+        self._period = TICK / settings.real_time_factor
+        self.every(self._period, self._tick)
 
     def on_command(self, command: JointState) -> None:
+        """Physics runs as soon as the state is answered, so that the next goes out on time."""
         super().on_command(command)
-        if self.state and abs(seconds(command.header.stamp) - self.state.time) < TICK / 2:
-            self._answered = True
+        age = self.state.time - seconds(command.header.stamp) if self.state else math.inf
+        if abs(age) < TICK / 2 and not self._advanced:
+            self._advance()
 
-    def destroy_node(self) -> None:
-        super().destroy_node()
+    def wind_down(self) -> None:
         self.plant.close()
 
-    def _tick(self) -> None:
-        now = time.monotonic()
-        if not self._answered and now < self._wait_until:
-            return
-        in_step = self._answered and (self.settings.real_time_factor > 1 or not self.gate.still)
-        self._wait_until, self._answered = now + _COURTESY * in_step, False
+    def _advance(self) -> None:
         self._targets = self.gate.step(self.plant.read()) or self._targets
         self.plant.write(self._targets)
-        state, truth = self.plant.read(), self.plant.truth()
+        self._advanced = True
         self.report()
+
+    def _tick(self) -> None:
+        answered = self._advanced
+        if not answered:
+            if time.monotonic() < self._wait_until:
+                return
+            self._advance()
+        in_step = answered and (self.settings.real_time_factor > 1 or not self.gate.still)
+        self._advanced = False
+        state, truth = self.plant.read(), self.plant.truth()
         for watcher in self.watchers:
             watcher(truth)
         if self._to_clock:
@@ -70,6 +78,8 @@ class SimDriver(Driver):
             set_rpy(self._truth.pose.orientation, truth.rpy)
             self._to_truth.publish(self._truth)
         self.publish(state)
+        # Ticks that have piled up must not all run before the gait gets its turn.
+        self._wait_until = time.monotonic() + (_COURTESY if in_step else self._period / 2)
 
 
 def main() -> None:

@@ -28,6 +28,7 @@ class Supervisor(DogNode):
         self.create_subscription(msg.DriverStatus, "driver_status", self._on_driver, RELIABLE)
         self.create_subscription(PoseStamped, "goal_pose", self._on_goal, RELIABLE)
         self.create_subscription(msg.HeightMap, "terrain", self._on_map, LATCHED, raw=True)
+        self.create_subscription(String, "trot_veto", self._on_veto, LATCHED)
         self.every(HEARTBEAT, self._beat)
 
     def _on_claim(self, claim: msg.Claim) -> None:
@@ -36,6 +37,10 @@ class Supervisor(DogNode):
 
     def _on_driver(self, status: msg.DriverStatus) -> None:
         self.arbiter.hear_driver(status.phase, status.reason, status.still, status.gait)
+        self._announce()
+
+    def _on_veto(self, veto: String) -> None:
+        self.arbiter.hear_veto(veto.data)
         self._announce()
 
     def _on_map(self, _: bytes) -> None:

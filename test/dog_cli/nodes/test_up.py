@@ -43,6 +43,7 @@ def test_up_takes_goals_and_ends_cleanly_in_mid_stride(ending, robot):
         (["--set", "trot_gait.perod=0.3"], "did you mean period"),
         (["--policy", "missing.npz"], "missing.npz"),
         (["--start", "nan", "0", "0"], "start_x"),
+        (["--terrain", "missing.npz"], "missing.npz"),
         (["--namespace", "no spaces"], "namespace"),
     ],
 )
