@@ -17,6 +17,7 @@ from dog_model.settings_file import MAX_BYTES, typed_value
 from dog_model.table_files import read_table
 from dog_model.text_files import naming, parse_yaml, read_text
 
+_DESCRIPTIONS = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv", ".txt")
 _SPACING_TOLERANCE = 0.1
 """How far from its even place a row or column may lie, in cells: axes are often rounded."""
@@ -42,7 +43,7 @@ def read_height_map(file: str | Path) -> HeightMap:
     """From `.npz`, `.mat`, PNG or CSV, or from the `.yaml` description of one."""
     file = Path(file).expanduser()
     with naming(file):
-        if file.suffix.lower() in (".yaml", ".yml"):
+        if file.suffix.lower() in _DESCRIPTIONS:
             description = _read_description(file)
             if not description.image:
                 raise InputError("it must name the grid's file, as in `image: rocks.png`")
@@ -63,6 +64,15 @@ def read_height_map(file: str | Path) -> HeightMap:
             if description.image and Path(description.image).name != file.name:
                 raise InputError(f"it describes {description.image}, not this file")
             return _described(grid, description)
+
+
+def grid_file(file: str | Path) -> Path:
+    """The file that holds the heights: `file`, or the one that it describes."""
+    file = Path(file).expanduser()
+    if file.suffix.lower() not in _DESCRIPTIONS:
+        return file
+    with naming(file):
+        return file.parent / _read_description(file).image
 
 
 def write_height_map(file: Path, terrain: HeightMap) -> None:

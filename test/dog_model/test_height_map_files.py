@@ -14,7 +14,7 @@ from PIL import Image
 from capped import capped_answers
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
-from dog_model.height_map_files import read_height_map, write_height_map
+from dog_model.height_map_files import grid_file, read_height_map, write_height_map
 
 X, Y = np.array([1.0, 1.1, 1.2, 1.3]), np.array([-0.4, -0.2, 0.0])
 Z = np.array([[0.0, 0.01, 0.05, 0.02], [0.03, np.nan, 0.0, 0.11], [0.2, 0.04, 0.255, 0.07]])
@@ -89,6 +89,11 @@ def test_a_description_can_name_its_grid(tmp_path):
     (tmp_path / "grid.csv").write_text(csv(Z))
     (tmp_path / "map.yaml").write_text(PLACE + "image: grid.csv")
     assert_lopsided(read_height_map(tmp_path / "map.yaml"))
+    assert (
+        grid_file(tmp_path / "map.yaml")
+        == grid_file(tmp_path / "grid.csv")
+        == tmp_path / "grid.csv"
+    )
 
 
 def test_a_written_map_is_read_back_far_from_the_origin(tmp_path):

@@ -37,7 +37,7 @@ def write_animation(file: Path, title: str, run: PathRun, robot: Robot) -> None:
     frames = list(_frames(title, run, robot, stride))
     # With one palette, a frame stores only what has changed.
     samples = [np.asarray(frame) for frame in frames[:: len(frames) // 8 + 1]]
-    palette = Image.fromarray(np.vstack(samples)).quantize(96, Image.Quantize.MAXCOVERAGE)
+    palette = Image.fromarray(np.vstack(samples)).quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
     with atomic_write(file) as stream:
         duration = 1000 * TICK * _TICKS_PER_FRAME

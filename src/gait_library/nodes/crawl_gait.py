@@ -27,6 +27,7 @@ from gait_library.motion import Motion
 from gait_library.nodes import messages
 from gait_library.nodes.plan_client import PlanClient, plan_request
 from gait_library.nodes.terrain_feed import Ground, TerrainFeed
+from gait_library.nodes.trot_guard import TrotGuard
 from gait_library.plan import PLANNERS, NoPlanError, Plan, Stance
 from gait_library.settings import CrawlSettings, PlannerSettings
 
@@ -59,7 +60,7 @@ class CrawlGait(DogNode):
         self.crawl = Crawl(self.robot, self.declare_settings(CrawlSettings, self._on_settings))
         self._frames, self._background = Frames(self), Background(self)
         self._terrain = TerrainFeed(self, self._background, self._on_ground)
-        self._server = PlanClient(self)
+        self._server, self._guard = PlanClient(self), TrotGuard(self)
         self._ground: Ground | None = None
         self._odom, self._odom_height = Pose2D(), 0.0
         """Where odom lies in the terrain's frame. Localisation may move it on the way."""
@@ -79,14 +80,16 @@ class CrawlGait(DogNode):
 
     def _on_state(self, message: msg.RobotState) -> None:
         self._state = state_from_message(message)
-        authority = self.action.claim.authority
+        state, authority = self._seen(), self.action.claim.authority
+        if self._ground is not None:
+            self._guard.watch(self._ground.planner.height_map, state)
         if authority.gait != "crawl" or authority.mode not in _OBEYED:
             if self._held_ticks:  # Forget the motion, so that nothing resumes after a stop.
                 self.crawl, self._held_ticks = Crawl(self.robot, self.crawl.settings), 0
             return
         self._held_ticks += 1
         self._command.header.stamp = message.header.stamp
-        self._command.position = array("d", self.crawl.step(self._seen()))
+        self._command.position = array("d", self.crawl.step(state))
         self._to_command.publish(self._command)
         if (job := self.action.job) and self._held_ticks >= _HOLD_TICKS:
             self._attend(job)
@@ -188,6 +191,7 @@ class CrawlGait(DogNode):
     def _on_ground(self, ground: Ground) -> None:
         """Stops for a new plan if the ground has changed under the steps or the body ahead."""
         old, self._ground = self._ground, ground
+        self._refresh()
         job: _Job | None = self.action.job
         if old is None or job is None or job.plan is None or job.planning:
             return
@@ -198,11 +202,13 @@ class CrawlGait(DogNode):
             self.crawl.stop()
 
     def _refresh(self) -> None:
-        if job := self.action.job:
+        job: _Job | None = self.action.job
+        if framed := job or self._ground:
             try:
-                self._odom, self._odom_height = self._frames.place(self.odom_frame, job.frame)
+                self._odom, self._odom_height = self._frames.place(self.odom_frame, framed.frame)
             except FrameError as error:
-                self.action.fail(error)
+                if job:
+                    self.action.fail(error)
 
     def _on_settings(self, settings: CrawlSettings) -> None:
         self.crawl.settings = settings

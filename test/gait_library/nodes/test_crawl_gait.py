@@ -26,8 +26,8 @@ def walk(client, goal=GOAL, frame="map", on_feedback=None, **more):
     )
 
 
-def under_way(client, nodes, steps=2):
-    handle = walk(client)
+def under_way(client, nodes, steps=2, goal=GOAL):
+    handle = walk(client, goal)
     client.wait(
         lambda: client.mode == "crawl" and nodes["crawl_gait"].crawl.steps_done == steps, "steps"
     )
@@ -96,12 +96,12 @@ def test_bad_goals_leave_the_walk_alone_and_a_sound_one_replaces_it(tmp_path):
 
 def test_after_a_cancel_it_stands_and_the_trot_can_take_over(tmp_path):
     with robot_on_terrain(tmp_path, engine="pybullet") as (client, nodes):
-        handle = under_way(client, nodes)
+        handle = under_way(client, nodes, goal=(1.25, -0.45, 0))
         handle.cancel_goal_async()
         assert client.outcome(handle).status == GoalStatus.STATUS_CANCELED
         client.wait_for_mode("idle")
         assert nodes["crawl_gait"].crawl.steps_done <= 4
-        under_way(client, nodes, 1)
+        under_way(client, nodes, 1, (1.25, -0.45, 0))
         back = Twist()
         back.linear.x = -0.05
         client.wait(
@@ -167,7 +167,24 @@ def test_a_map_whose_frame_is_turned_and_raised_against_odom(tmp_path):
 
 
 def test_without_the_server_a_goal_fails_and_the_robot_stands(tmp_path):
-    with robot_on_terrain(tmp_path) as (client, nodes):
+    with robot_on_terrain(tmp_path, values={"footstep_server.library": {"learn": False}}) as (
+        client,
+        nodes,
+    ):
+        assert client.call(PlanFootsteps, "plan_footsteps", goal=pose_message(START, "map")).success
         client.process.remove(nodes["footstep_server"])
         assert "footstep_server is not running" in client.outcome(walk(client)).result.error_msg
         assert_at(nodes, START)
+
+
+@pytest.mark.parametrize("speed", [-0.6, 0.6])
+def test_the_trot_stops_short_of_the_edge_and_of_rough_ground(tmp_path, speed):
+    with robot_on_terrain(tmp_path, start_x=1.25, engine="pybullet", seed=1004) as (client, nodes):
+        vetoes, twist = client.record(String, "trot_veto", LATCHED), Twist()
+        client.wait(lambda: vetoes, "the guard")
+        twist.linear.x = speed
+        for mode in ("velocity", "idle"):
+            client.wait(lambda m=mode: client.publish("cmd_vel", twist) or client.mode == m, mode)
+        truth = nodes["sim_driver"].plant.truth()
+        assert not truth.fallen and 1.11 < truth.position[0] < 1.5
+        assert_arrives(client, nodes, walk(client, START), START)
