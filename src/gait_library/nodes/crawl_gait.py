@@ -82,7 +82,7 @@ class CrawlGait(DogNode):
         self._state = state_from_message(message)
         state, authority = self._seen(), self.action.claim.authority
         if self._ground is not None:
-            self._guard.watch(self._ground.planner.height_map, state)
+            self._guard.watch(self._ground.planner.height_map, state, authority.gait == "trot")
         if authority.gait != "crawl" or authority.mode not in _OBEYED:
             if self._held_ticks:  # Forget the motion, so that nothing resumes after a stop.
                 self.crawl, self._held_ticks = Crawl(self.robot, self.crawl.settings), 0

@@ -1,5 +1,7 @@
 """Tells the supervisor where the robot must not trot."""
 
+from dataclasses import replace
+
 from std_msgs.msg import String
 
 from dog_model.height_map import HeightMap
@@ -21,11 +23,13 @@ class TrotGuard:
         self._veto: str | None = None
         self._time = -_PERIOD
 
-    def watch(self, terrain: HeightMap, state: RobotState) -> None:
+    def watch(self, terrain: HeightMap, state: RobotState, trotting: bool) -> None:
         """Call at every tick, with the state in the terrain's frame."""
         if abs(state.time - self._time) < _PERIOD:
             return
         self._time, veto = state.time, ""
+        if not trotting:  # The crawl's sway says nothing of where a trot would go.
+            state = replace(state, velocity=(0.0, 0.0, 0.0))
         if self._settings.enabled:
             veto = self._ground.objection(terrain, state, self._settings.max_rise)
         if veto != self._veto:
