@@ -175,7 +175,7 @@ class Gate:
         if self.phase in (Phase.SEATED, Phase.SITTING):
             self._healthy_state()
             self._enter(Phase.RISING)
-            self._pass_through(*self._postures.way_up(self._output))
+            self._pass_through(*self._postures.way_up(self._output, self.rough_ground))
 
     def sit(self) -> None:
         self._refuse_in(Phase.STOPPED, Phase.DISARMED)

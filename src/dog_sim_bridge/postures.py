@@ -1,13 +1,13 @@
 """The postures that the safety gate takes by itself, and smooth moves between them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from dog_model.robot import Robot
 
-_NEAR = 0.35
-"""In leg lengths. Every foot of a trot is this near to where it stands."""
+_ON_ITS_FEET = 0.55
+"""As a share of the standing height. Even the swinging feet of a trot are lower than this."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,12 @@ class Postures:
             *(posture(1.0, 1.0, height) for height in (0.5, belly)),
         )
 
-    def way_up(self, joints: Sequence[float]) -> list[Sequence[float]]:
-        """Loaded feet don't slide, so any that are far from their place move while seated."""
-        misses = map(math.dist, self.robot.feet(joints), self.robot.stance)
-        if max(misses) < _NEAR * self.robot.leg_length:
+    def way_up(self, joints: Sequence[float], rough_ground: bool) -> list[Sequence[float]]:
+        """A robot that lies draws its feet in while seated, since loaded feet don't slide."""
+        heights = [z / self.robot.stance[0][2] for _, _, z in self.robot.feet(joints)]
+        if rough_ground and fmean(heights) > _ON_ITS_FEET:
+            return [joints]
+        if min(heights) > _ON_ITS_FEET:
             return [self.standing]
         way = [self.seated, self.crouched, self.standing]
         return way[1:] if joints == self.seated else way

@@ -168,6 +168,17 @@ def test_disarmed_it_sends_nothing_whatever_happens():
     assert run(gate, 20, swaying) == [None] * 20
 
 
+@pytest.mark.parametrize("rough_ground", [False, True])
+def test_arming_in_mid_stride_does_not_lie_down_first(rough_ground):
+    feet = [(x + 0.05, 1.6 * y, z + 0.04 * (x * y > 0)) for x, y, z in ROBOT.stance]
+    gate, joints = Gate(ROBOT, GateSettings()), ROBOT.inverse(feet)[0]
+    gate.rough_ground = rough_ground
+    gate.step(replace(STATE, joints=joints))
+    gate.arm()
+    assert run(gate, 85)[-1] == (joints if rough_ground else STANDING)
+    assert gate.phase is Phase.READY
+
+
 def test_it_neither_sits_nor_lets_go_while_walking():
     gate = moving_gate()
     for request in (gate.sit, gate.disarm):

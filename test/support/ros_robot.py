@@ -67,7 +67,7 @@ def add_simulated(process, values=None, namespace=""):
     values = values | {"sim_driver": FAST | values.get("sim_driver", {})}
     nodes = bring_up(process, "sim", values, namespace)
     robot = Robot(process, nodes, nodes["sim_driver"].plant, namespace)
-    robot.wait_for_mode("idle")
+    robot.wait_for_mode("idle", "path")
     return robot
 
 

@@ -32,6 +32,7 @@ class Driver(DogNode):
 
     def connect(self, settings: DriverSettings, gate: Gate, terrain: HeightMap | None) -> None:
         self.gate, self.terrain = gate, terrain
+        gate.rough_ground = terrain is not None
         self._gait = "trot" if terrain is None else "crawl"
         self._ticks = self._refused = 0
         self.state: RobotState | None = None

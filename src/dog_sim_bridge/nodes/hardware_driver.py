@@ -27,7 +27,7 @@ class HardwareDriver(Driver):
         )
         self._reading = Reading(None, "no state has arrived from the robot", blind=True)
         self._due = False
-        self._stepped = time.monotonic()
+        self._stepped = self._ticked = self._grace = time.monotonic()
         self.connect(settings, gate, read_terrain(settings))
         self.every(TICK, self._tick)
 
@@ -51,9 +51,15 @@ class HardwareDriver(Driver):
 
     def _tick(self) -> None:
         """The servos are written as soon as the gait has answered, and else a tick later."""
+        now = time.monotonic()
+        if now - self._ticked > 3 * TICK and self.gate.still:
+            self._grace = (
+                now + TICK
+            )  # The samples that this process was too busy to read are fresh.
+        self._ticked = now
         if self._due:
             self._actuate()
-        if reading := self._link.read(time.monotonic()):
+        if now > self._grace and (reading := self._link.read(now)):
             self._reading, self._due = reading, True
             if reading.missing or self.gate.phase is not Phase.READY:
                 self._actuate()

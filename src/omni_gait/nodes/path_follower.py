@@ -45,7 +45,7 @@ class PathFollowerNode(DogNode):
         super().__init__("path_follower", **options)
         self._kit = declare_kit(self, FOLLOWER, self._on_settings)
         first = self.declare_settings(StartSettings).path
-        self._first_path = messages.path_message(load_path(first).poses, MAP) if first else None
+        self._first_path = load_path(first) if first else None
         self._frames, self._background = Frames(self), Background(self)
         self._state: RobotState | None = None
         self._trail: deque[PoseStamped] = deque(maxlen=_DRAWN_POSES)
@@ -82,10 +82,8 @@ class PathFollowerNode(DogNode):
     def _on_path(self, path: Path) -> None:
         self.executor.create_task(self.action.submit(FollowPath.Goal(path=path)))
 
-    async def _prepare(self, goal: FollowPath.Goal) -> _Job:
-        path, given = await self._background.run(
-            lambda: (messages.path_from_message(goal.path), messages.path_frame(goal.path))
-        )
+    async def _prepare(self, goal: FollowPath.Goal | PlanarPath) -> _Job:
+        path, given = await self._background.run(lambda: _path_and_frame(goal))
         if self._state is None:
             raise NoControlError("nothing has arrived on odom; is the driver running?")
         frame = self._frames.anchor(given)
@@ -100,8 +98,8 @@ class PathFollowerNode(DogNode):
         return _Job(follower, frame, odom)
 
     def _refresh(self) -> None:
-        if self._first_path is not None and self.action.claim.authority.mode == "idle":
-            self._on_path(self._first_path)
+        if self._first_path is not None and self._all_ready():
+            self.executor.create_task(self.action.submit(self._first_path))
             self._first_path = None
         job: _Job | None = self.action.job
         if job is None or self._state is None:
@@ -115,9 +113,25 @@ class PathFollowerNode(DogNode):
             header = Header(stamp=self._velocity.header.stamp, frame_id=self.odom_frame)
             self._to_actual.publish(Path(header=header, poses=list(self._trail)))
 
+    def _all_ready(self) -> bool:
+        """A launch file starts the nodes in any order."""
+        return bool(
+            self.action.claim.authority.mode == "idle"
+            and self._state
+            and self._frames.anchor(MAP) == MAP
+            and self._to_velocity.get_subscription_count()
+            and self.count_publishers(self.resolve_topic_name("policy"))
+        )
+
     def _on_settings(self, kit: Kit) -> None:
         """They apply from the next goal."""
         self._kit = kit
+
+
+def _path_and_frame(goal: FollowPath.Goal | PlanarPath) -> tuple[PlanarPath, str]:
+    if isinstance(goal, PlanarPath):
+        return goal, MAP
+    return messages.path_from_message(goal.path), messages.path_frame(goal.path)
 
 
 def _drawing(path: PlanarPath, frame: str) -> Path:

@@ -1,5 +1,6 @@
 import math
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -69,6 +70,15 @@ def test_a_dead_link_stops_it_until_released(fault, on, off, reason):
         robot.run(0.3)
         assert robot.mode == "stopped" and robot.estop(False).success
         robot.assert_stands()
+
+
+def test_a_stall_of_its_own_process_does_not_stop_a_standing_robot():
+    with mocked() as robot:
+        arm(robot)
+        robot.run(0.2)
+        time.sleep(0.7)
+        robot.run(0.2)
+        assert robot.mode == "idle"
 
 
 def test_the_driver_braces_the_robot_as_it_shuts_down():

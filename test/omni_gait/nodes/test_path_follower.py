@@ -108,7 +108,7 @@ def test_a_robot_that_gets_nowhere_gives_up():
 
 def test_it_starts_on_a_path_given_as_a_parameter(tmp_path):
     (file := tmp_path / "path.csv").write_text("x,y\n5,5\n5,5.5\n")
-    with simulated({"path_follower.start": {"path": str(file)}}) as robot:
+    with simulated({"path_follower.start": {"path": str(file)}, **PATIENT}) as robot:
         robot.wait(lambda: math.dist(robot.pose, (5, 5.5, math.pi / 2)) < 0.04, "the path's end")
 
 
