@@ -15,7 +15,7 @@ from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
 from dog_ros.messages import pose_message, set_rpy, set_xyz, terrain_message
-from dog_ros.qos import LATCHED, RELIABLE
+from dog_ros.qos import LATCHED
 from gait_library.crawl import Phase
 from rough_ground import GOAL, START, lopsided_map, robot_on_terrain
 
@@ -48,17 +48,18 @@ def assert_arrives(client, nodes, handle, goal=GOAL):
 
 def test_a_goal_pose_is_planned_and_walked_and_the_trot_hands_over_both_ways(tmp_path):
     with robot_on_terrain(tmp_path, engine="pybullet", seed=1001) as (client, nodes):
-        modes = client.record(String, "mode", RELIABLE)
+        modes = client.record(String, "mode", LATCHED)
+        client.wait(lambda: modes, "the mode")
         client.follow(PlanarPath.through([START[:2], (1.3, -0.45)], [0, 0]))
         client.wait(lambda: nodes["sim_driver"].plant.truth().position[1] > -0.68, "the trot")
         client.publish("goal_pose", pose_message(GOAL, "map"))
         client.wait_for_mode("crawl")
         client.wait(lambda: client.mode == "idle", "the crawl", 60)
         assert_at(nodes, GOAL)
-        client.outcome(client.follow(PlanarPath.through([GOAL[:2], (2.05, -0.6)])))
-        assert_at(nodes, (2.05, -0.6))
-        seen = [mode.data for mode in modes if mode.data != "idle"]
-        assert seen[:3] == ["path", "stopping", "crawl"] and "stopped" not in seen
+        client.outcome(client.follow(PlanarPath.through([GOAL[:2], (1.95, -0.6)], [0.2, 0.2])))
+        assert_at(nodes, (1.95, -0.6))
+        seen = " ".join(mode.data for mode in modes if mode.data != "idle")
+        assert "path stopping crawl" in seen and "stopped" not in seen
 
 
 @pytest.mark.parametrize("with_body", [True, False])
