@@ -304,13 +304,13 @@
     # patience: 5.0
 
     ## d_dist, for the direction. (m; 0.01 to 2; scales)
-    # paper.look_ahead: 0.0396
+    # paper.look_ahead: 0.025
 
     ## d_ang, for the heading. (m; 0 to 2; scales)
-    # paper.turn_look_ahead: 0.0736
+    # paper.turn_look_ahead: 0.0623
 
     ## c_ω, the skew for each radian of error. (0.05 to 20)
-    # paper.turn_gain: 0.536
+    # paper.turn_gain: 2.35
 
     ## Close enough to the goal. (m; 0.001 to 1)
     # paper.goal_tolerance: 0.015
@@ -435,6 +435,9 @@
     ## IMU feedback: lifts the low side's foot more. (0 to 4)
     # clearance_gain: 0.573
 
+    ## IMU feedback: keeps cmd_vel from veering. (1/s; 0 to 15; scales)
+    # heading_hold: 4.0
+
     ## IMU feedback: steps toward where the body is tipping. (s; 0 to 0.3; scales)
     # gyro_step_gain: 0.0056
 
@@ -448,25 +451,25 @@
     # cmd_vel.timeout: 0.5
 
     ## f_x, outward from the stance. (m; -0.1 to 0.1; scales)
-    # paper.foot_x: 0.0117
+    # paper.foot_x: 0.0039
 
     ## f_y, outward from the stance. (m; -0.1 to 0.15; scales)
-    # paper.foot_y: 0.0294
+    # paper.foot_y: 0.0346
 
     ## f_z, upward from the stance. (m; -0.1 to 0.1; scales)
-    # paper.foot_z: 0.0062
+    # paper.foot_z: 0.0079
 
     ## b_x, the box's length. (m; 0.005 to 0.5; scales)
-    # paper.box_x: 0.022
+    # paper.box_x: 0.032
 
     ## b_y, the box's width. (m; 0.005 to 0.5; scales)
-    # paper.box_y: 0.0314
+    # paper.box_y: 0.0278
 
     ## b_z, the box's height. (m; 0.002 to 0.3; scales)
-    # paper.box_z: 0.0109
+    # paper.box_z: 0.0167
 
     ## t, one cycle of all four feet. (s; 0.15 to 2; scales)
-    # paper.period: 0.237
+    # paper.period: 0.22
 
     ## ω_max, the largest turning angle. (rad; 0.05 to 1)
     # paper.max_skew: 1.0

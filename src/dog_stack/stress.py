@@ -19,6 +19,7 @@ def worst_tilt(kit: Kit, policy: Policy | None, engine: str, seed: int, seconds:
     command, next_change, worst = BodyVelocity(), 0.0, 0.0
     with closing(simulate(kit.robot, engine, seed)) as plant:
         walker = Walker(plant, kit, policy)
+        walker.gait.steered = False
         for tick in range(round(seconds / TICK)):
             if tick * TICK >= next_change:
                 excess = random.choice([0.0, 1.0, 10.0], p=[0.1, 0.1, 0.8])

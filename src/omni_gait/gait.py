@@ -42,6 +42,8 @@ class Gait(ABC, Generic[SettingsT]):
         """May be replaced at any time; the change is taken up between swings."""
         self.correction: Offset = (0.0, 0.0)
         """Added to the policy's offset, m. The balance learner sets it."""
+        self.steered = True
+        """False when no follower corrects its course. The default trot then holds it by gyro."""
         self.status = GaitStatus()
         self._policy = policy
         self._policy_gap: Offset = (0.0, 0.0)

@@ -21,6 +21,9 @@ _STUMBLING_SPEED = 0.6
 """The share of its top speed that it keeps to after a stumble."""
 _STUMBLING_REACH = 0.2
 """How many cycles' travel further ahead it then steps, which catches a fall forward."""
+_MAX_VEER = 0.1
+_VEER_MEMORY = 4.0
+"""rad and s. Larger and older errors are forgotten, so a dead gyro can't keep it turning."""
 _RISE_SPEED = 0.25
 """Leg lengths a second."""
 
@@ -36,7 +39,7 @@ class Trot(Gait[TrotSettings]):
         self._recent_velocities = deque([(self._clock, _STILL)])
         self._acceleration = (0.0, 0.0)
         self._tipping = Tipping()
-        self._rise = 0.0
+        self._rise = self._veer = 0.0
         self._pair = 0
         self._half_cycle = 0.0
         """The share that has passed of the half cycle in which `_pair` swings."""
@@ -61,6 +64,7 @@ class Trot(Gait[TrotSettings]):
             if not self._stepping:
                 self._stepping, self._settling = True, False
         self._follow_command(goal, elapsed)
+        self._feel_veer(state, elapsed)
         offset = self._center_offset(self._velocity, elapsed)
         lift = self._move_feet(offset, goal, elapsed) if self._stepping else 0.0
         self.status = GaitStatus(
@@ -91,9 +95,18 @@ class Trot(Gait[TrotSettings]):
         old = recent[0][1]
         self._acceleration = ((new[0] - old[0]) / period, (new[1] - old[1]) / period)
 
+    def _feel_veer(self, state: RobotState, elapsed: float) -> None:
+        """How far the heading has fallen behind the command, rad."""
+        veer = (
+            self._veer + (self._velocity.yaw - state.gyro[2] - self._veer / _VEER_MEMORY) * elapsed
+        )
+        holding = self._stepping and not (self.steered or self._settling) and math.isfinite(veer)
+        self._veer = max(-_MAX_VEER, min(_MAX_VEER, veer)) if holding else 0.0
+
     def _move_feet(self, offset: Offset, goal: BodyVelocity, elapsed: float) -> float:
         """Advances the cycle, and returns the height of the swinging pair, m."""
         vx, vy, turn = self._velocity
+        turn += self._active.heading_hold * self._veer
         cos, sin = math.cos(turn * elapsed), math.sin(turn * elapsed)
         for foot in self._feet:
             x, y = foot[0] - vx * elapsed, foot[1] - vy * elapsed

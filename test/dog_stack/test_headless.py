@@ -1,13 +1,18 @@
+from contextlib import closing
+
 import numpy as np
 import pytest
 
 from dog_model.path import PlanarPath
 from dog_model.robot import load_robot
 from dog_model.shapes import CIRCLES, SHAPES
+from dog_model.state import BodyVelocity
 from dog_stack.headless import follow
+from dog_stack.plants import simulate
 from dog_stack.stress import worst_tilt
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
+from omni_gait.walker import Walker
 from robots import BUNDLED, disguise, edited, littledog
 
 SEED = 5000
@@ -41,6 +46,16 @@ def test_the_same_seed_gives_the_same_run_and_it_ends_standing():
 def test_a_speed_past_the_robots_is_scaled_down():
     result = run(CIRCLES["circle-spin"](), values={"path_follower": {"speed": 4.0}})
     assert result.metrics.distance_rmse < 0.01
+
+
+def test_it_does_not_veer_without_a_follower():
+    kit = Kit.of(littledog())
+    with closing(simulate(kit.robot, "pybullet", 3001)) as plant:
+        walker = Walker(plant, kit, choose_policy(kit))
+        walker.gait.steered = False
+        for _ in range(500):
+            walker.tick(BodyVelocity(y=-2.0))
+        assert abs(plant.truth().rpy[2]) < 0.12
 
 
 def test_random_commands_past_the_limits_do_not_topple_it():

@@ -77,6 +77,7 @@ class TrotGait(DogNode):
             self.claim.release()
         authority = self.claim.authority
         steering = self._steering.velocity if authority.mode in _STEERED else STILL
+        self.gait.steered = not self.claim.granted
         joints = self.gait.step(state, self._manual.velocity if self.claim.granted else steering)
         set_status(self._status, self.gait.status)
         if authority.gait == "trot":
