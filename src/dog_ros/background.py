@@ -41,4 +41,5 @@ class Background:
 
     def _hand_over(self, settle: Callable[[Any], None], value: Any) -> None:
         settle(value)
-        self._nudge.reset()
+        if self._nudge in self._node.timers:  # Or else the node has been removed meanwhile.
+            self._nudge.reset()

@@ -112,7 +112,9 @@ class Process:
         return True
 
     def spin(self) -> None:
-        """Ends only by `KeyboardInterrupt`."""
+        """The rest of the program's life: it ends only by `KeyboardInterrupt`."""
+        # Ctrl-C reaches a node twice, from the terminal and from launch.
+        self._handlers = dict.fromkeys(self._handlers, signal.SIG_IGN)
         gc.freeze()  # A full collection of all that start-up made would take several ticks.
         self.spin_until(lambda: False)
 

@@ -1,14 +1,16 @@
 """What the launch files share: their arguments, and one process for each node."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 from ament_index_python import get_package_share_path
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.logging import launch_config
 from launch_ros.actions import Node
-from launch_ros.parameter_descriptions import ParameterValue
 
 from dog_stack.catalog import gather
 from dog_stack.lineup import lineup
@@ -69,7 +71,7 @@ def _nodes(
             package="omnidog",
             executable=name,
             namespace=given["namespace"],
-            parameters=[{key: _verbatim(value) for key, value in parameters.items()}],
+            parameters=[_parameter_file(name, parameters)] if parameters else [],
             output="screen",
             on_exit=_end_on_bad_input,
         )
@@ -89,11 +91,13 @@ def _nodes(
     return nodes
 
 
-def _verbatim(value: object) -> object:
-    """Launch would read a text such as "1" or "no" as YAML."""
-    if isinstance(value, list) and isinstance(value[0], str):
-        return ParameterValue([[item] for item in value], value_type=list[str])
-    return ParameterValue(value, value_type=str) if isinstance(value, str) else value
+def _parameter_file(node: str, parameters: Mapping[str, Any]) -> str:
+    """Beside the launch's log. Given a dictionary, launch would read a name such as "1" as YAML."""
+    with NamedTemporaryFile(
+        "w", encoding="utf-8", prefix=node, suffix=".yaml", dir=launch_config.log_dir, delete=False
+    ) as file:
+        json.dump({"/**": {"ros__parameters": parameters}}, file, ensure_ascii=False)
+    return file.name
 
 
 def _end_on_bad_input(event: Any, _: LaunchContext) -> Any:

@@ -64,7 +64,7 @@ def test_ros2_launch(file, arguments, mode):
     try:
         with Process() as process:
             client = Client(process, "rex")
-            client.patience = 60.0
+            client.patience = 30.0
             client.wait_for_mode(mode)
             client.pause(2.0)
     finally:
