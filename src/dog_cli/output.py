@@ -6,10 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, TypeVar
 
-from rich.console import Console
-from rich.progress import track
-from rich.table import Table
-
 Item = TypeVar("Item")
 
 
@@ -35,6 +31,9 @@ def _text(value: Any) -> str:
 
 def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
     """A table whose columns are the rows' keys."""
+    from rich.console import Console
+    from rich.table import Table
+
     table = Table(*rows[0], title=title, title_justify="left")
     for row in rows:
         table.add_row(*map(_text, row.values()))
@@ -46,6 +45,9 @@ def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
 
 def progress(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
     """The items, with a bar on a terminal and a line at every tenth elsewhere."""
+    from rich.console import Console
+    from rich.progress import track
+
     console = Console(stderr=True, markup=False, highlight=False)
     if console.is_terminal:
         yield from track(items, label, total, console=console, transient=True)

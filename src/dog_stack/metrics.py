@@ -115,6 +115,6 @@ def _short_segments(path: PlanarPath) -> tuple[NDArray[np.float64], NDArray[np.f
     """Progress and poses, a millimetre to a centimetre apart, with the path's corners kept."""
     steps = np.linalg.norm(np.diff(path.poses, axis=0) * (1, 1, _RADIAN), axis=1)
     given = np.concatenate([[0.0], np.cumsum(steps)])
-    knots = np.union1d(given, np.arange(0.0, given[-1], 0.01))
-    knots = np.append(knots[np.unique(knots // 0.001, return_index=True)[1]], given[-1] + 1e-12)
+    knots = np.sort(np.append(given, np.arange(0.0, given[-1], 0.01)))
+    knots = np.append(knots[np.diff(knots // 0.001, prepend=-1) > 0], given[-1] + 1e-12)
     return knots, np.column_stack([np.interp(knots, given, column) for column in path.poses.T])

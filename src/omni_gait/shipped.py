@@ -1,5 +1,6 @@
 """The bases and policies that a user starts from."""
 
+from functools import cache
 from pathlib import Path
 
 from dog_model.errors import InputError
@@ -32,4 +33,9 @@ def choose_policy(kit: Kit, file: str | Path | None = None) -> Policy | None:
 
 
 def _is_littledog(kit: Kit) -> bool:
-    return kit.robot.fingerprint == load_robot().fingerprint
+    return kit.robot.fingerprint == _littledog_fingerprint()
+
+
+@cache
+def _littledog_fingerprint() -> str:
+    return load_robot().fingerprint
