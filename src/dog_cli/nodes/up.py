@@ -23,7 +23,7 @@ def run_until_interrupted(driver: str, values: Values, namespace: str, view: boo
         node = nodes[f"{driver}_driver"]
         with live_view(view, node.robot, terrain=node.terrain) as window:
             if window:
-                node.every(_FRAME_PERIOD, _painter(window, node, nodes.get("crawl_gait")))
+                node.every(_FRAME_PERIOD, _painter(window, node, nodes))
             print("omnidog is ready; Ctrl-C ends it.", flush=True)
             if not process.spin_until(lambda: node.state, _ROBOT_PATIENCE):
                 print(f"omnidog: {no_robot()}", file=sys.stderr)
@@ -37,13 +37,15 @@ def no_robot() -> str:
     return f"no robot was found: {advice}"
 
 
-def _painter(window: Any, driver: Any, crawl: Any) -> Callable[[], None]:
-    shown = None
+def _painter(window: Any, driver: Any, nodes: dict[str, Any]) -> Callable[[], None]:
+    shown, crawl = None, nodes.get("crawl_gait")
 
     def paint() -> None:
         nonlocal shown
         if state := driver.state:
             window.scene.move_robot(state.position, state.rpy, state.joints)
+        if (job := nodes["path_follower"].action.job) and job.path is not shown:
+            window.show_path(shown := job.path)
         if crawl and (job := crawl.action.job) and job.plan and job.plan is not shown:
             window.show_plan(shown := job.plan)
 

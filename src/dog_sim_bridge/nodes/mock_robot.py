@@ -40,7 +40,7 @@ class MockRobot(DogNode):
         self.targets: Sequence[float] = sprawl[0] if settings.lying else self.robot.standing_joints
         self.plant = Simulator(self.robot, seed=settings.seed, joints=self.targets)
         self._link = mock.LossyLink(settings.seed)
-        self._epoch, self._owed = time.time(), 0.0
+        self._epoch, self._owed = time.time() - self.plant.truth().time, 0.0
         self._header = Header(frame_id="world")
         self._topics: dict[str, Any] = {}
         command_type = COMMAND_TYPES[settings.command_type]

@@ -34,6 +34,7 @@ _REFRESH_PERIOD = 0.2
 
 @dataclass
 class _Job:
+    path: PlanarPath
     follower: Follower
     frame: str
     odom: Pose2D
@@ -95,7 +96,7 @@ class PathFollowerNode(DogNode):
         )
         self._to_desired.publish(drawing)
         self._trail.clear()
-        return _Job(follower, frame, odom)
+        return _Job(path, follower, frame, odom)
 
     def _refresh(self) -> None:
         if self._first_path is not None and self._all_ready():
