@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Timer
 from typing import TYPE_CHECKING, Any
 
+from dog_cli.robot_options import node_values
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map
@@ -14,15 +15,18 @@ from dog_model.path_files import load_path
 from dog_model.robot import Robot, load_robot
 from dog_model.shared_settings import SharedSettings
 from dog_model.state import LEGS, Pose2D, Vector3
-from dog_stack.catalog import gather
+from dog_sim_bridge.driver_settings import SimSettings
 from gait_library.courses import Course
 from gait_library.generator import KINDS, generate
 from gait_library.node_settings import LibrarySettings
-from gait_library.plan import Plan
+from gait_library.plan import Plan, check_on_map
 from gait_library.settings import CrawlSettings, PlannerSettings
 
 if TYPE_CHECKING:
     from gait_library.planner import Planner
+
+_MAX_YAW = 6.3
+"""A full turn, rounded up."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Request:
     planning: PlannerSettings
     crawl: CrawlSettings
     library_file: str
+    world: SimSettings
 
     @classmethod
     def of(
@@ -45,37 +50,30 @@ class Request:
         urdf: str | None,
         params: Path | None,
         items: list[str] | None,
+        engine: str | None = None,
+        seed: int | None = None,
     ) -> "Request":
-        values = gather(params, items, {SharedSettings.section: {"robot": urdf}})
+        values = node_values(params, items, urdf, engine=engine, seed=seed)
         robot = load_robot(values[SharedSettings.section].get("robot"))
         if goal and path:
             raise InputError("give --goal or --path, not both")
-        first, target = (
-            start and Pose2D(*start),
-            load_path(path) if path else goal and Pose2D(*goal),
+        height_map, first, last = _ground(terrain, robot.size)
+        route = load_path(path) if path else None
+        if route:
+            first, last = route.start, route.goal
+        first, last = (
+            _pose("start", start, first, height_map),
+            _pose("goal", goal, last, height_map),
         )
-        if isinstance(target, PlanarPath):
-            first = first or target.start
-        kind, _, seed = terrain.partition(":")
-        if kind in KINDS and (seed or "0").isdecimal():
-            course = Course.over(generate(kind, int(seed or 0), size=robot.size), robot.size)
-            height_map, first, target = (
-                course.height_map,
-                first or course.start,
-                target or course.goal,
-            )
-        else:
-            height_map = read_height_map(Path(terrain))
-        if not first or not target:
-            raise InputError(f"{terrain}: give --start X Y YAW and --goal X Y YAW, or a --path")
         return cls(
             robot,
             height_map,
             first,
-            target,
+            route or last,
             PlannerSettings.sized(robot.size, values.get(PlannerSettings.section)),
             CrawlSettings.sized(robot.size, values.get(CrawlSettings.section)),
             values.get(LibrarySettings.section, {}).get("file", ""),
+            SimSettings().changed(**values[SimSettings.section]),
         )
 
     def planner(self, name: str, library: Path | None, method: str) -> "Planner":
@@ -101,6 +99,25 @@ class Request:
         if opened and method != DEFAULT:
             planner.adviser = MethodAdviser(method, opened.scenes())
         return planner
+
+
+def _ground(terrain: str, size: float) -> tuple[HeightMap, Pose2D | None, Pose2D | None]:
+    """A generated course comes with a start and a goal."""
+    kind, _, seed = terrain.partition(":")
+    if kind in KINDS and (seed or "0").isdecimal():
+        course = Course.over(generate(kind, int(seed or 0), size=size), size)
+        return course.height_map, course.start, course.goal
+    return read_height_map(Path(terrain)), None, None
+
+
+def _pose(name: str, given: Vector3 | None, default: Pose2D | None, ground: HeightMap) -> Pose2D:
+    pose = Pose2D(*given) if given else default
+    if pose is None:
+        raise InputError(f"give --{name} X Y YAW, or a --path")
+    check_on_map(ground, f"the {name}", *pose)
+    if given and abs(pose.yaw) > _MAX_YAW:
+        raise InputError(f"--{name}: the yaw is in radians, and {pose.yaw:g} looks like degrees")
+    return pose
 
 
 def _note(text: str) -> None:

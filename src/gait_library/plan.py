@@ -1,12 +1,14 @@
 """What planners take and give. Positions are in the map frame, m."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.errors import RobotError
+from dog_model.errors import InputError, RobotError
+from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
@@ -85,3 +87,16 @@ class Plan:
 
 class NoPlanError(RobotError):
     """The request was sound, but no valid plan was found. The message says why, and where."""
+
+
+def check_on_map(height_map: HeightMap, name: str, x: float, y: float, *others: float) -> None:
+    """Refuses a place off the map, and numbers that are not finite."""
+    if not all(map(math.isfinite, (x, y, *others))):
+        raise InputError(f"{name} is not finite")
+    (left, bottom), (rows, columns) = height_map.origin, height_map.heights.shape
+    right, top = left + (columns - 1) * height_map.cell[0], bottom + (rows - 1) * height_map.cell[1]
+    if not (left <= x <= right and bottom <= y <= top):
+        raise InputError(
+            f"{name} ({x:g}, {y:g}) is off the map, which spans x {left:g} to {right:g} and"
+            f" y {bottom:g} to {top:g}"
+        )

@@ -17,7 +17,16 @@ from gait_library.footholds import UNSTEPPABLE
 from gait_library.lessons import Lessons
 from gait_library.library import Library
 from gait_library.motion import Motion
-from gait_library.plan import PLANNERS, Floats, NoPlanError, Plan, Source, Stance, Step
+from gait_library.plan import (
+    PLANNERS,
+    Floats,
+    NoPlanError,
+    Plan,
+    Source,
+    Stance,
+    Step,
+    check_on_map,
+)
 from gait_library.posture import LANDED
 from gait_library.recall import placed
 from gait_library.records import Run
@@ -33,7 +42,9 @@ from gait_library.walk import Adviser, Footsteps, Walk
 
 _NEAR = 0.25
 """m at size 1."""
-_DETOURS = 3
+_LAST_RESORT = 4
+"""How many times wider the search is when it tries the best route again."""
+_DETOURS = 2
 """How many other routes are tried when no footsteps fit the best one."""
 
 
@@ -64,9 +75,9 @@ class Planner:
         feet = working_feet(self.terrain, stance)
         dead_ends: list[tuple[float, float]] = []
         furthest, reason = -1.0, "no plan: walls, gaps or unknown ground bar every way to the goal"
-        for route in self._routes(stance.pose, goal, dead_ends):
+        for route, width in self._attempts(stance.pose, goal, dead_ends):
             track = track_along(self.terrain.model, route)
-            steps, sources, fault, progress = self._footsteps(track, feet, planner)
+            steps, sources, fault, progress = self._footsteps(track, feet, planner, width)
             if fault == VALID:
                 path = goal if isinstance(goal, PlanarPath) else None
                 plan = self._validated(track, stance, steps, sources)
@@ -98,7 +109,7 @@ class Planner:
         for number, step in enumerate(steps, 1):
             if step.foot not in range(4):
                 raise InputError(f"step {number}: no foot has the index {step.foot}")
-            self.terrain.check_covers(f"step {number}", step.x, step.y)
+            check_on_map(self.height_map, f"step {number}", step.x, step.y)
         poses = route_of_steps(self.robot, stance, steps, goal) if route is None else route
         checked = PlanarPath.through(poses[:, :2], poses[:, 2]).poses
         if route is None or len(route) < 2:
@@ -119,9 +130,9 @@ class Planner:
     def stance_at(self, start: Pose2D | Stance) -> Stance:
         """A stance as it is, or the usual one at a pose."""
         if isinstance(start, Stance):
-            self.terrain.check_covers("the start", *start.pose, *start.feet.ravel())
+            check_on_map(self.height_map, "the start", *start.pose, *start.feet.ravel())
             return start
-        self.terrain.check_covers("the start", *start)
+        check_on_map(self.height_map, "the start", *start)
         feet = np.zeros((5, 4))
         for leg, (x, y) in enumerate(self._feet_at(start)):
             if self.terrain.at(x, y, COST) >= UNSTEPPABLE:
@@ -142,7 +153,7 @@ class Planner:
 
     def check_goal(self, goal: Pose2D) -> None:
         """Raises `InputError` if the robot can't stand there."""
-        self.terrain.check_covers("the goal", *goal)
+        check_on_map(self.height_map, "the goal", *goal)
         for leg, (x, y) in zip(LEGS, self._feet_at(goal), strict=True):
             aim = Aim(x, y, math.cos(goal.yaw), math.sin(goal.yaw), True)
             if len(candidates(self.terrain.model, self.terrain.grid, aim)) == 0:
@@ -150,27 +161,32 @@ class Planner:
                     f"the goal ({goal.x:g}, {goal.y:g}) has no steppable ground for the {leg} foot"
                 )
 
-    def _routes(
+    def _attempts(
         self, start: Pose2D, goal: Pose2D | PlanarPath, dead_ends: list[tuple[float, float]]
-    ) -> Iterator[Floats]:
-        """Routes to try in turn. The caller adds to `dead_ends` as they fail."""
+    ) -> Iterator[tuple[Floats, int]]:
+        """Routes and widths of the search, to try in turn. The caller adds to `dead_ends`."""
+        width, routes = self.settings.beam_width, []
         if isinstance(goal, PlanarPath):
             turns = start.yaw + wrap_angle(goal.start.yaw - start.yaw) - goal.start.yaw
-            yield np.vstack([start, goal.poses + np.array([0.0, 0.0, turns])])
-            return
-        # A near goal is stepped to directly, sideways if need be.
-        far = math.dist(start[:2], goal[:2]) > _NEAR * self.robot.size
-        for _ in range(1 + _DETOURS if far else 0):
-            route = find_route(self.terrain, start, goal, np.array(dead_ends).reshape(-1, 2))
-            if route is None:
-                break
-            yield route
-        yield direct_route(start, goal)
+            routes.append(np.vstack([start, goal.poses + np.array([0.0, 0.0, turns])]))
+            yield routes[0], width
+        else:
+            # A near goal is stepped to directly, sideways if need be.
+            far = math.dist(start[:2], goal[:2]) > _NEAR * self.robot.size
+            for _ in range(1 + _DETOURS if far else 0):
+                route = find_route(self.terrain, start, goal, np.array(dead_ends).reshape(-1, 2))
+                if route is None:
+                    break
+                routes.append(route)
+                yield route, width
+            yield direct_route(start, goal), width
+        if routes:
+            yield routes[0], _LAST_RESORT * width
 
-    def _footsteps(self, track: Track, feet: Floats, planner: str) -> Footsteps:
-        model, grid, width = self.terrain.model, self.terrain.grid, self.settings.beam_width
+    def _footsteps(self, track: Track, feet: Floats, planner: str, width: int) -> Footsteps:
+        model, grid = self.terrain.model, self.terrain.grid
         turns = [Turn(leg, 0, 0) for leg in first_legs(model, track, feet)]
-        if planner == "library" and self.adviser is not None:
+        if planner == "library" and self.adviser and width == self.settings.beam_width:
             found = Walk(self.terrain, track, self.adviser).footsteps(feet, turns[0])
             if found.fault == VALID:
                 return found

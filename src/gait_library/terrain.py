@@ -53,18 +53,6 @@ class Terrain:
     def at(self, x: float, y: float, layer: int) -> float:
         return look_up(self.model, self.grid, x, y, layer)
 
-    def check_covers(self, name: str, x: float, y: float, *others: float) -> None:
-        """Refuses a place off the map, and numbers that are not finite."""
-        if not all(map(math.isfinite, (x, y, *others))):
-            raise InputError(f"{name} is not finite")
-        (left, bottom), (rows, columns) = self.surface.origin, self.surface.heights.shape
-        right, top = left + (columns - 1) * self.model.cell, bottom + (rows - 1) * self.model.cell
-        if not (left <= x <= right and bottom <= y <= top):
-            raise InputError(
-                f"{name} ({x:g}, {y:g}) is off the map, which spans x {left:g} to {right:g} and"
-                f" y {bottom:g} to {top:g}"
-            )
-
 
 @kernel
 def cell_of(model: Model, grid: Grid, x: float, y: float) -> tuple[int, int]:

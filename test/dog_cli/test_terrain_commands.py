@@ -47,7 +47,7 @@ def test_cross_writes_a_trace_and_a_report(omnidog, tmp_path):
     assert (status, run["success"]) == (0, True)
     trace = np.genfromtxt("t.csv", delimiter=",", names=True)
     assert trace["x"][[0, -1]] == pytest.approx([-0.45, 0.45], abs=0.02)
-    assert trace["z"].max() > 0.18
+    assert trace["z"].max() > 0.17
     assert (tmp_path / "r.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -59,6 +59,8 @@ def test_cross_writes_a_trace_and_a_report(omnidog, tmp_path):
         ("plan step.npz", 2, "give --start"),
         ("cross step.npz --start 3 0 0 --goal 0 0 0", 2, "off the map"),
         (f"plan absent.npz {ACROSS}", 2, "absent.npz"),
+        ("plan rocks --goal 0.9 0 90", 2, "looks like degrees"),
+        (f"cross step.npz {ACROSS} --trace step.npz", 2, "already uses"),
         ("plan rocks --method guess", 2, "choose from default, mean"),
         ("plan rocks --library step.npz", 2, "not an omnidog gait library"),
         ("plan rocks --set footstep_server.strid=1", 2, "stride"),

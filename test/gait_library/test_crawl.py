@@ -76,5 +76,6 @@ def test_it_goes_on_from_a_stance_with_a_foot_in_the_air():
         frozen = crawl.step(plant.read())
         for _ in range(50):
             plant.write(frozen)
-        assert walk(plant, crawl := Crawl(robot)) < 0.25
+        crawl = Crawl(robot)
+        assert walk(plant, crawl) < 0.25
         assert crawl.phase is Phase.ARRIVED

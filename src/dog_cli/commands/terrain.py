@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from dog_cli import options as opt
+from dog_cli.robot_options import Engine, Seed
 
 app = typer.Typer()
 
@@ -46,8 +47,11 @@ def plan(
     from dog_cli.reports import check_report_file, write_terrain_report
     from dog_cli.terrain_request import Request, step_rows
     from dog_cli.view import live_view
+    from dog_model.files import check_writable
+    from dog_model.height_map_files import grid_file
 
     check_report_file(report)
+    check_writable(report, grid_file(terrain), path)
     asked = Request.of(terrain, start, goal, path, robot, params, items)
     ready = asked.planner(planner, library, method)
     found = ready.plan(asked.start, asked.goal, planner)
@@ -73,8 +77,8 @@ def cross(
     library: LibraryFile = None,
     method: Method = "default",
     robot: opt.RobotOption = None,
-    engine: opt.EngineOption = "pybullet",
-    seed: opt.SeedOption = 0,
+    engine: Engine = None,
+    seed: Seed = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     trace: opt.TraceOption = None,
@@ -89,16 +93,26 @@ def cross(
     from dog_cli.view import live_view
     from dog_model.errors import RobotError
     from dog_model.files import check_writable
+    from dog_model.height_map_files import grid_file
     from dog_stack.crossing import cross
 
-    check_writable(trace)
     check_report_file(report)
-    asked = Request.of(terrain, start, goal, path, robot, params, items)
+    check_writable(report, grid_file(terrain), path)
+    check_writable(trace, terrain, grid_file(terrain), path, params, robot, library, report)
+    asked = Request.of(terrain, start, goal, path, robot, params, items, engine, seed)
     ready = asked.planner(planner, library, method)
     with live_view(view, asked.robot, terrain=asked.height_map) as viewer:
-        show_plan = viewer.show_plan if viewer else None
+        show_plan, world = viewer.show_plan if viewer else None, asked.world
         run = cross(
-            ready, asked.start, asked.goal, planner, engine, seed, viewer, show_plan, asked.crawl
+            ready,
+            asked.start,
+            asked.goal,
+            planner,
+            world.engine,
+            world.seed,
+            viewer,
+            show_plan,
+            asked.crawl,
         )
         if trace:
             run.trace.save(trace)
