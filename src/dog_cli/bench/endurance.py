@@ -42,7 +42,7 @@ def measure_soak(seed: int, minutes: float = 30.0) -> list[Target]:
 
 def soak(seed: int, minutes: float) -> tuple[int, float, float]:
     """Falls and memory growth, MB, under random commands; and how far it creeps under none, m."""
-    os.nice(19)
+    os.nice(10)
     kit = Kit.of(load_robot())
     policy = choose_policy(kit)
     with closing(simulate(kit.robot, "pybullet", seed)) as plant:
