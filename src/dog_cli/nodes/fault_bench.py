@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import cycle, islice
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped
@@ -68,14 +69,15 @@ def _with_rig(
         findings.targets += [
             Target(f"{name}: fell", int(bool(rig.falls)), "<=", 0),
             Target(f"{name}: commands outside the limits", rig.excesses(), "<=", 0),
+            Target(f"{name}: stops without a fault", rig.false_stops, "<=", 0),
         ]
 
 
 def _adapt(findings: Findings, rig: Rig) -> str:
-    finish(rig.client, rig.client.send(Adapt, "adapt"))
+    rig.complete(lambda: finish(rig.client, rig.client.send(Adapt, "adapt")))
     rig.recover()
     for name, circle in CIRCLES.items():
-        errors = rig.lap(circle())
+        errors = rig.complete(partial(rig.lap, circle()))
         distance = 100 * rms(errors.distance)
         findings.tables.setdefault("Through the hardware driver, after adapt", []).append(
             {
@@ -91,24 +93,14 @@ def _adapt(findings: Findings, rig: Rig) -> str:
 
 def _poor_link(findings: Findings, rig: Rig) -> str:
     rig.inject(loss=0.05, jitter=0.03)
-    circles, distances = list(CIRCLES.values()), []
-    memory: list[float] = []
-    while len(memory) < _LAPS and not rig.falls:
-        try:
-            distances.append(100 * rms(rig.lap(circles[len(memory) % 3]()).distance))
-        except RobotError as error:
-            print(f"lap {len(memory) + 1}: {error}", file=sys.stderr)
-            if not rig.falls:
-                rig.recover()
+    distances, memory = [], []
+    for circle in islice(cycle(CIRCLES.values()), _LAPS):
+        distances.append(100 * rms(rig.complete(partial(rig.lap, circle())).distance))
         memory.append(rig.children["up"].megabytes)
     name = "5 % loss and 30 ms of jitter"
-    findings.tables[name] = [
-        {"laps": len(distances), "worst distance (cm)": max(distances, default=math.nan)}
-    ]
-    findings.targets += [
-        Target(f"{name}: laps finished", len(distances), ">=", _LAPS),
-        Target(f"{name}: omnidog up's memory growth (MB)", memory[-1] - memory[0], "<=", 2),
-    ]
+    findings.tables[name] = [{"laps": len(distances), "worst distance (cm)": max(distances)}]
+    growth = memory[-1] - memory[0]
+    findings.targets.append(Target(f"{name}: omnidog up's memory growth (MB)", growth, "<=", 2))
     return name
 
 
@@ -176,9 +168,13 @@ def _faults(findings: Findings, rig: Rig) -> str:
 
 def _strike(findings: Findings, rig: Rig, name: str, fault: Callable[[], None]) -> None:
     """In mid-stride. Afterwards the robot must walk back to the origin."""
-    rig.retry(lambda: rig.client.follow(CIRCLES["circle-fixed"]()))
-    rig.client.wait_for_mode("path")
-    rig.client.pause(_INTO_THE_LAP)
+
+    def set_off() -> None:
+        rig.client.follow(CIRCLES["circle-fixed"]())
+        rig.client.pause(_INTO_THE_LAP)
+        rig.client.wait_for_mode("path")
+
+    rig.complete(set_off)
     fault()
     rig.client.pause(0.3)
     status = rig.statuses[-1][1]

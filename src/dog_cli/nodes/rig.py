@@ -1,10 +1,11 @@
 """A mock robot in its own process, the nodes that drive it, and a watch on both."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped
@@ -29,14 +30,17 @@ from dog_stack.lineup import lineup
 from dog_stack.metrics import PathErrors, path_errors
 from dog_stack.trace import Trace
 
+Result = TypeVar("Result")
+
 _MOCK = "dog_sim_bridge.nodes.mock_robot:MockRobot"
-_RETRIES = 10
+_RETRIES = 20
 _ORIGIN = PlanarPath.through([(0.0, 0.0)])
 
 
 class Rig:
     def __init__(self, client: Client, children: dict[str, Child], folder: Path) -> None:
         self.client, self.children, self.folder = client, children, folder
+        self.false_stops = 0
         self.recorder = Recorder(client)
         self.falls = client.record(Bool, "mock/fallen")
         """Not empty once the body has touched the ground."""
@@ -49,23 +53,24 @@ class Rig:
 
     def recover(self) -> None:
         """Does as an operator would: releases any stop, arms, and sends the robot to the origin."""
-
-        def attempt() -> None:
-            self._switch("estop", False)
-            self._switch("arm", True)
-            self.client.wait_for_mode("rising", "idle", "stopping", "path")
-            finish(self.client, self.client.follow(_ORIGIN), timeout=30)
-
-        self.retry(attempt)
-
-    def retry(self, attempt: Callable[[], object]) -> None:
-        """A restarted node takes a moment to appear, and its dead self a while to vanish."""
+        # A restarted node takes a moment to appear, and its dead self a while to vanish.
         for _ in range(_RETRIES):
             with suppress(RobotError):
-                attempt()
-                return
+                return self._recover()
             self.client.pause(0.5)
-        attempt()
+        return self._recover()
+
+    def complete(self, task: Callable[[], Result]) -> Result:
+        """A busy computer looks like a dead link. Such a stop is counted, and the task redone."""
+        while True:
+            try:
+                return task()
+            except RobotError as error:
+                self.false_stops += 1
+                if self.falls or self.false_stops > _RETRIES:
+                    raise
+                print(f"Starting again: {error}", file=sys.stderr)
+                self.recover()
 
     def lap(self, path: PlanarPath) -> PathErrors:
         self.truths.clear()
@@ -96,6 +101,12 @@ class Rig:
         outside = ~((joints >= lower - 1e-9) & (joints <= upper + 1e-9)).all(axis=1)
         most = np.outer(np.maximum(np.diff(times), TICK), robot.joint_speeds) + 1e-9
         return int(outside.sum() + (abs(np.diff(joints, axis=0)) > most).any(axis=1).sum())
+
+    def _recover(self) -> None:
+        self._switch("estop", False)
+        self._switch("arm", True)
+        self.client.wait_for_mode("rising", "idle", "stopping", "path")
+        finish(self.client, self.client.follow(_ORIGIN), timeout=30)
 
     def _switch(self, service: str, data: bool) -> None:
         response = self.client.call(SetBool, service, data=data)
