@@ -59,4 +59,4 @@ def _draw_map(axes: Axes, desired: Array, actual: Array, angle_errors: Array) ->
     axes.margins(0.15)
     axes.set_aspect("equal", adjustable="datalim")
     axes.set(xlabel="x (m)", ylabel="y (m)")
-    axes.legend(loc="upper center", ncols=3, frameon=False)
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
