@@ -23,10 +23,10 @@ _CREDIT = 0.33
 """What a row of progress earns."""
 _DOUBT = 0.8
 """What each unit of score below the best option's costs."""
-_CHOICES = 4
-_RESCUES = (2, 6, 14)
+_CHOICES = 8
+_RESCUES = (1, 3, 5, 8, 14)
 """From how many steps before a dead end the search is asked, in turn."""
-_VISITS = 3
+_VISITS = 6
 """How often each `_STRETCH` may be stepped from, which bounds the time."""
 _STRETCH = 4
 """This and the following are rows of the track."""

@@ -62,7 +62,9 @@ def plan(
             write_terrain_report(report, terrain, asked.height_map, [found])
         steps = step_rows(found)
         if not as_json:
-            print_table("Footsteps", steps)
+            print_table(
+                "Footsteps", [s | {axis: f"{s[axis]:.3f}" for axis in "xyz"} for s in steps]
+            )
         result = {"cost": found.cost, "seconds": found.seconds}
         print_result({"steps": steps if as_json else len(steps), **result}, as_json)
 
