@@ -138,8 +138,8 @@ def tune(
 def setup(
     urdf: Annotated[str, typer.Argument(help="The robot's URDF or xacro file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
-    generations: GenerationsOption = 16,
-    worlds: Annotated[int, typer.Option(min=5, max=100_000, help="For the basis.")] = 30,
+    generations: GenerationsOption = 10,
+    worlds: Annotated[int, typer.Option(min=5, max=100_000, help="For the basis.")] = 20,
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
