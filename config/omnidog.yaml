@@ -435,7 +435,7 @@
     ## IMU feedback: lifts the low side's foot more. (0 to 4)
     # clearance_gain: 0.573
 
-    ## IMU feedback: keeps cmd_vel from veering. (1/s; 0 to 15; scales)
+    ## Feedback that keeps cmd_vel from veering. (1/s; 0 to 15; scales)
     # heading_hold: 4.0
 
     ## IMU feedback: steps toward where the body is tipping. (s; 0 to 0.3; scales)

@@ -15,10 +15,10 @@ from omni_gait.policy import Policy
 from omni_gait.regression import Matrix, alternating, least_squares, reduced_rank, ridge
 from omni_gait.samples import Samples
 
-RANKS = {"default": 4, "paper": 2}
+RANKS = {"default": 6, "paper": 2}
 
 _FILE = GaitFile("basis", 1, ("manoeuvres", "offsets", "measured", "mean", "vectors", "noise"))
-_SIMULATOR_GAP = 1.5
+_SIMULATOR_GAP = 0.9
 """How far a real robot may lie outside the basis, in units of a sample's noise."""
 
 

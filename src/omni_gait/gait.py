@@ -43,7 +43,7 @@ class Gait(ABC, Generic[SettingsT]):
         self.correction: Offset = (0.0, 0.0)
         """Added to the policy's offset, m. The balance learner sets it."""
         self.steered = True
-        """False when no follower corrects its course. The default trot then holds it by gyro."""
+        """False when no follower corrects its course. The default trot then holds its heading."""
         self.status = GaitStatus()
         self._policy = policy
         self._policy_gap: Offset = (0.0, 0.0)

@@ -9,7 +9,7 @@ import math
 from collections import deque
 
 from dog_model.robot import Robot
-from dog_model.state import GRAVITY, TICK, BodyVelocity, RobotState, rotate
+from dog_model.state import GRAVITY, TICK, BodyVelocity, RobotState, rotate, wrap_angle
 from omni_gait.gait import PAIRS, Gait, GaitStatus
 from omni_gait.policy import Offset, Policy
 from omni_gait.speed_limits import SpeedLimits, usable_spread
@@ -23,7 +23,7 @@ _STUMBLING_REACH = 0.2
 """How many cycles' travel further ahead it then steps, which catches a fall forward."""
 _MAX_VEER = 0.1
 _VEER_MEMORY = 4.0
-"""rad and s. Larger and older errors are forgotten, so a dead gyro can't keep it turning."""
+"""rad and s. Larger and older errors are forgotten, so a blocked turn is not made up later."""
 _RISE_SPEED = 0.25
 """Leg lengths a second."""
 
@@ -40,6 +40,7 @@ class Trot(Gait[TrotSettings]):
         self._acceleration = (0.0, 0.0)
         self._tipping = Tipping()
         self._rise = self._veer = 0.0
+        self._yaw = math.nan
         self._pair = 0
         self._half_cycle = 0.0
         """The share that has passed of the half cycle in which `_pair` swings."""
@@ -97,9 +98,8 @@ class Trot(Gait[TrotSettings]):
 
     def _feel_veer(self, state: RobotState, elapsed: float) -> None:
         """How far the heading has fallen behind the command, rad."""
-        veer = (
-            self._veer + (self._velocity.yaw - state.gyro[2] - self._veer / _VEER_MEMORY) * elapsed
-        )
+        turned, self._yaw = wrap_angle(state.rpy[2] - self._yaw), state.rpy[2]
+        veer = self._veer + (self._velocity.yaw - self._veer / _VEER_MEMORY) * elapsed - turned
         holding = self._stepping and not (self.steered or self._settling) and math.isfinite(veer)
         self._veer = max(-_MAX_VEER, min(_MAX_VEER, veer)) if holding else 0.0
 

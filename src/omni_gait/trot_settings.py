@@ -39,7 +39,7 @@ class TrotSettings(Settings):
         0.573, "", "IMU feedback: lifts the low side's foot more.", 0.0, 4.0
     )
     heading_hold: float = setting(
-        4.0, "1/s", "IMU feedback: keeps cmd_vel from veering.", 0.0, 15.0, scaled=True
+        4.0, "1/s", "Feedback that keeps cmd_vel from veering.", 0.0, 15.0, scaled=True
     )
     gyro_step_gain: float = setting(
         0.0056, "s", "IMU feedback: steps toward where the body is tipping.", 0.0, 0.3, scaled=True

@@ -53,7 +53,7 @@ def test_adapt_then_follow_a_file_with_a_trace(tmp_path):
         ("follow star --policy p.npz --trace p.npz", "already uses that file"),
         ("adapt --out b.npz --samples ./b.npz", "already uses that file"),
         ("train --out . --worlds 5", "is a folder"),
-        ("train --out b.npz --worlds 3", "rank 4 needs more"),
+        ("train --out b.npz --worlds 3", "rank 6 needs more"),
         ("adapt --out p.npz --duration nan", "adapting takes 5 to"),
         (f"setup {BUNDLED}/quadruped/minitaur.urdf --out x", "16 moving joints"),
     ],
@@ -72,7 +72,7 @@ def test_a_robot_that_cannot_keep_up_gives_status_one(tmp_path):
 
 
 def test_setup_writes_what_follow_needs(tmp_path):
-    small = ("--generations", 1, "--worlds", 5, "--workers", 1)
+    small = ("--generations", 1, "--worlds", 8, "--workers", 1)
     result("setup", BUNDLED / "a1/a1.urdf", "--out", "a1", *small, cwd=tmp_path)
     assert "a1_description" in (tmp_path / "a1/report.html").read_text()
     followed = result("follow", "circle-spin", "--params", "a1/params.yaml", cwd=tmp_path)

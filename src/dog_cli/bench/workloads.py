@@ -103,7 +103,7 @@ def _adapt(given: Inputs) -> Job:
 def _train(given: Inputs) -> Job:
     from dog_stack.learning import TrainingPlan, train
 
-    plan = TrainingPlan(worlds=5, manoeuvres=given.pick(20, 1000))
+    plan = TrainingPlan(worlds=8, manoeuvres=given.pick(20, 1000))
     return partial(train, given.kit, plan, given.folder / "basis.npz")
 
 
@@ -176,14 +176,14 @@ FEATURES = {
         lambda g: ["adapt", "--out", g.folder / "policy.npz", "--duration", g.pick(10, 600)],
     ),
     "train": Feature(
-        ("5 x 20", "5 x 1000"),
+        ("8 x 20", "8 x 1000"),
         _train,
         lambda g: [
             "train",
             "--out",
             g.folder / "b.npz",
             "--worlds",
-            5,
+            8,
             "--manoeuvres",
             g.pick(20, 1000),
         ],

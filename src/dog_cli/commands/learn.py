@@ -19,7 +19,7 @@ def train(
     worlds: Annotated[int, typer.Option(min=3, max=100_000, help="Worlds to sample.")] = 100,
     manoeuvres: Annotated[int, typer.Option(min=4, max=10_000, help="For each world.")] = 100,
     rank: Annotated[
-        int | None, typer.Option(min=1, max=20, help="[default: 4; 2 for the paper's gait]")
+        int | None, typer.Option(min=1, max=20, help="[default: 6; 2 for the paper's gait]")
     ] = None,
     robot: opt.RobotOption = None,
     engine: opt.EngineOption = "mujoco",
@@ -139,7 +139,7 @@ def setup(
     urdf: Annotated[str, typer.Argument(help="The robot's URDF or xacro file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
     generations: GenerationsOption = 10,
-    worlds: Annotated[int, typer.Option(min=5, max=100_000, help="For the basis.")] = 20,
+    worlds: Annotated[int, typer.Option(min=8, max=100_000, help="For the basis.")] = 20,
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:

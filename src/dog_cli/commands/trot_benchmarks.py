@@ -82,7 +82,7 @@ def payload(
 @bench.command()
 def training(
     engine: Engine = None,
-    worlds: Annotated[int, typer.Option(min=5, help="Fewer give an estimate.")] = 100,
+    worlds: Annotated[int, typer.Option(min=8, help="Fewer give an estimate.")] = 100,
     as_json: opt.JsonOption = False,
 ) -> None:
     """Time and memory of `omnidog train` (20 min)."""
