@@ -25,13 +25,13 @@ _DRIVERS = {
     "sim_driver": "dog_sim_bridge.nodes.sim_driver:SimDriver",
     "hardware_driver": "dog_sim_bridge.nodes.hardware_driver:HardwareDriver",
 }
-_SPEEDS = {
-    "trot_gait": ("max_speed", "max_side_speed", "max_turn_rate"),
-    "path_follower": ("speed", "turn_rate"),
+_HARDWARE_SHARES = {
+    "trot_gait": {"max_speed": 0.75, "max_side_speed": 0.75, "max_turn_rate": 0.75},
+    "path_follower": {"speed": 0.75, "turn_rate": 0.75},
+    "balance_learner": {"max_correction": 0.4},  # A jittery link drags it to its bound.
 }
-_HARDWARE_SPEED = 0.75
 _ODOMETRY_SPEED = 0.45
-"""This and the last are shares of a simulated robot's speeds."""
+"""This and the last are shares of a simulated robot's settings."""
 
 
 class Member(NamedTuple):
@@ -63,12 +63,12 @@ def _with_sim_defaults(values: Values) -> Values:
 
 
 def with_hardware_defaults(values: Values) -> Values:
-    """Lower speeds, unless they are set: a link has delays, and leg odometry can't see slip."""
-    kit = Kit.of(load_robot(values.get("/**", {}).get("robot")))
-    speeds = {
-        section: {name: _HARDWARE_SPEED * kit.values[section][name] for name in names}
-        for section, names in _SPEEDS.items()
+    """More caution, unless the user says otherwise: links delay, and odometry can't see slip."""
+    usual = Kit.of(load_robot(values.get("/**", {}).get("robot"))).values
+    careful = {
+        section: {name: share * usual[section][name] for name, share in shares.items()}
+        for section, shares in _HARDWARE_SHARES.items()
     }
     if values.get("hardware_driver", {}).get("pose_source") == "legs":
-        speeds["path_follower"]["speed"] *= _ODOMETRY_SPEED / _HARDWARE_SPEED
-    return values | {section: speeds[section] | values.get(section, {}) for section in speeds}
+        careful["path_follower"]["speed"] = _ODOMETRY_SPEED * usual["path_follower"]["speed"]
+    return values | {section: careful[section] | values.get(section, {}) for section in careful}
