@@ -128,7 +128,7 @@ def faults(
     seed: Annotated[int, typer.Option(min=0, help="The mock robot's world.")] = 1,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """The hardware driver against a mock robot, a poor link and injected faults (8 min)."""
+    """The hardware driver against a mock robot, a poor link and injected faults (10 min)."""
     keep_to_this_machine()
     from dog_cli.nodes.fault_bench import measure_faults
 

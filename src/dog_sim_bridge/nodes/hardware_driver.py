@@ -27,7 +27,9 @@ class HardwareDriver(Driver):
         )
         self._reading = Reading(None, "no state has arrived from the robot", blind=True)
         self._due = False
-        self._stepped = self._ticked = self._grace = time.monotonic()
+        self._ticked = self._grace = time.monotonic()
+        self._lapse = TICK
+        """Between the last two ticks, s. Ticks spent waiting for a slow robot age no command."""
         self.connect(settings, gate, read_terrain(settings))
         self.every(TICK, self._tick)
 
@@ -52,11 +54,11 @@ class HardwareDriver(Driver):
     def _tick(self) -> None:
         """The servos are written as soon as the gait has answered, and else a tick later."""
         now = time.monotonic()
-        if now - self._ticked > 3 * TICK and self.gate.still:
+        self._ticked, self._lapse = now, now - self._ticked
+        if self._lapse > 3 * TICK and self.gate.still:
             self._grace = (
                 now + TICK
             )  # The samples that this process was too busy to read are fresh.
-        self._ticked = now
         if self._due:
             self._actuate()
         if now > self._grace and (reading := self._link.read(now)):
@@ -67,9 +69,8 @@ class HardwareDriver(Driver):
                 self.publish(reading.state)
 
     def _actuate(self) -> None:
-        now, (state, missing, blind) = time.monotonic(), self._reading
-        targets = self.gate.step(state, now - self._stepped, missing, blind)
-        self._stepped, self._due = now, False
+        state, missing, blind = self._reading
+        targets, self._due = self.gate.step(state, self._lapse, missing, blind), False
         self.report()
         if targets is not None:
             self._link.write(targets)

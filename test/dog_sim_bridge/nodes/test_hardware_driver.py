@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
+from omnidog import msg
 from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import SetBool, Trigger
 
@@ -70,6 +71,18 @@ def test_a_dead_link_stops_it_until_released(fault, on, off, reason):
         robot.run(0.3)
         assert robot.mode == "stopped" and robot.estop(False).success
         robot.assert_stands()
+
+
+def test_it_keeps_pace_with_a_slow_robot():
+    with mocked() as robot:
+        arm(robot)
+        robot.follow(line(10))
+        robot.wait(lambda: robot.pose.x > 0.05, "a walk")
+        robot.set_parameters("mock_robot", {"faults.real_time_factor": 0.2})
+        robot.run(0.6)
+        states = robot.record(msg.RobotState, "robot_state")
+        robot.run(0.2)
+        assert robot.mode == "path" and len(states) == pytest.approx(20, abs=3)
 
 
 def test_a_stall_of_its_own_process_does_not_stop_a_standing_robot():
