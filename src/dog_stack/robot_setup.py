@@ -21,6 +21,9 @@ from dog_stack.tuning import tune, with_top_speed
 from omni_gait.kit import Kit
 from omni_gait.manoeuvres import proportional_policy
 
+_FIRST_SPEED = 1.25
+_SPREAD = 0.07
+"""A short search does best close to the derived settings, starting a little faster than those."""
 _SPEED_SHARES = (1.0, 0.88, 0.76, 0.64, 0.5, 0.35, 0.2)
 _STRESS_SEEDS = range(200_000, 200_008)
 _STRESS_TIME = 25.0
@@ -48,7 +51,8 @@ def set_up(
     """Writes `params.yaml` and `basis.npz` into `folder`."""
     robot, params, basis_file = load_robot(urdf), folder / "params.yaml", folder / "basis.npz"
     check_writable(params)
-    search = tune(Kit.of(robot), "mujoco", generations, workers)
+    start = with_top_speed(Kit.of(robot), _FIRST_SPEED if robot.size != 1 else 1.0)
+    search = tune(start, "mujoco", generations, workers, _SPREAD)
     *_, (tuned, _) = progress(search, "tuning", generations)
     kit = safe_speeds(tuned, workers, progress)
     plan = TrainingPlan(worlds=worlds, manoeuvres=_MANOEUVRES)

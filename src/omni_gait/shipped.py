@@ -29,7 +29,9 @@ def choose_policy(kit: Kit, file: str | Path | None = None) -> Policy | None:
         return None
     if file:
         return Policy.load(Path(file), kit.robot, kit.name)
-    return choose_basis(kit).mean_policy if _is_littledog(kit) else proportional_policy(kit)
+    # The paper's learner is too noisy for its worlds' mean to beat the rule of thumb.
+    learned = kit.name == "default" and _is_littledog(kit)
+    return choose_basis(kit).mean_policy if learned else proportional_policy(kit)
 
 
 def _is_littledog(kit: Kit) -> bool:

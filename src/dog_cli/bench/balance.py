@@ -12,7 +12,7 @@ from dog_model.shapes import CIRCLES
 from omni_gait.kit import Kit
 from omni_gait.manoeuvres import proportional_policy
 from omni_gait.policy import Policy
-from omni_gait.shipped import choose_policy
+from omni_gait.shipped import choose_basis
 
 Table = dict[str, dict[str, Laps]]
 """By centering, then by path."""
@@ -46,7 +46,7 @@ def _table(kit: Kit, seeds: int, workers: int | None) -> tuple[Table, float]:
     learned, robot_times = adapted_policies(kit, seeds, workers)
     centerings: dict[str, Sequence[Policy | None]] = {
         "learned": learned,
-        "shipped": [choose_policy(kit)] * seeds,
+        "shipped": [choose_basis(kit).mean_policy] * seeds,
         "proportional": [proportional_policy(kit)] * seeds,
         "none": [None] * seeds,
     }

@@ -119,8 +119,9 @@ def _draw(findings: Findings, file: Path) -> None:
     for axes, (title, table) in zip(panels, findings.tables.items(), strict=True):
         across, *methods = table[0]
         for method in methods:
+            style = ".:" if "PCA" in method else ".-"  # One PCA lies on top of reduced rank.
             axes.plot(
-                [row[across] for row in table], [row[method] for row in table], ".-", label=method
+                [row[across] for row in table], [row[method] for row in table], style, label=method
             )
         axes.set(title=title, xlabel=across, ylim=(0, 2 * table[0]["simulators' mean"]))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)

@@ -138,7 +138,7 @@ def tune(
 def setup(
     urdf: Annotated[str, typer.Argument(help="The robot's URDF or xacro file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
-    generations: GenerationsOption = 10,
+    generations: GenerationsOption = 6,
     worlds: Annotated[int, typer.Option(min=8, max=100_000, help="For the basis.")] = 20,
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,

@@ -50,14 +50,14 @@ def balance(
 
 @bench.command()
 def reduction(
-    seeds: Seeds = 20,
+    seeds: Seeds = 10,
     engine: Engine = None,
     gait: opt.GaitOption = None,
     plot: Plot = None,
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Error on unseen worlds, against rank and the number of manoeuvres (4 min)."""
+    """Error on unseen worlds, against rank and the number of manoeuvres (2 min)."""
     from dog_cli.bench.reduction import measure_reduction
     from dog_cli.choices import Choices
 
@@ -96,12 +96,12 @@ def robots(
     files: Annotated[
         list[Path] | None, typer.Argument(help="URDF files. [default: four from pybullet_data]")
     ] = None,
-    seeds: Seeds = 5,
+    seeds: Seeds = 3,
     setup: Annotated[bool, typer.Option(help="Also run `omnidog setup` for each.")] = True,
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Other quadrupeds, straight from the URDF and after `omnidog setup` (15 min)."""
+    """Other quadrupeds, straight from the URDF and after `omnidog setup` (10 min)."""
     from dog_cli.bench.robots import measure_robots
 
     measure_robots(files or [], seeds, setup, workers).show(as_json)
