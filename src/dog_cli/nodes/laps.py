@@ -34,7 +34,7 @@ def record_lap(client: Client, nodes: Mapping[str, Any], path: PlanarPath) -> Pa
     return PathRun(path, trace, Outcome.ARRIVED)
 
 
-def finish(client: Client, handle: Any, timeout: float = 120.0) -> Any:
+def finish(client: Client, handle: Any, timeout: float = 600.0) -> Any:
     """A goal's result, once the robot stands. A failure is raised."""
     result = client.outcome(handle, timeout).result
     if result.error_msg:
