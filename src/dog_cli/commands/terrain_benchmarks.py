@@ -23,7 +23,7 @@ def crossing(
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Success and speed on each board, and planning time (8 min a planner for eight boards)."""
+    """Success and speed on each board, and planning time (9 min a planner for eight boards)."""
     from dog_cli.bench.crossing import measure_crossing
 
     planners = ["search", "library"] if planner == "both" else [planner]
