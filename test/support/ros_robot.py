@@ -32,7 +32,13 @@ class Robot(Client):
         """Of the robot's time."""
         end, driver = self.plant.truth().time + seconds, self.nodes.get("sim_driver")
         watchers = driver.watchers if driver else []
-        watchers.append(lambda _: each_tick())
+
+        def watch(truth):
+            each_tick()
+            if truth.time >= end:  # A fast simulator would run far past it before the next look.
+                self.process._end_slice()
+
+        watchers.append(watch)
         self.wait(lambda: self.plant.truth().time >= end, "time to pass", 60)
         watchers.pop()
 

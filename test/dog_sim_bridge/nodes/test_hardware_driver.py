@@ -28,10 +28,14 @@ def test_it_starts_disarmed_rises_from_lying_and_sits_down_again():
         robot.run(0.2)
         assert not commands and robot.plant.truth().position[2] < 0.08
         arm(robot)
+        robot.run(0.3)
+        states = robot.record(msg.RobotState, "robot_state")
+        robot.wait(lambda: len(states) >= 20, "states")
         truth, state = robot.plant.truth(), robot.nodes["hardware_driver"].state
         assert state.position == pytest.approx(truth.position, abs=0.005)
         assert state.position[2] == pytest.approx(robot.node.robot.standing_height, abs=0.01)
-        assert sum(state.foot_forces) == pytest.approx(robot.node.robot.weight, rel=0.3)
+        load = sum(sum(each.foot_forces) for each in states) / len(states)
+        assert load == pytest.approx(robot.node.robot.weight, rel=0.3)
         assert "call sit" in robot.call(SetBool, "arm", data=False).message
         robot.call(Trigger, "sit")
         robot.wait_for_mode("seated")
