@@ -35,7 +35,10 @@ class _Swing:
 
 class TouchdownTimer:
     def __init__(self, window: float = 1.0) -> None:
-        """A swing is judged `window` cycles after it began; at 1, as its feet lift again."""
+        """A swing is judged `window` cycles after it began, or once both feet have landed.
+
+        At the latest, that is as they lift again. A slow link makes every landing late.
+        """
         self._window = window
         self._swings: list[_Swing] = []
         self._phase: float | None = None
@@ -55,7 +58,8 @@ class TouchdownTimer:
         landing = None
         for swing in list(self._swings):
             age = (status.phase - swing.pair / 2) % 1.0
-            if age >= self._window or (lifting and swing.pair == pair):
+            landed = None not in swing.touchdowns
+            if (landed and age >= self._window) or (lifting and swing.pair == pair):
                 self._swings.remove(swing)
                 landing = self._judge(swing)
                 continue

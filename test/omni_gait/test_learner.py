@@ -11,9 +11,9 @@ from robots import littledog
 DOWN, SWING = "#" * 40, "#" + "." * 17 + "#" * 22
 
 
-def landing(front, back, lost=()):
+def landing(front, back, lost=(), window=1.0):
     """Of the first pair, in a cycle of 40 ticks. `#` is contact."""
-    timer = TouchdownTimer()
+    timer = TouchdownTimer(window)
     timer.update(GaitStatus(-TICK), [True] * 4)
     for tick, (fl, br) in enumerate(zip(front + "#", back + "#", strict=True)):
         status = GaitStatus(tick * TICK, True, tick % 40 / 40, 0.45)
@@ -41,6 +41,11 @@ def test_swings_without_evidence_are_not_trusted():
     assert not landing(DOWN, DOWN).trusted
     assert not landing(SWING, SWING, lost=range(15, 22)).trusted
     assert landing(SWING, SWING, lost=range(5, 10)).trusted
+
+
+def test_landings_that_a_slow_link_delays_past_the_window_still_count():
+    late = landing("#" + "." * 35 + "#" * 4, "#" + "." * 33 + "#" * 6, window=0.8)
+    assert late == (0, pytest.approx(0.02), True, True)
 
 
 def test_the_papers_update():

@@ -63,7 +63,9 @@ class Inputs:
         return [self.terrain_file, "--start", *course.start, "--goal", *course.goal]
 
     def _saved(self, path: PlanarPath) -> Path:
-        np.savetxt(self.folder / "path.csv", path.poses, "%.7f", ",", header="x,y,yaw", comments="")
+        np.savetxt(
+            self.folder / "path.csv", path.poses, "%.7f", ",", header="x,y,yaw_rad", comments=""
+        )
         return self.folder / "path.csv"
 
 

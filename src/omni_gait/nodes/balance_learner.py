@@ -29,6 +29,7 @@ from omni_gait.measurement import Measurement
 from omni_gait.node_settings import OnlineSettings
 from omni_gait.nodes.common import LEARNER, declare_kit, follow_gait_settings, status_from_message
 from omni_gait.shipped import choose_basis
+from omni_gait.stamp_pairs import StampPairs
 
 _SWINGS = (10, 60)
 """The least for learn_balance, and the most unless its goal says otherwise."""
@@ -66,7 +67,7 @@ class BalanceLearnerNode(DogNode):
         self.learner, self._learner_kit = self._kit.learner(), self._kit
         self._gait_kit = self._kit
         self._status = GaitStatus()
-        self._contacts: Sequence[bool] = [True] * 4
+        self._feet: StampPairs[GaitStatus, Sequence[bool]] = StampPairs()
         self._odometry = b""
         self._coefficients: Sequence[float] | None = None
         self._fading = 0
@@ -91,13 +92,17 @@ class BalanceLearnerNode(DogNode):
         follow_gait_settings(self, self._on_gait_settings)
 
     def _on_contacts(self, message: msg.FootContacts) -> None:
-        self._contacts = message.contacts
+        stamp = messages.seconds(message.header.stamp)
+        self._learn(self._feet.add_second(stamp, message.contacts))
+
+    def _learn(self, pair: tuple[GaitStatus, Sequence[bool]] | None) -> None:
+        if pair and (self._measure.job or self._adapt.job or not self._online.frozen):
+            self.learner.update(*pair)
 
     def _on_status(self, message: msg.GaitStatus) -> None:
         self._status = status_from_message(message)
         learner = self.learner
-        if self._measure.job or self._adapt.job or not self._online.frozen:
-            learner.update(self._status, self._contacts)
+        self._learn(self._feet.add_first(self._status.time, self._status))
         if self._fading:
             kept, self._fading = 1 - 1 / self._fading, self._fading - 1
             learner.correction = (kept * learner.correction[0], kept * learner.correction[1])
