@@ -47,7 +47,7 @@
     # paper.largest_lag: 0.05
 
     ## The correction's bound. (m; 0 to 0.2; scales)
-    # paper.max_correction: 0.04
+    # paper.max_correction: 0.02
 
     ## Converged once ten cycles move it less than this. (m; 1e-05 to 0.05; scales)
     # paper.tolerance: 0.0005

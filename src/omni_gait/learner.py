@@ -43,7 +43,7 @@ class PaperLearnerSettings(Settings):
     largest_lag: float = setting(
         0.05, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
     )
-    max_correction: float = setting(0.04, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
+    max_correction: float = setting(0.02, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
     tolerance: float = setting(
         0.0005, "m", "Converged once ten cycles move it less than this.", 0.00001, 0.05, scaled=True
     )
