@@ -67,7 +67,7 @@ class Process:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         for node in self.nodes[::-1]:
-            self.remove(node)
+            self.remove(node, drain=False)
         self._executor.shutdown()
         self._timekeeper.destroy_node()
         self._context.try_shutdown()
@@ -93,10 +93,13 @@ class Process:
         node.refuse_unknown_parameters()
         return node
 
-    def remove(self, node: DogNode) -> None:
+    def remove(self, node: DogNode, drain: bool = True) -> None:
+        """`drain` first runs the events queued for it, which would fail once it is gone."""
         self.nodes.remove(node)
-        node.wind_down()
         self._executor.remove_node(node)
+        if drain:
+            self._run_slice()
+        node.wind_down()
         node.destroy_node()
 
     def spin_until(self, done: Callable[[], object], timeout: float = float("inf")) -> bool:
@@ -107,8 +110,7 @@ class Process:
                 raise KeyboardInterrupt
             if time.monotonic() > deadline:
                 return False
-            self._slice = Future()
-            self._executor.spin_until_future_complete(self._slice, _SLICE)
+            self._run_slice()
         return True
 
     def spin(self) -> None:
@@ -117,6 +119,10 @@ class Process:
         self._handlers = dict.fromkeys(self._handlers, signal.SIG_IGN)
         gc.freeze()  # A full collection of all that start-up made would take several ticks.
         self.spin_until(lambda: False)
+
+    def _run_slice(self) -> None:
+        self._slice = Future()
+        self._executor.spin_until_future_complete(self._slice, _SLICE)
 
     def _end_slice(self) -> None:
         if not self._slice.done():
