@@ -10,9 +10,6 @@ RobotOption = Annotated[
     Option("--robot", metavar="URDF", help="A URDF or xacro file. [default: LittleDog]"),
 ]
 EngineOption = Annotated[Literal["pybullet", "mujoco"], Option("--engine", help="The simulator.")]
-SeedOption = Annotated[
-    int, Option("--seed", min=0, help="The world: 0 is the perfect robot, others have errors.")
-]
 GaitOption = Annotated[
     Literal["default", "paper"] | None, Option("--gait", help="The gait and its follower.")
 ]

@@ -15,8 +15,8 @@ from omni_gait.policy import Offset, Policy
 from omni_gait.speed_limits import SpeedLimits, usable_spread
 from omni_gait.tipping import Tipping
 from omni_gait.trot_settings import TrotSettings
+from omni_gait.velocity_stream import STILL
 
-_STILL = BodyVelocity()
 _STUMBLING_SPEED = 0.6
 """The share of its top speed that it keeps to after a stumble."""
 _STUMBLING_REACH = 0.2
@@ -34,9 +34,9 @@ class Trot(Gait[TrotSettings]):
         self._take_up_settings()
         self._feet = [[x, y] for x, y, _ in robot.stance]
         self._height = robot.standing_height + float(robot.center_of_mass(robot.standing_joints)[2])
-        self._velocity = _STILL
+        self._velocity = STILL
         self._clock = 0.0
-        self._recent_velocities = deque([(self._clock, _STILL)])
+        self._recent_velocities = deque([(self._clock, STILL)])
         self._acceleration = (0.0, 0.0)
         self._tipping = Tipping()
         self._rise = self._veer = 0.0
@@ -60,7 +60,7 @@ class Trot(Gait[TrotSettings]):
             self._tipping.rest(state)
             self._take_up_settings()
         goal = self.limits.scaled(command, 1 - (1 - _STUMBLING_SPEED) * self._tipping.stumble)
-        if goal != _STILL:
+        if goal != STILL:
             self._settled_pairs = 0
             if not self._stepping:
                 self._stepping, self._settling = True, False
@@ -124,7 +124,7 @@ class Trot(Gait[TrotSettings]):
 
     def _change_pairs(self, goal: BodyVelocity) -> None:
         """At rest, each pair steps once more, into the stance; then the trot ends."""
-        at_rest = goal == _STILL and self._velocity == _STILL
+        at_rest = goal == STILL and self._velocity == STILL
         self._settled_pairs = self._settled_pairs + 1 if self._settling and at_rest else 0
         self._settling = at_rest
         self._pair, self._half_cycle = 1 - self._pair, self._half_cycle - 1.0
