@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dog_cli.robot_options import node_values
+from dog_cli.option_values import node_values
 from dog_model.robot import load_robot
 from dog_model.shared_settings import SharedSettings
 from dog_sim_bridge.driver_settings import SimSettings
@@ -54,6 +54,4 @@ class Choices:
         return choose_basis(self.kit, self.basis_file)
 
     def policy(self) -> Policy | None:
-        if self.basis_file and not self.policy_file:
-            return self.basis().mean_policy
-        return choose_policy(self.kit, self.policy_file)
+        return choose_policy(self.kit, self.policy_file, self.basis_file)

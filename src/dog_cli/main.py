@@ -1,13 +1,13 @@
 """The `omnidog` command: mounts every command, and turns failures into exit statuses."""
 
+import os
 import pkgutil
-import sys
 from importlib import import_module
 
 import typer
 
 from dog_cli import commands
-from dog_model.errors import InputError, RobotError
+from dog_model.errors import exit_on_failure
 
 
 def build_app() -> typer.Typer:
@@ -30,8 +30,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    try:
+    # Only nodes on this machine are found, unless the user has said otherwise.
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    with exit_on_failure():
         build_app()(prog_name="omnidog")
-    except (InputError, RobotError) as error:
-        print(f"omnidog: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)

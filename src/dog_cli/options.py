@@ -1,18 +1,23 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
+
+from dog_model.kinds import EngineName, GaitName
 
 RobotOption = Annotated[
     str | None,
     Option("--robot", metavar="URDF", help="A URDF or xacro file. [default: LittleDog]"),
 ]
-EngineOption = Annotated[Literal["pybullet", "mujoco"], Option("--engine", help="The simulator.")]
-GaitOption = Annotated[
-    Literal["default", "paper"] | None, Option("--gait", help="The gait and its follower.")
+EngineOption = Annotated[EngineName | None, Option(help="The simulator. [default: pybullet]")]
+SeedOption = Annotated[
+    int | None, Option(min=0, help="The world: 0 is the perfect robot, others have errors.")
 ]
+NamespaceOption = Annotated[str, Option(help="For every node and topic.")]
+TrainingEngineOption = Annotated[EngineName, Option("--engine", help="The simulator.")]
+GaitOption = Annotated[GaitName | None, Option("--gait", help="The gait and its follower.")]
 PolicyOption = Annotated[
     str | None,
     Option("--policy", metavar="FILE|none", help="The balance policy. [default: the shipped one]"),

@@ -4,9 +4,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Timer
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from dog_cli.robot_options import node_values
+from dog_cli.option_values import node_values
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map
@@ -14,12 +14,12 @@ from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
 from dog_model.robot import Robot, load_robot
 from dog_model.shared_settings import SharedSettings
-from dog_model.state import LEGS, Pose2D, Vector3
+from dog_model.state import Pose2D, Vector3
 from dog_sim_bridge.driver_settings import SimSettings
 from gait_library.courses import Course
 from gait_library.generator import KINDS, generate
 from gait_library.node_settings import LibrarySettings
-from gait_library.plan import Plan, check_on_map
+from gait_library.plan import check_on_map
 from gait_library.settings import CrawlSettings, PlannerSettings
 
 if TYPE_CHECKING:
@@ -122,7 +122,3 @@ def _pose(name: str, given: Vector3 | None, default: Pose2D | None, ground: Heig
 
 def _note(text: str) -> None:
     print(f"omnidog: {text}", file=sys.stderr)
-
-
-def step_rows(plan: Plan) -> list[dict[str, Any]]:
-    return [{**step._asdict(), "foot": LEGS[step.foot]} for step in plan.steps]

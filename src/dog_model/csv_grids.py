@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
-from dog_model.grids import Array, Grid, check_cells
-from dog_model.height_map import MAX_CELLS
+from dog_model.grids import Grid
+from dog_model.height_map import MAX_CELLS, check_cells
 from dog_model.table import Table, parse_number
 
 

@@ -1,5 +1,9 @@
 """The two ways in which a request fails."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """The request was wrong. The message names the file, the place and the cause."""
@@ -7,3 +11,22 @@ class InputError(ValueError):
 
 class RobotError(RuntimeError):
     """The request was sound, but the robot or the planner could not carry it out."""
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Puts a file's name, or a place, before the message of an `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None
+
+
+@contextmanager
+def exit_on_failure() -> Iterator[None]:
+    """Round a whole program: one message, no traceback, and the exit status 2 or 1."""
+    try:
+        yield
+    except (InputError, RobotError) as error:
+        print(f"omnidog: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

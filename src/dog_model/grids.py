@@ -9,19 +9,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dog_model.archive import read_arrays
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.files import MEGABYTE, read_bytes
-from dog_model.height_map import MAX_CELLS
+from dog_model.height_map import check_cells
 from dog_model.table import Table
 
 MAX_BYTES = 250 * MEGABYTE
 FORMAT_VERSION = 1
 """Of the `.npz` files that omnidog writes."""
-
-Array = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -34,11 +32,6 @@ class Grid:
     white: int | None = None
     """An image's largest possible value."""
     table: Table | None = None
-
-
-def check_cells(count: int) -> None:
-    if count > MAX_CELLS:
-        raise InputError(f"the map has {count} cells; the limit is {MAX_CELLS}")
 
 
 def read_npz(file: Path) -> Grid:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 
 MAX_CELLS = 25_000_000
@@ -14,7 +15,7 @@ MAX_CELLS = 25_000_000
 class HeightMap:
     """Ground heights in the map frame. NaN is unknown; off the map there is no ground."""
 
-    heights: NDArray[np.float64]
+    heights: Array
     """m. Rows follow y and columns follow x, both ascending."""
     origin: tuple[float, float]
     """x and y, m, of `heights[0, 0]`."""
@@ -24,8 +25,7 @@ class HeightMap:
     def __post_init__(self) -> None:
         if self.heights.ndim != 2 or min(self.heights.shape) < 2:
             raise InputError(f"a height map needs at least 2 x 2 cells, not {self.heights.shape}")
-        if self.heights.size > MAX_CELLS:
-            raise InputError(f"the map has {self.heights.size} cells; the limit is {MAX_CELLS}")
+        check_cells(self.heights.size)
         if not (np.isfinite([*self.origin, *self.cell]).all() and min(self.cell) > 0):
             raise InputError("a height map needs a finite origin and a positive cell size")
         if np.isinf(self.heights).any():
@@ -34,16 +34,16 @@ class HeightMap:
             raise InputError("every cell of the map is unknown (NaN)")
 
     @property
-    def x(self) -> NDArray[np.float64]:
+    def x(self) -> Array:
         """Where each column lies, m."""
         return self.origin[0] + self.cell[0] * np.arange(self.heights.shape[1], dtype=float)
 
     @property
-    def y(self) -> NDArray[np.float64]:
+    def y(self) -> Array:
         """Where each row lies, m."""
         return self.origin[1] + self.cell[1] * np.arange(self.heights.shape[0], dtype=float)
 
-    def height_at(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
+    def height_at(self, x: ArrayLike, y: ArrayLike) -> Array:
         """Bilinear heights, m; NaN next to an unknown cell and off the map."""
         from scipy.ndimage import map_coordinates
 
@@ -53,5 +53,10 @@ class HeightMap:
         )
         # Rounding keeps a sample on the map's very edge from falling off it.
         indices = np.round([row.ravel(), column.ravel()], 6)
-        found: NDArray[np.float64] = map_coordinates(self.heights, indices, order=1, cval=np.nan)
+        found: Array = map_coordinates(self.heights, indices, order=1, cval=np.nan)
         return found.reshape(row.shape)
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(f"the map has {count} cells; the limit is {MAX_CELLS}")

@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.kinematics import Leg
 from dog_model.rotations import rpy_matrix
 from dog_model.skeleton import Limb
 from dog_model.state import Vector3, wrap_angle
-from dog_model.urdf import Array, Joint
+from dog_model.urdf import Joint
 
 _AXIS_TOLERANCE = 0.02
 """rad. Files often write π/2 as 1.57."""

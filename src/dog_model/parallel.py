@@ -1,7 +1,7 @@
 """Runs independent jobs on every core or on a Dask cluster, and keeps each finished result."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +14,27 @@ from dog_model.files import atomic_write
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+
+Progress = Callable[[Iterable[Any], str, int], Iterator[Any]]
+"""Passes items through while showing a label and the share of a total."""
+
+
+def no_progress(items: Iterable[Any], label: str, total: int) -> Iterator[Any]:
+    return iter(items)
+
+
+def in_order(
+    results: Iterable[tuple[int, Result]], count: int, label: str, progress: Progress
+) -> list[Result]:
+    """Waits for all the `count` results of `run_jobs` or `run_resumable`."""
+    found = dict(progress(results, label, count))
+    return [found[index] for index in range(count)]
+
+
+def work_folder(out: Path) -> Path:
+    """Where the finished jobs wait until the file `out` is written."""
+    return out.with_name(f"{out.name}.work")
 
 
 def run_jobs(

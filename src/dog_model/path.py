@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from dog_model.arrays import Array, running_total
 from dog_model.errors import InputError
 from dog_model.state import Pose2D
 
@@ -25,7 +26,7 @@ _CORNER = 0.6
 class PlanarPath:
     """A linear spline. Between two poses the heading turns the short way round."""
 
-    poses: NDArray[np.float64]
+    poses: Array
     """(n, 3): x and y, m, and the unwrapped heading, rad."""
 
     @classmethod
@@ -57,15 +58,18 @@ class PlanarPath:
         return Pose2D(*self.poses[-1].tolist())
 
     @property
-    def distances(self) -> NDArray[np.float64]:
+    def distances(self) -> Array:
         """How far along the path each pose lies, m."""
-        steps = np.hypot(*np.diff(self.poses[:, :2], axis=0).T)
-        return np.concatenate([[0.0], np.cumsum(steps)])
+        return running_total(np.hypot(*np.diff(self.poses[:, :2], axis=0).T))
 
     @property
     def length(self) -> float:
         """m."""
         return float(self.distances[-1])
+
+    def repeated(self, laps: int) -> "PlanarPath":
+        poses = np.tile(self.poses, (laps, 1))
+        return PlanarPath.through(poses[:, :2], poses[:, 2])
 
     def placed(self, origin: Pose2D) -> "PlanarPath":
         """This path, given in a frame that stands at `origin`, in that frame's parent."""
@@ -75,7 +79,7 @@ class PlanarPath:
         )
 
 
-def thinned(points: NDArray[np.float64], gap: float) -> list[int]:
+def thinned(points: Array, gap: float) -> list[int]:
     """The indices of the first and the last point, and of those between that lie `gap` apart."""
     rows, kept = points.tolist(), [0]
     for index, row in enumerate(rows):
@@ -84,7 +88,7 @@ def thinned(points: NDArray[np.float64], gap: float) -> list[int]:
     return [*(kept[:-1] or [0]), len(rows) - 1]
 
 
-def _facing_along(xy: NDArray[np.float64]) -> NDArray[np.float64]:
+def _facing_along(xy: Array) -> Array:
     """Poses for the points. A corner gets two: one that arrives, and one that leaves."""
     anchors = np.array(thinned(xy, _CHORD))
     chords = np.diff(xy[anchors], axis=0)

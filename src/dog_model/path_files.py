@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.columns import ANGLES, Column, find_column
-from dog_model.errors import InputError
+from dog_model.errors import InputError, naming
 from dog_model.path import MAX_COORDINATE, MAX_POINTS, PlanarPath
 from dog_model.shapes import SHAPES
 from dog_model.table import Table, split
 from dog_model.table_files import read_table
-from dog_model.text_files import MAX_YAML_BYTES, flatten, naming, parse_yaml, read_text
+from dog_model.text_files import MAX_YAML_BYTES, flatten, parse_yaml, read_text
 
 _TUM = ("timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw")
 _LIST_KEYS = ("path", "poses", "points", "waypoints")
@@ -27,8 +27,6 @@ _HEADING_WORD = re.compile(
 )
 _RATE_WORD = re.compile(r"rate|vel|dot|acc|speed|steer|\bs\b|ps\b")
 _DEGREES = re.compile(r"(?i)(?<![a-z])deg(rees?|s)?\b|°")
-
-Array = NDArray[np.float64]
 
 
 def load_path(name_or_file: str | Path) -> PlanarPath:

@@ -41,6 +41,10 @@ class TrueState:
         return Pose2D(self.position[0], self.position[1], self.rpy[2])
 
 
+Watcher = Callable[[TrueState], None]
+"""Is shown the true state at every tick."""
+
+
 class SimulatedPlant(Plant, Protocol):
     """A plant whose true state can be seen and whose load can be changed."""
 

@@ -9,13 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.kinematics import Leg, leg_fk, leg_ik, plane_to_body
 from dog_model.leg_geometry import measure_leg, vector3
+from dog_model.rigid import Link, lump
 from dog_model.rotations import axis_matrix
-from dog_model.skeleton import Limb, find_skeleton, lump, shape_points
+from dog_model.skeleton import Limb, find_skeleton
 from dog_model.state import GRAVITY, LEGS, Vector3
-from dog_model.urdf import Array, Joint, Link, Urdf, read_urdf
+from dog_model.urdf import Joint, Urdf, read_urdf
 
 LITTLEDOG = Path(__file__).parent / "robots" / "littledog.urdf"
 
@@ -137,7 +139,7 @@ class Robot:
     def body_box(self) -> tuple[Vector3, Vector3]:
         """The lowest and the highest corner of a box round the body and hips, m."""
         points = np.vstack(
-            [[leg.origin for leg in self.legs], *map(shape_points, self.body.shapes)]
+            [[leg.origin for leg in self.legs], *(shape.points for shape in self.body.shapes)]
         )
         return vector3(points.min(axis=0)), vector3(points.max(axis=0))
 

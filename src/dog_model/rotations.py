@@ -3,15 +3,15 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.state import Vector3
 
 Quaternion = tuple[float, float, float, float]
 """x, y, z, w."""
 
 
-def rpy_matrix(roll: float, pitch: float, yaw: float) -> NDArray[np.float64]:
+def rpy_matrix(roll: float, pitch: float, yaw: float) -> Array:
     """The rotation that takes a vector in the turned frame to its parent's."""
     cr, sr = math.cos(roll), math.sin(roll)
     cp, sp = math.cos(pitch), math.sin(pitch)
@@ -25,7 +25,7 @@ def rpy_matrix(roll: float, pitch: float, yaw: float) -> NDArray[np.float64]:
     )
 
 
-def matrix_rpy(matrix: NDArray[np.float64]) -> Vector3:
+def matrix_rpy(matrix: Array) -> Vector3:
     """The angles of a rotation matrix. At a pitch of ±π/2, roll takes up what yaw leaves."""
     yaw = math.atan2(matrix[1, 0], matrix[0, 0])
     unyawed = rpy_matrix(0.0, 0.0, -yaw) @ matrix
@@ -68,7 +68,7 @@ def small_turn(before: Quaternion, after: Quaternion) -> Vector3:
     )
 
 
-def axis_matrix(axis: NDArray[np.float64], angle: float) -> NDArray[np.float64]:
+def axis_matrix(axis: Array, angle: float) -> Array:
     """The rotation by `angle` about a unit `axis` (Rodrigues' formula)."""
     x, y, z = axis
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal, get_origin
 from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
-from dog_model.errors import InputError
+from dog_model.errors import InputError, naming
 from dog_model.files import MEGABYTE, atomic_write
-from dog_model.settings import Settings
+from dog_model.settings import Settings, Values
 from dog_model.table import THOUSANDS
-from dog_model.text_files import dump_yaml, flatten, naming, parse_yaml, read_text
+from dog_model.text_files import dump_yaml, flatten, parse_yaml, read_text
 
 MAX_BYTES = MEGABYTE
 
@@ -22,9 +22,6 @@ _SHARED = "/**"
 """The section of settings that every node has."""
 _EVERY_NODE = ("**", "*")
 _RCLPY_PARAMETER = re.compile(r"use_sim_time|start_type_description_service|qos_overrides\..*")
-
-Values = dict[str, dict[str, Any]]
-"""By `Settings.section`, then by name."""
 
 
 def read_settings(

@@ -1,7 +1,8 @@
 """The settings that all of a robot's nodes must agree on."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar
 
+from dog_model.kinds import GaitName
 from dog_model.settings import Settings, setting
 
 
@@ -9,6 +10,6 @@ class SharedSettings(Settings):
     section: ClassVar[str] = "/**"
 
     robot: str = setting("", "", "A URDF or xacro file; empty for LittleDog.")
-    gait: Literal["default", "paper"] = setting("default", "", "The trot: default or paper.")
+    gait: GaitName = setting("default", "", "The trot: default or paper.")
     basis: str = setting("", "", "A basis file from train or setup; empty for the shipped one.")
     frame_prefix: str = setting("", "", "Goes before every frame but map, to tell robots apart.")

@@ -3,12 +3,13 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from itertools import product
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
-from dog_model.urdf import Array, Joint, Link, Shape, Urdf
+from dog_model.rigid import Link, Shape, lump
+from dog_model.urdf import Joint, Urdf
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,40 +39,6 @@ def find_skeleton(urdf: Urdf) -> tuple[Link, list[Limb]]:
         if segment.mass <= 0:
             raise InputError(f"link {segment.name} has no mass; give it an <inertial>")
     return body, _in_leg_order(limbs)
-
-
-def shape_points(shape: Shape) -> Array:
-    """Points in the link's frame, m, whose convex hull is close to the shape."""
-    if shape.kind == "mesh":
-        import trimesh
-
-        if shape.mesh is None or not shape.mesh.is_file():
-            raise InputError(f"the collision mesh {shape.mesh} was not found")
-        try:
-            points = trimesh.load_mesh(shape.mesh).convex_hull.vertices * shape.size
-        except Exception as error:  # Each of trimesh's loaders fails in its own way.
-            raise InputError(f"the collision mesh {shape.mesh} is unreadable: {error}") from None
-    elif shape.kind == "box":
-        points = np.array(list(product((-0.5, 0.5), repeat=3))) * shape.size
-    else:
-        radius, length = shape.size[0], sum(shape.size[1:])
-        cap = 0.0 if shape.kind == "cylinder" else radius
-        ball = np.vstack([np.eye(3), -np.eye(3)]) * (radius, radius, cap)
-        points = np.vstack([ball + np.array([0, 0, end * length]) for end in (-0.5, 0.5)])
-    return np.asarray(points @ shape.pose[:3, :3].T + shape.pose[:3, 3])
-
-
-def lump(name: str, parts: list[tuple[Link, Array]]) -> Link:
-    """One rigid link from several, each with its 4 x 4 pose in the new link's frame."""
-    mass = sum(link.mass for link, _ in parts)
-    centers = [pose[:3, :3] @ link.center + pose[:3, 3] for link, pose in parts]
-    center = np.array([link.mass for link, _ in parts]) @ np.array(centers) / (mass or 1.0)
-    inertia = np.zeros((3, 3))
-    for (link, pose), arm in zip(parts, centers - center, strict=True):
-        inertia += pose[:3, :3] @ link.inertia @ pose[:3, :3].T
-        inertia += link.mass * (arm @ arm * np.eye(3) - np.outer(arm, arm))
-    shapes = [replace(s, pose=pose @ s.pose) for link, pose in parts for s in link.shapes]
-    return Link(name, mass, center, inertia, tuple(shapes))
 
 
 def _root(urdf: Urdf) -> str:
@@ -145,7 +112,7 @@ def _foot(shin: Link, origins: list[Array]) -> tuple[Array, float, Shape | None]
         ball = max(balls, key=lambda shape: math.hypot(*shape.pose[:3, 3]))
         if math.hypot(*ball.pose[:3, 3]) > max(2 * ball.size[0], 0.8 * math.hypot(*tip)):
             return ball.pose[:3, 3], ball.size[0], ball
-    points = np.vstack([tip, *map(shape_points, shin.shapes)])
+    points = np.vstack([tip, *(shape.points for shape in shin.shapes)])
     reach = np.linalg.norm(points, axis=1)
     if reach.max() == 0:
         raise InputError(f"link {shin.name} has no foot; fix a link or a collision to its tip")

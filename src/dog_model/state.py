@@ -8,6 +8,9 @@ from typing import NamedTuple
 TICK = 0.01
 """The control period, s."""
 
+LONGEST_TICK = 3 * TICK
+"""After a gap in the state, a gait goes on from where it was, by no more than this, s."""
+
 GRAVITY = 9.81
 """m/s²."""
 
@@ -18,6 +21,7 @@ FALL_TILT = 1.0
 """Roll or pitch, rad, past which the robot has fallen."""
 
 Vector3 = tuple[float, float, float]
+ZERO: Vector3 = (0.0, 0.0, 0.0)
 
 
 class Pose2D(NamedTuple):
@@ -34,6 +38,9 @@ class BodyVelocity(NamedTuple):
     x: float = 0.0
     y: float = 0.0
     yaw: float = 0.0
+
+
+STILL = BodyVelocity()
 
 
 @dataclass(slots=True)

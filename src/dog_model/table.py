@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.columns import LENGTHS, Column, find_column
 from dog_model.errors import InputError
 
@@ -70,7 +70,7 @@ class Table:
     def cells(self, row: int) -> list[str]:
         return split(self.rows[row], self.separator)
 
-    def numbers(self, wanted: Sequence[int]) -> NDArray[np.float64]:
+    def numbers(self, wanted: Sequence[int]) -> Array:
         """(rows, wanted columns), with NaN for missing values."""
         values, marks = array("d"), _DecimalMarks()
         width = len(self.columns or self.cells(0))
@@ -87,7 +87,7 @@ class Table:
         marks.check(self)
         return np.frombuffer(values).reshape(-1, len(wanted))
 
-    def lengths(self, quantities: Sequence[str]) -> NDArray[np.float64]:
+    def lengths(self, quantities: Sequence[str]) -> Array:
         """(rows, quantities), m."""
         places = [find_column(self.columns, quantity) for quantity in quantities]
         wanted = [place for place in places if place is not None]
@@ -106,7 +106,7 @@ class Table:
         if noted := _OTHER_LENGTH_UNIT.search(self.notes):
             raise InputError(f"a comment says {noted[0]!r}; {remedy}")
 
-    def require_finite(self, values: NDArray[np.float64], what: str) -> None:
+    def require_finite(self, values: Array, what: str) -> None:
         usable = np.isfinite(values).reshape(len(values), -1).all(axis=1)
         if not usable.all():
             place = self.place(int(np.argmin(usable)))

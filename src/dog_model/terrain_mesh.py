@@ -5,12 +5,13 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.height_map import HeightMap
 
 _LOW_COLOR, _HIGH_COLOR = np.array([0.85, 0.82, 0.72]), np.array([0.55, 0.33, 0.15])
 
 
-def thinned(terrain: HeightMap, most_cells: int) -> HeightMap:
+def coarsened(terrain: HeightMap, most_cells: int) -> HeightMap:
     """Every n-th row and column, so that about `most_cells` remain at most."""
     rows, columns = terrain.heights.shape
     stride = math.ceil(math.sqrt(rows * columns / most_cells))
@@ -25,7 +26,7 @@ def thinned(terrain: HeightMap, most_cells: int) -> HeightMap:
     )
 
 
-def triangulate(terrain: HeightMap) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+def triangulate(terrain: HeightMap) -> tuple[Array, NDArray[np.intp]]:
     """(n, 3) vertices, m, and (m, 3) faces that look upward. Unknown cells are holes."""
     vertices = np.stack([*np.meshgrid(terrain.x, terrain.y), terrain.heights], -1).reshape(-1, 3)
     columns = terrain.heights.shape[1]
@@ -35,7 +36,7 @@ def triangulate(terrain: HeightMap) -> tuple[NDArray[np.float64], NDArray[np.int
     return vertices[known], (np.cumsum(known) - 1)[faces[known[faces].all(axis=1)]]
 
 
-def height_colors(heights: NDArray[np.float64]) -> NDArray[np.float64]:
+def height_colors(heights: Array) -> Array:
     """Red, green and blue from 0 to 1 for each height: pale below, brown above."""
     share = (heights - heights.min()) / max(np.ptp(heights), 0.01)
     return np.asarray(_LOW_COLOR + share[:, None] * (_HIGH_COLOR - _LOW_COLOR))

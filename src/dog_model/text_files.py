@@ -1,8 +1,6 @@
 """Users' text and YAML files, read within limits."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +12,6 @@ from dog_model.files import MEGABYTE, read_bytes
 MAX_YAML_BYTES = 20 * MEGABYTE
 MAX_YAML_VALUES = 500_000
 MAX_YAML_DEPTH = 20
-
-
-@contextmanager
-def naming(source: object) -> Iterator[None]:
-    """Puts the file's name before the message of an `InputError`."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None
 
 
 def read_text(file: Path, max_bytes: int) -> str:

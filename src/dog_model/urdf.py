@@ -8,41 +8,15 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dog_model.errors import InputError
+from dog_model.arrays import Array
+from dog_model.errors import InputError, naming
 from dog_model.files import MEGABYTE, read_bytes
+from dog_model.rigid import Link, Mesh, Shape
 from dog_model.rotations import rpy_matrix
 
 MAX_BYTES = 10 * MEGABYTE
 MAX_LINKS = 1000
-
-Array = NDArray[np.float64]
-
-
-@dataclass(frozen=True, eq=False)
-class Shape:
-    """A collision shape. Cylinders and capsules lie along their z axis."""
-
-    kind: str
-    """box, sphere, cylinder, capsule or mesh."""
-    size: tuple[float, ...]
-    """m: a box's sides, a radius, a radius and a length; or a mesh's scale."""
-    pose: Array
-    """4 x 4, in its link's frame."""
-    mesh: Path | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Link:
-    name: str
-    mass: float
-    """kg."""
-    center: Array
-    """The centre of mass in the link's frame, m."""
-    inertia: Array
-    """About the centre of mass, along the link's axes, kg m²."""
-    shapes: tuple[Shape, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +52,16 @@ def read_urdf(file: Path) -> Urdf:
         raise InputError(f"the top element is <{root.tag}>, not <robot>")
     if len(root.findall("link")) > MAX_LINKS:
         raise InputError(f"more than {MAX_LINKS} links")
-    for mesh in root.iterfind("link//mesh"):
-        if found := _find_mesh(mesh.get("filename", ""), file.resolve().parent):
-            mesh.set("filename", f"file://{found}")
+    meshes: dict[str, Mesh] = {}
+    for element in root.iterfind("link//mesh"):
+        address = element.get("filename", "")
+        found = _find_mesh(address, file.resolve().parent)
+        element.set("filename", name := f"file://{found}" if found else address)
+        meshes.setdefault(name, Mesh(address, found))
+    links = (_link(element, meshes) for element in root.iterfind("link"))
     return Urdf(
         name=root.get("name", file.stem),
-        links={link.name: link for link in map(_link, root.iterfind("link"))},
+        links={link.name: link for link in links},
         joints=tuple(map(_joint, root.iterfind("joint"))),
         text=ElementTree.tostring(root, encoding="unicode"),
     )
@@ -125,15 +103,23 @@ def _package_folders(package: str, near: Path) -> list[Path]:
     candidates = [
         *(folder / package for folder in around),
         *(Path(prefix, "share", package) for prefix in prefixes),
-        *(folder for folder in around if (folder / "package.xml").is_file()),
+        *(folder for folder in around if _is_package(folder, package)),
     ]
     return [folder for folder in candidates if folder.is_dir()]
+
+
+def _is_package(folder: Path, package: str) -> bool:
+    """A clone's folder need not have its package's name."""
+    manifest = folder / "package.xml"
+    return manifest.is_file() and f"<name>{package}</name>".encode() in manifest.read_bytes()
 
 
 def _find_mesh(address: str, near: Path) -> Path | None:
     if address.startswith("package://"):
         package, _, inside = address.removeprefix("package://").partition("/")
-        candidates = [f / inside for f in (*_package_folders(package, near), near, near.parent)]
+        # A description that was copied out of its package often keeps the old addresses.
+        folders = (*_package_folders(package, near), near, *near.parents)
+        candidates = [folder / inside for folder in folders]
     else:
         candidates = [near / address.removeprefix("file://")]
     return next((file.resolve() for file in candidates if file.is_file()), None)
@@ -158,9 +144,9 @@ def _pose(owner: Element, path: str = "origin") -> Array:
     return pose
 
 
-def _link(element: Element) -> Link:
+def _link(element: Element, meshes: dict[str, Mesh]) -> Link:
     name = element.get("name", "")
-    try:
+    with naming(f"link {name}"):
         frame = _pose(element, "inertial/origin")
         xx, yy, zz, xy, xz, yz = (
             _numbers(element, "inertial/inertia", part, "0")[0]
@@ -170,13 +156,11 @@ def _link(element: Element) -> Link:
         mass = float(_numbers(element, "inertial/mass", "value", "0")[0])
         if mass < 0:
             raise InputError("its mass is negative")
-        shapes = tuple(map(_shape, element.iterfind("collision")))
-    except InputError as error:
-        raise InputError(f"link {name}: {error}") from None
+        shapes = tuple(_shape(each, meshes) for each in element.iterfind("collision"))
     return Link(name, mass, frame[:3, 3], frame[:3, :3] @ inertia @ frame[:3, :3].T, shapes)
 
 
-def _shape(collision: Element) -> Shape:
+def _shape(collision: Element, meshes: dict[str, Mesh]) -> Shape:
     geometry = collision.find("geometry/*")
     kind = "nothing" if geometry is None else geometry.tag
     sizes = {
@@ -191,13 +175,13 @@ def _shape(collision: Element) -> Shape:
     size = np.concatenate([_numbers(collision, f"geometry/{kind}", *s) for s in sizes[kind]])
     if kind != "mesh" and size.min() <= 0:
         raise InputError(f"a collision {kind} has no size")
-    mesh = Path(geometry.get("filename", "").removeprefix("file://")) if kind == "mesh" else None
+    mesh = meshes[geometry.get("filename", "")] if kind == "mesh" else None
     return Shape(kind, tuple(size.tolist()), _pose(collision), mesh)
 
 
 def _joint(element: Element) -> Joint:
     name, kind = element.get("name", ""), element.get("type")
-    try:
+    with naming(f"joint {name}"):
         parent, child = element.find("parent"), element.find("child")
         if parent is None or child is None:
             raise InputError("it needs a parent and a child")
@@ -215,8 +199,6 @@ def _joint(element: Element) -> Joint:
             float(_numbers(element, "limit", part, "0")[0])
             for part in ("lower", "upper", "effort", "velocity")
         )
-    except InputError as error:
-        raise InputError(f"joint {name}: {error}") from None
     if kind == "continuous" or lower >= upper:
         lower, upper = -math.inf, math.inf
     return Joint(*ends, axis / np.linalg.norm(axis), lower, upper, effort, velocity)

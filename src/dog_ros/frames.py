@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 from geometry_msgs.msg import Transform
-from numpy.typing import NDArray
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from tf2_msgs.msg import TFMessage
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.rotations import matrix_rpy, rpy_matrix
 from dog_model.state import Pose2D, RobotState, rotate
@@ -57,7 +57,7 @@ class Frames:
         frame = frame.lstrip("/")
         return frame if frame in self._ancestors(self._odom) else self._odom
 
-    def _ancestors(self, frame: str) -> dict[str, NDArray[np.float64]]:
+    def _ancestors(self, frame: str) -> dict[str, Array]:
         """The frame's pose in itself and in each frame above it."""
         poses = {frame: np.eye(4)}
         while frame in self._parents and self._parents[frame][0] not in poses:

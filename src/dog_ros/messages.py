@@ -15,10 +15,8 @@ from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.rotations import quaternion_rpy, rpy_quaternion
-from dog_model.state import BodyVelocity, Pose2D, RobotState, rotate
+from dog_model.state import ZERO, BodyVelocity, Pose2D, RobotState, rotate
 from dog_model.state import Vector3 as Triple
-
-_ZERO = (0.0, 0.0, 0.0)
 
 
 def seconds(stamp: Time) -> float:
@@ -44,7 +42,7 @@ def rpy(rotation: Quaternion) -> Triple:
     x, y, z, w = rotation.x, rotation.y, rotation.z, rotation.w
     if not math.isfinite(length := math.hypot(x, y, z, w)):
         return math.nan, math.nan, math.nan
-    return quaternion_rpy(x / length, y / length, z / length, w / length) if length else _ZERO
+    return quaternion_rpy(x / length, y / length, z / length, w / length) if length else ZERO
 
 
 def set_rpy(rotation: Quaternion, angles: Sequence[float]) -> None:
@@ -122,7 +120,7 @@ def state_from_odometry(odometry: Odometry) -> RobotState:
         xyz(odometry.pose.pose.position),
         angles,
         (*rotate(forward, left, angles[2]), up),
-        *(_ZERO, _ZERO, (), (), ()),
+        *(ZERO, ZERO, (), (), ()),
     )
 
 

@@ -20,7 +20,7 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
 from rclpy.validate_namespace import validate_namespace
 
-from dog_model.errors import InputError, RobotError
+from dog_model.errors import InputError, exit_on_failure
 from dog_ros.node import DogNode
 
 NodeT = TypeVar("NodeT", bound=DogNode)
@@ -134,10 +134,6 @@ class Process:
 
 def run_node(node_type: Callable[..., DogNode]) -> None:
     """The whole of a node's executable."""
-    try:
-        with suppress(KeyboardInterrupt), Process(sys.argv) as process:
-            process.add(node_type)
-            process.spin()
-    except (InputError, RobotError) as error:
-        print(f"omnidog: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+    with exit_on_failure(), suppress(KeyboardInterrupt), Process(sys.argv) as process:
+        process.add(node_type)
+        process.spin()

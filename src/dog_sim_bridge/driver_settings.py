@@ -2,8 +2,14 @@
 
 from typing import ClassVar, Literal
 
+from dog_model.kinds import EngineName
 from dog_model.settings import Settings, setting
+from dog_sim_bridge.estimation import PRESS, RELEASE
 from dog_sim_bridge.gate import GateSettings
+
+CommandType = Literal["position_controller", "trajectory", "joint_state"]
+PoseSource = Literal["mocap", "odometry", "legs"]
+ContactSource = Literal["force", "bool", "none"]
 
 
 class DriverSettings(Settings):
@@ -17,7 +23,7 @@ class DriverSettings(Settings):
 class SimSettings(DriverSettings):
     section: ClassVar[str] = "sim_driver"
 
-    engine: Literal["pybullet", "mujoco"] = setting("pybullet", "", "pybullet or mujoco.")
+    engine: EngineName = setting("pybullet", "", "pybullet or mujoco.")
     seed: int = setting(0, "", "The world: 0 is the perfect robot, others have errors.", 0)
     start_x: float = setting(0.0, "m", "Where the robot starts.", -1e8, 1e8)
     start_y: float = setting(0.0, "m", "Where the robot starts.", -1e8, 1e8)
@@ -34,13 +40,13 @@ class HardwareSettings(DriverSettings):
     section: ClassVar[str] = "hardware_driver"
 
     plant: str = setting("", "", "An omnidog.plants entry point, used in place of the hw/ topics.")
-    command_type: Literal["position_controller", "trajectory", "joint_state"] = setting(
+    command_type: CommandType = setting(
         "position_controller", "", "position_controller, trajectory or joint_state."
     )
-    pose_source: Literal["mocap", "odometry", "legs"] = setting(
+    pose_source: PoseSource = setting(
         "mocap", "", "mocap (PoseStamped), odometry (Odometry), or legs (with the IMU)."
     )
-    contact_source: Literal["force", "bool", "none"] = setting(
+    contact_source: ContactSource = setting(
         "force", "", "force (WrenchStamped), bool (Bool), or none, which rules out learning."
     )
     state_timeout: float = setting(
@@ -80,9 +86,9 @@ class SensorSettings(Settings):
     force_scale: float = setting(1.0, "", "Newtons for each unit of a foot's sensor.", 1e-9)
     force_zeros: list[float] = setting([], "", "What each of the four reads in the air.")
     press: float = setting(
-        0.045, "", "A contact begins above this share of the weight.", 0.001, 0.3
+        PRESS, "", "A contact begins above this share of the weight.", 0.001, 0.3
     )
-    release: float = setting(0.025, "", "It ends below this share.", 0.0, 0.3)
+    release: float = setting(RELEASE, "", "It ends below this share.", 0.0, 0.3)
 
 
 class HardwareGateSettings(GateSettings):

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dog_model.urdf import Array, Link
+from dog_model.arrays import Array
+from dog_model.rigid import Link
 
 FOOT_REACH = 1.15
 """A foot's sensor feels the shin too, out to this many foot radii: meshes often graze the ball."""

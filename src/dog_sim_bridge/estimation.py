@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dog_model.robot import Robot
 from dog_model.state import Vector3
 
+PRESS, RELEASE = 0.045, 0.025
+"""The usual thresholds of a contact, as shares of the robot's weight."""
+
 
 class ContactSwitch:
     """Turns four foot forces into contacts, with hysteresis."""
@@ -17,7 +20,7 @@ class ContactSwitch:
     @classmethod
     def for_robot(cls, robot: Robot) -> "ContactSwitch":
         """For forces in newtons."""
-        return cls(press=0.045 * robot.weight, release=0.025 * robot.weight)
+        return cls(PRESS * robot.weight, RELEASE * robot.weight)
 
     def update(self, forces: Sequence[float]) -> list[bool]:
         self._contacts = [

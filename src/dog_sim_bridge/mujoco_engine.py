@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import mujoco
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.height_map import HeightMap
+from dog_model.rigid import Link, lump
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
-from dog_model.skeleton import lump, shape_points
 from dog_model.state import GRAVITY, TICK, Vector3
-from dog_model.urdf import Array, Link
 from dog_sim_bridge.engine_model import FOOT_REACH, numbers, physical_inertia
 from dog_sim_bridge.placement import Placement
 from dog_sim_bridge.simulator import Snapshot
@@ -121,7 +121,7 @@ def _contents(link: Link, assets: list[str]) -> str:
     for shape in link.shapes:
         if shape.kind == "mesh":
             name = f"mesh{len(assets)}"
-            assets.append(f'<mesh name="{name}" vertex="{numbers(shape_points(shape).ravel())}"/>')
+            assets.append(f'<mesh name="{name}" vertex="{numbers(shape.points.ravel())}"/>')
             parts.append(f'<geom type="mesh" mesh="{name}"/>')
         else:
             halves = np.array(shape.size) / 2

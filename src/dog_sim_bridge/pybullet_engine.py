@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.height_map import HeightMap
+from dog_model.rigid import Link, Shape
 from dog_model.robot import Robot
 from dog_model.rotations import matrix_rpy, rpy_quaternion
-from dog_model.skeleton import shape_points
 from dog_model.state import GRAVITY, TICK, Vector3
-from dog_model.urdf import Array, Link, Shape
 from dog_sim_bridge.engine_model import FOOT_REACH, numbers, physical_inertia
 from dog_sim_bridge.placement import Placement
 from dog_sim_bridge.simulator import Snapshot
@@ -219,7 +219,7 @@ def _collision(shape: Shape, hull_file: Path) -> str:
     if shape.kind == "mesh":
         from trimesh.convex import convex_hull
 
-        convex_hull(shape_points(shape)).export(hull_file)
+        convex_hull(shape.points).export(hull_file)
         origin, size = "", f'filename="{hull_file.name}"'
     elif shape.kind == "box":
         size = f'size="{numbers(shape.size)}"'

@@ -1,12 +1,13 @@
 """A simulated robot: a physics engine behind a world's biased joints and noisy, late sensors."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, get_args
 
 import numpy as np
 
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
+from dog_model.kinds import EngineName
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
 from dog_model.rotations import Quaternion, quaternion_rpy, rpy_matrix, small_turn
@@ -14,8 +15,6 @@ from dog_model.state import FALL_TILT, GRAVITY, TICK, Pose2D, RobotState, Vector
 from dog_sim_bridge.estimation import ContactSwitch, VelocityFilter
 from dog_sim_bridge.placement import Placement, place
 from dog_sim_bridge.world import World
-
-ENGINES = ("pybullet", "mujoco")
 
 _SETTLING_TICKS = 30
 _NOISE = np.repeat([0.0005, 0.002, 0.01, 0.1, 0.001, 0.3], [3, 3, 3, 3, 12, 4])
@@ -141,4 +140,4 @@ def _build_engine(name: str, robot: Robot, world: World, placement: Placement) -
             return MujocoEngine(robot, world, placement)
     except ModuleNotFoundError as error:
         raise InputError(f"the {name} engine needs the Python package {error.name}") from None
-    raise InputError(f"no engine is named {name!r}; choose {' or '.join(ENGINES)}")
+    raise InputError(f"no engine is named {name!r}; choose {' or '.join(get_args(EngineName))}")

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
+from dog_model.rigid import Link
 from dog_model.robot import Robot
-from dog_model.urdf import Link
 
 FRICTION = 0.8
 SERVO_TIME_CONSTANT = 0.015
@@ -30,22 +30,22 @@ class World:
     """The errors that a controller never sees. Seed 0 has none, nor any noise or delay."""
 
     seed: int
-    joint_bias: NDArray[np.float64]
+    joint_bias: Array
     """True angle minus the encoder's, rad."""
     body: Link
     segments: tuple[Link, ...]
     """The link after each joint, with its true mass."""
-    efforts: NDArray[np.float64]
+    efforts: Array
     """N m."""
     friction: float
-    gyro_bias: NDArray[np.float64]
-    accelerometer_bias: NDArray[np.float64]
+    gyro_bias: Array
+    accelerometer_bias: Array
 
     @classmethod
     def draw(cls, robot: Robot, seed: int) -> "World":
         random = np.random.default_rng([seed, 0])
 
-        def error(deviation: float, count: int) -> NDArray[np.float64]:
+        def error(deviation: float, count: int) -> Array:
             return random.normal(0.0, deviation if seed else 0.0, count)
 
         links = [robot.body, *(segment for limb in robot.limbs for segment in limb.segments)]

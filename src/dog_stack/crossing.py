@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
-from dog_model.plant import SimulatedPlant, TrueState
+from dog_model.plant import SimulatedPlant, Watcher
 from dog_model.state import TICK, Pose2D
 from dog_stack.plants import simulate
 from dog_stack.trace import Trace
@@ -51,7 +51,7 @@ def cross(
     method: str = "library",
     engine: str = "pybullet",
     seed: int = 0,
-    watcher: Callable[[TrueState], None] | None = None,
+    watcher: Watcher | None = None,
     on_plan: Callable[[Plan], None] | None = None,
     settings: CrawlSettings | None = None,
 ) -> Crossing:
@@ -88,7 +88,7 @@ class _Run:
     plant: SimulatedPlant
     crawl: Crawl
     crossing: Crossing
-    watcher: Callable[[TrueState], None] | None
+    watcher: Watcher | None
 
     def walk(self, motion: Motion) -> None:
         crawl, crossing = self.crawl, self.crossing

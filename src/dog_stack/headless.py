@@ -1,12 +1,11 @@
 """Follows a path in a simulator, without ROS and as fast as it goes."""
 
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 
 from dog_model.path import PlanarPath
-from dog_model.plant import SimulatedPlant, TrueState
+from dog_model.plant import SimulatedPlant, Watcher
 from dog_stack.metrics import GAIT_COLUMNS, Metrics, gait_columns, measure
 from dog_stack.plants import simulate
 from dog_stack.trace import Trace
@@ -14,9 +13,6 @@ from omni_gait.following import Outcome
 from omni_gait.kit import Kit
 from omni_gait.policy import Policy
 from omni_gait.walker import Walker
-
-Watcher = Callable[[TrueState], None]
-"""Is shown the true state at every tick."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from dog_model.path_files import load_path
 from dog_model.robot import load_robot
-from dog_model.settings_file import Values
+from dog_model.settings import Values
 from dog_model.state import wrap_angle
 from dog_sim_bridge.driver_settings import SimSettings
 from dog_stack.catalog import node_parameters

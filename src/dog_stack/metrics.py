@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array, rows_at, running_total
 from dog_model.path import PlanarPath
 from dog_model.state import LEGS
 from dog_stack.trace import Trace
@@ -31,10 +31,10 @@ def gait_columns(status: GaitStatus) -> tuple[float, ...]:
 class PathErrors:
     """For each tick of the lap."""
 
-    time: NDArray[np.float64]
-    distance: NDArray[np.float64]
+    time: Array
+    distance: Array
     """From the body's origin to the nearest point of the path, m."""
-    angle: NDArray[np.float64]
+    angle: Array
     """Yaw less the path's heading at that point, rad."""
     finished: bool
 
@@ -64,11 +64,11 @@ def measure(path: PlanarPath, trace: Trace) -> Metrics:
     )
 
 
-def rms(values: NDArray[np.float64]) -> float:
+def rms(values: Array) -> float:
     return math.sqrt(np.mean(values**2)) if len(values) else 0.0
 
 
-def foot_hits(trace: Trace) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def foot_hits(trace: Trace) -> tuple[Array, Array]:
     """When each swing began, and how much later its front foot landed than its back foot, s."""
     timer, hits, lifted = TouchdownTimer(), [], [0.0, 0.0]
     contacts = trace[tuple(f"contact_{leg}" for leg in LEGS)].astype(bool).tolist()
@@ -111,10 +111,10 @@ def path_errors(path: PlanarPath, trace: Trace) -> PathErrors:
     return PathErrors(trace["t"][: len(errors)], distances, angles, finished)
 
 
-def _short_segments(path: PlanarPath) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _short_segments(path: PlanarPath) -> tuple[Array, Array]:
     """Progress and poses, a millimetre to a centimetre apart, with the path's corners kept."""
     steps = np.linalg.norm(np.diff(path.poses, axis=0) * (1, 1, _RADIAN), axis=1)
-    given = np.concatenate([[0.0], np.cumsum(steps)])
+    given = running_total(steps)
     knots = np.sort(np.append(given, np.arange(0.0, given[-1], 0.01)))
     knots = np.append(knots[np.diff(knots // 0.001, prepend=-1) > 0], given[-1] + 1e-12)
-    return knots, np.column_stack([np.interp(knots, given, column) for column in path.poses.T])
+    return knots, rows_at(knots, given, path.poses)

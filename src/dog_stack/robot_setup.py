@@ -8,15 +8,15 @@ from typing import Any
 
 from dog_model.errors import RobotError
 from dog_model.files import check_writable
-from dog_model.parallel import run_jobs
+from dog_model.parallel import Progress, no_progress, run_jobs
 from dog_model.robot import load_robot
 from dog_model.settings_file import write_settings
 from dog_model.shapes import CIRCLES
 from dog_model.shared_settings import SharedSettings
 from dog_model.state import FALL_TILT
 from dog_stack.headless import PathRun, follow
-from dog_stack.learning import Progress, TrainingPlan, no_progress, train
 from dog_stack.stress import worst_tilt
+from dog_stack.training import TrainingPlan, train
 from dog_stack.tuning import tune, with_top_speed
 from omni_gait.kit import Kit
 from omni_gait.manoeuvres import proportional_policy

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.files import atomic_write
 from dog_model.plant import TrueState
 from dog_model.state import LEGS
@@ -35,7 +35,7 @@ class Trace:
     def __len__(self) -> int:
         return len(self._values) // len(self.columns)
 
-    def __getitem__(self, names: str | tuple[str, ...]) -> NDArray[np.float64]:
+    def __getitem__(self, names: str | tuple[str, ...]) -> Array:
         table = np.frombuffer(self._values).reshape(-1, len(self.columns))
         if isinstance(names, str):
             return table[:, self.columns.index(names)].copy()

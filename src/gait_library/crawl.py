@@ -6,16 +6,16 @@ from enum import Enum
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
-from dog_model.state import TICK, RobotState
+from dog_model.state import LONGEST_TICK, TICK, RobotState, wrap_angle
 from gait_library.motion import Motion, Swing
-from gait_library.plan import Floats, Stance
+from gait_library.plan import Stance
 from gait_library.settings import CrawlSettings
 
 _DELAY = 0.03
 """From a command to its effect in the sensors, s."""
-_LONGEST_TICK = 3 * TICK
 _SMOOTHING = 0.03
 """The time constant of the filter on the body's error, s."""
 _MAX_CORRECTION = 0.04
@@ -84,7 +84,7 @@ class Crawl:
         if self._last_time is None:
             self._last_time = state.time
             self._corrections = self._placed(self._joints, self._motion.body[0]) - self._footholds
-        elapsed = min(max(state.time - self._last_time, 0.0), _LONGEST_TICK)
+        elapsed = min(max(state.time - self._last_time, 0.0), LONGEST_TICK)
         self._last_time = state.time
         if not self._stopping:
             self._joints = self._walk(state, elapsed)
@@ -127,10 +127,10 @@ class Crawl:
         self._corrections[raised, 2] -= _LOWERING_SPEED * math.sqrt(size) * elapsed
         return bool(raised.any())
 
-    def _feed_back(self, state: RobotState, body: Floats, elapsed: float) -> None:
+    def _feed_back(self, state: RobotState, body: Array, elapsed: float) -> None:
         """Moves the feet along with the body's error, which pushes the body back."""
         error = np.array([*state.position, *state.rpy]) - self._motion.body_at(self._clock - _DELAY)
-        error[5] = (error[5] + math.pi) % math.tau - math.pi
+        error[5] = wrap_angle(error[5])
         self._error += (error - self._error) * elapsed / (_SMOOTHING + elapsed)
         gains = np.repeat([self.settings.position_gain, self.settings.attitude_gain], 3)
         self._corrections += _displacement(self._footholds, body, elapsed * gains * self._error)
@@ -138,8 +138,8 @@ class Crawl:
         np.clip(self._corrections, -limit, limit, out=self._corrections)
 
     def _swing(
-        self, swing: Swing, state: RobotState, body: Floats, elapsed: float
-    ) -> tuple[Floats, bool]:
+        self, swing: Swing, state: RobotState, body: Array, elapsed: float
+    ) -> tuple[Array, bool]:
         """The swinging foot's planned place, and whether its step is over."""
         leg, size, foothold = swing.leg, self.robot.size, swing.path[-1]
         start, duration = swing.times[0], swing.times[-1] - swing.times[0]
@@ -178,7 +178,7 @@ class Crawl:
         misses = Stance.measured(self.robot, state).feet - self._footholds
         return bool(np.linalg.norm(misses, axis=1).max() > self.settings.stray_distance)
 
-    def _come_to_rest(self, feet: Floats, body: Floats) -> list[list[float]]:
+    def _come_to_rest(self, feet: Array, body: Array) -> list[list[float]]:
         """The joint targets of the last few ticks."""
         size = self.robot.size
         ticks = round(_STOPPING * math.sqrt(size) / TICK)
@@ -190,14 +190,14 @@ class Crawl:
         braking = [self._solve(feet, body + (1 - (1 - share) ** 3) * coast) for share in shares]
         return braking + ticks * braking[-1:]  # A new plan must not start from a rocking stance.
 
-    def _solve(self, feet: Floats, body: Floats) -> list[float]:
+    def _solve(self, feet: Array, body: Array) -> list[float]:
         return self.robot.inverse(((feet - body[:3]) @ rpy_matrix(*body[3:])).tolist())[0]
 
-    def _placed(self, joints: Sequence[float], body: Floats) -> Floats:
+    def _placed(self, joints: Sequence[float], body: Array) -> Array:
         return np.asarray(np.array(self.robot.feet(joints)) @ rpy_matrix(*body[3:]).T + body[:3])
 
 
-def _displacement(points: Floats, body: Floats, error: Floats) -> Floats:
+def _displacement(points: Array, body: Array, error: Array) -> Array:
     """How far a small error of the body's pose moves points that are fixed to it."""
     moved = rpy_matrix(*(body[3:] + error[3:])) @ rpy_matrix(*body[3:]).T
     arms = points - body[:3]

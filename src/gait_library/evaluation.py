@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.state import LEGS
 from gait_library.library import Library
-from gait_library.plan import Floats
 from gait_library.records import Scene
 from gait_library.report.contexts import Contexts
 from gait_library.report.methods import (
@@ -31,7 +31,7 @@ NEAR = 0.005
 @dataclass(frozen=True)
 class Errors:
     legs: NDArray[np.int64]
-    by_method: dict[str, Floats]
+    by_method: dict[str, Array]
     """The distance from each of the search's footsteps, m at size 1."""
 
     def rows(self) -> list[dict[str, Any]]:

@@ -9,9 +9,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats
 from gait_library.posture import LANDED, inside
 from gait_library.rules import STEP_COST, VALID, judge_step
 from gait_library.stepping import (
@@ -48,8 +48,8 @@ _HEIGHT = 0.03
 
 @kernel
 def describe(
-    model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn, proposals: Floats
-) -> tuple[Floats, Features]:
+    model: Model, grid: Grid, track: Track, feet: Array, turn: Turn, proposals: Array
+) -> tuple[Array, Features]:
     """For each option: x, y, its cost, its worth in rows of progress, and the weight with which
     it was proposed. Then their features. `proposals` are further footholds: x, y and a weight."""
     aim = aim_of(model, track, feet, turn)
@@ -87,7 +87,7 @@ def describe(
 
 
 @kernel
-def _with_proposals(model: Model, grid: Grid, aim: Aim, proposals: Floats) -> Floats:
+def _with_proposals(model: Model, grid: Grid, aim: Aim, proposals: Array) -> Array:
     """The `candidates` with a weight each. A proposal joins one that lies next to it."""
     usual = candidates(model, grid, aim)
     found, count = np.zeros((len(usual) + len(proposals), 4)), len(usual)
@@ -107,7 +107,7 @@ def _with_proposals(model: Model, grid: Grid, aim: Aim, proposals: Floats) -> Fl
 
 
 @kernel
-def _promising_first(found: Floats) -> NDArray[np.int64]:
+def _promising_first(found: Array) -> NDArray[np.int64]:
     """An insertion sort, which compiles far faster than NumPy's."""
     order = np.empty(len(found), np.int64)
     for i in range(len(found)):
@@ -127,7 +127,7 @@ def _side(leg: int) -> float:
 
 
 @kernel
-def _own(model: Model, grid: Grid, feet: Floats, leg: int, aim: Aim, out: Features) -> None:
+def _own(model: Model, grid: Grid, feet: Array, leg: int, aim: Aim, out: Features) -> None:
     """The foothold, and the ground that the shin will lean over."""
     x, y, z = feet[LANDED, 0], feet[LANDED, 1], feet[LANDED, 2]
     along, across = offset_from(model, aim, x, y)
@@ -143,7 +143,7 @@ def _own(model: Model, grid: Grid, feet: Floats, leg: int, aim: Aim, out: Featur
 
 
 @kernel
-def _shared(model: Model, track: Track, feet: Floats, turn: Turn, aim: Aim, out: Features) -> None:
+def _shared(model: Model, track: Track, feet: Array, turn: Turn, aim: Aim, out: Features) -> None:
     """The stance, which is the same for all options but for its heights."""
     for other in range(4):  # Itself, the leg opposite, the one on its side, the diagonal one.
         foot = turn.leg ^ other
@@ -156,7 +156,7 @@ def _shared(model: Model, track: Track, feet: Floats, turn: Turn, aim: Aim, out:
 
 @kernel
 def _ahead(
-    model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn, side: float, out: Features
+    model: Model, grid: Grid, track: Track, feet: Array, turn: Turn, side: float, out: Features
 ) -> None:
     """A glance at the next steps, by the ground's cost alone."""
     step, unit = SPACING * model.size, _HEIGHT * model.size

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.random import Generator
 from scipy.ndimage import gaussian_filter
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
-from gait_library.plan import Floats
 
 SIDE = 0.6
 """A board's side, m. This and all lengths here are for a robot of size 1."""
@@ -16,7 +16,7 @@ MAX_HEIGHT = 0.13
 _CELL = 0.004
 
 
-def _rocks(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _rocks(random: Generator, x: Array, y: Array, height: float) -> Array:
     """Angular blocks with tilted tops and steep sides."""
     ground = np.zeros_like(x)
     for _ in range(random.integers(7, 18)):
@@ -31,7 +31,7 @@ def _rocks(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
     return ground
 
 
-def _cobbles(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _cobbles(random: Generator, x: Array, y: Array, height: float) -> Array:
     """A heap of round stones, a few of which stand out."""
     ground = np.zeros_like(x)
     for _ in range(random.integers(40, 160)):
@@ -43,32 +43,32 @@ def _cobbles(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
     return ground
 
 
-def _hills(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _hills(random: Generator, x: Array, y: Array, height: float) -> Array:
     waves = gaussian_filter(random.normal(size=x.shape), random.uniform(0.025, 0.07) / _CELL)
     return np.asarray(height * (waves - waves.min()) / np.ptp(waves))
 
 
-def _steps(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _steps(random: Generator, x: Array, y: Array, height: float) -> Array:
     """Level tiles of random heights."""
     tile = random.uniform(0.1, 0.3)
     levels = height * random.uniform(0, 0.8, (12, 12))
     return np.asarray(levels[(x / tile + 6).astype(int), (y / tile + 6).astype(int)])
 
 
-def _stairs(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _stairs(random: Generator, x: Array, y: Array, height: float) -> Array:
     """Up to a landing, and down again."""
     count = random.integers(1, 4) if height < 0.08 else random.integers(2, 4)
     tread = random.uniform(0.07, 0.11)
     return np.asarray(height / count * np.clip(np.ceil((0.3 - np.abs(x)) / tread), 0, count))
 
 
-def _slopes(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _slopes(random: Generator, x: Array, y: Array, height: float) -> Array:
     """A ridge, tilted sideways."""
     ridge = np.minimum((0.3 - np.abs(x)) * random.uniform(0.25, 0.55), height)
     return np.asarray(ridge * (0.8 + random.uniform(-0.8, 0.8) * y))
 
 
-def _logs(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _logs(random: Generator, x: Array, y: Array, height: float) -> Array:
     ground, place = np.zeros_like(x), -0.28
     while place < 0.25:
         radius = random.uniform(0.02, 0.045)
@@ -80,7 +80,7 @@ def _logs(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
     return ground
 
 
-def _gaps(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _gaps(random: Generator, x: Array, y: Array, height: float) -> Array:
     """A platform cut by trenches, whose floor may be unknown."""
     ground = np.full_like(x, 0.6 * height)
     for place in (random.uniform(-0.16, -0.1), random.uniform(0.1, 0.16)):
@@ -88,7 +88,7 @@ def _gaps(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
     return ground
 
 
-def _stones(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
+def _stones(random: Generator, x: Array, y: Array, height: float) -> Array:
     """Stepping stones on a shaken grid."""
     ground, pitch = np.zeros_like(x), random.uniform(0.09, 0.13)
     for row, column in np.ndindex(9, 9):
@@ -98,7 +98,7 @@ def _stones(random: Generator, x: Floats, y: Floats, height: float) -> Floats:
     return ground
 
 
-KINDS: dict[str, Callable[[Generator, Floats, Floats, float], Floats]] = {
+KINDS: dict[str, Callable[[Generator, Array, Array, float], Array]] = {
     "rocks": _rocks,
     "cobbles": _cobbles,
     "hills": _hills,

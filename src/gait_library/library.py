@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from dog_model.archive import Arrays
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.robot import Robot
 from gait_library.features import NO_PROPOSALS, Features, describe
@@ -21,7 +22,7 @@ from gait_library.library_files import (
     read_contents,
     read_journal,
 )
-from gait_library.plan import Floats, Plan
+from gait_library.plan import Plan
 from gait_library.ranker import SIZE, Ranker
 from gait_library.recall import Recall, key_of
 from gait_library.records import Run, Scene, pack_runs, scenes_of
@@ -100,7 +101,7 @@ class Library:
             self._add([run], [memories])
         return len(memories)
 
-    def advise(self, terrain: Terrain, track: Track, feet: Floats, turn: Turn) -> Advice:
+    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: Turn) -> Advice:
         """The ranker's scores, raised where a foot went when the situation was nearly the same."""
         model, proposals = terrain.model, NO_PROPOSALS
         key = key_of(model, terrain.grid, track, feet, turn)

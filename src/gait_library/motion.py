@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import convolve1d
 
+from dog_model.arrays import Array, rows_at
 from dog_model.state import GRAVITY, TICK
-from gait_library.plan import Floats, Plan
+from gait_library.plan import Plan
 from gait_library.posture import supported
 from gait_library.settings import CrawlSettings
 from gait_library.swing import swing_path, swing_times
@@ -29,21 +30,21 @@ _TURN_ARM = 0.15
 @dataclass(frozen=True, eq=False)
 class Swing:
     leg: int
-    times: Floats
+    times: Array
     """When the foot passes each point of the path, s from the start of the motion."""
-    path: Floats
+    path: Array
     """(n, 3): the foot's centre in the map frame, m."""
 
-    def at(self, time: float) -> Floats:
-        return np.array([np.interp(time, self.times, column) for column in self.path.T])
+    def at(self, time: float) -> Array:
+        return rows_at(time, self.times, self.path)
 
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    feet: Floats
+    feet: Array
     """(4, 3): where the feet begin."""
     swings: tuple[Swing, ...]
-    body: Floats
+    body: Array
     """x, y, z, roll, pitch and yaw at every tick."""
 
     @classmethod
@@ -83,13 +84,13 @@ class Motion:
         """s."""
         return (len(self.body) - 1) * TICK
 
-    def body_at(self, time: float) -> Floats:
+    def body_at(self, time: float) -> Array:
         place = min(max(time, 0.0) / TICK, len(self.body) - 1.000001)
         before, after = self.body[int(place)], self.body[int(place) + 1]
         return np.asarray(before + place % 1 * (after - before))
 
 
-def _pressure_path(terrain: Terrain, plan: Plan, poses: Floats) -> tuple[Floats, Floats]:
+def _pressure_path(terrain: Terrain, plan: Plan, poses: Array) -> tuple[Array, Array]:
     """Poses at the start, at each lift-off and touchdown, and at the end; and each swing's ends."""
     feet, knots, ends = working_feet(terrain, plan.start)[:4, :3], [poses[0]], []
     for i, (step, foothold) in enumerate(zip(plan.steps, plan.footholds, strict=True), 1):
@@ -105,10 +106,10 @@ def _pressure_path(terrain: Terrain, plan: Plan, poses: Floats) -> tuple[Floats,
     return np.array([*knots, poses[-1]]), np.array(ends)
 
 
-def _pendulum(times: Floats, knots: Floats, lag: float) -> Floats:
+def _pendulum(times: Array, knots: Array, lag: float) -> Array:
     """Solves body - lag² body'' = pressure, from rest at the first knot to rest at the last."""
     ticks = np.arange(0.0, times[-1] + _END * lag, TICK)
-    pressure = np.column_stack([np.interp(ticks, times, column) for column in knots.T])
+    pressure = rows_at(ticks, times, knots)
     reach = round(6 * lag / TICK)
     weights = np.exp(-np.abs(np.arange(-reach, reach + 1)) * TICK / lag)
     body = convolve1d(pressure, weights / weights.sum(), axis=0, mode="nearest")

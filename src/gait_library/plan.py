@@ -2,30 +2,30 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError, RobotError
 from dog_model.height_map import HeightMap
+from dog_model.kinds import PlannerName
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import Pose2D, RobotState
 
-Floats = NDArray[np.float64]
+DEFAULT_PLANNER = "library"
 Source = Literal["library", "search", "given"]
-PLANNERS = ("library", "search")
 
 
 @dataclass(frozen=True, eq=False)
 class Stance:
     """A robot with all four feet down."""
 
-    feet: Floats
+    feet: Array
     """(4, 3): the centres of the feet."""
-    body: Floats
+    body: Array
     """x, y, z, roll, pitch and yaw."""
 
     @classmethod
@@ -55,11 +55,11 @@ class Plan:
 
     start: Stance
     steps: tuple[Step, ...]
-    footholds: Floats
+    footholds: Array
     """(n, 3): the centre of each step's foot once it is down."""
-    poses: Floats
+    poses: Array
     """(n + 1, 6): x, y, z, roll, pitch and yaw of the body during each step, then at the goal."""
-    route: Floats
+    route: Array
     """(m, 3): x, y and yaw of the body route that the steps follow."""
     cost: float
     """By the search's cost function. An ideal step on flat ground costs 1."""
@@ -100,3 +100,9 @@ def check_on_map(height_map: HeightMap, name: str, x: float, y: float, *others: 
             f"{name} ({x:g}, {y:g}) is off the map, which spans x {left:g} to {right:g} and"
             f" y {bottom:g} to {top:g}"
         )
+
+
+def check_planner(name: str) -> None:
+    if name not in get_args(PlannerName):
+        choices = " or ".join(get_args(PlannerName))
+        raise InputError(f"no planner is named {name!r}; choose {choices}")

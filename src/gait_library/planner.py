@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
@@ -18,14 +19,14 @@ from gait_library.lessons import Lessons
 from gait_library.library import Library
 from gait_library.motion import Motion
 from gait_library.plan import (
-    PLANNERS,
-    Floats,
+    DEFAULT_PLANNER,
     NoPlanError,
     Plan,
     Source,
     Stance,
     Step,
     check_on_map,
+    check_planner,
 )
 from gait_library.posture import LANDED
 from gait_library.recall import placed
@@ -64,12 +65,11 @@ class Planner:
         self.terrain = Terrain(robot, height_map, self.settings)
 
     def plan(
-        self, start: Pose2D | Stance, goal: Pose2D | PlanarPath, planner: str = "library"
+        self, start: Pose2D | Stance, goal: Pose2D | PlanarPath, planner: str = DEFAULT_PLANNER
     ) -> Plan:
         """Footsteps to a pose, or along a path of the body. Raises `NoPlanError` if none fit."""
         began = time.perf_counter()
-        if planner not in PLANNERS:
-            raise InputError(f"no planner is named {planner!r}; choose {' or '.join(PLANNERS)}")
+        check_planner(planner)
         stance = self.stance_at(start)
         self.check_goal(goal.goal if isinstance(goal, PlanarPath) else goal)
         feet = working_feet(self.terrain, stance)
@@ -97,7 +97,7 @@ class Planner:
         start: Pose2D | Stance,
         steps: Sequence[Step],
         goal: Pose2D | None = None,
-        route: Floats | None = None,
+        route: Array | None = None,
     ) -> Plan:
         """The plan of steps from elsewhere, if they are valid.
 
@@ -163,7 +163,7 @@ class Planner:
 
     def _attempts(
         self, start: Pose2D, goal: Pose2D | PlanarPath, dead_ends: list[tuple[float, float]]
-    ) -> Iterator[tuple[Floats, int]]:
+    ) -> Iterator[tuple[Array, int]]:
         """Routes and widths of the search, to try in turn. The caller adds to `dead_ends`."""
         width, routes = self.settings.beam_width, []
         if isinstance(goal, PlanarPath):
@@ -183,7 +183,7 @@ class Planner:
         if routes:
             yield routes[0], _LAST_RESORT * width
 
-    def _footsteps(self, track: Track, feet: Floats, planner: str, width: int) -> Footsteps:
+    def _footsteps(self, track: Track, feet: Array, planner: str, width: int) -> Footsteps:
         model, grid = self.terrain.model, self.terrain.grid
         turns = [Turn(leg, 0, 0) for leg in first_legs(model, track, feet)]
         if planner == "library" and self.adviser and width == self.settings.beam_width:
@@ -198,7 +198,7 @@ class Planner:
         return Footsteps(steps, sources, fault, progress)
 
     def _validated(
-        self, track: Track, start: Stance, steps: Floats, sources: Sequence[Source]
+        self, track: Track, start: Stance, steps: Array, sources: Sequence[Source]
     ) -> Plan:
         footholds, poses, cost = validate(self.terrain, track, start, steps)
         ground = self.height_map.height_at(steps[:, 1], steps[:, 2]).tolist()

@@ -5,10 +5,10 @@
 
 import math
 
+from dog_model.arrays import Array
 from dog_model.state import Vector3
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats
 
 Pose = tuple[float, float, float, float, float, float]
 """x, y, z, roll, pitch and yaw."""
@@ -58,12 +58,12 @@ def to_body(frame: Frame, x: float, y: float, z: float) -> Vector3:
 
 
 @kernel
-def _distance(feet: Floats, a: int, b: int) -> float:
+def _distance(feet: Array, a: int, b: int) -> float:
     return math.sqrt((feet[b, 0] - feet[a, 0]) ** 2 + (feet[b, 1] - feet[a, 1]) ** 2) + 1e-12
 
 
 @kernel
-def inside(feet: Floats, a: int, b: int, x: float, y: float) -> Vector3:
+def inside(feet: Array, a: int, b: int, x: float, y: float) -> Vector3:
     """How far a point lies left of the line from foot `a` to `b`, and which way that is."""
     dx, dy = feet[b, 0] - feet[a, 0], feet[b, 1] - feet[a, 1]
     length = _distance(feet, a, b)
@@ -71,7 +71,7 @@ def inside(feet: Floats, a: int, b: int, x: float, y: float) -> Vector3:
 
 
 @kernel
-def supported(feet: Floats, leg: int, x: float, y: float, margin: float) -> Vector3:
+def supported(feet: Array, leg: int, x: float, y: float, margin: float) -> Vector3:
     """A point near (x, y) that lies `margin` inside the support triangle, or as deep as a narrow
     one allows; and its true margin."""
     a, b, c = _SUPPORTS[leg]
@@ -92,13 +92,13 @@ def supported(feet: Floats, leg: int, x: float, y: float, margin: float) -> Vect
 
 
 @kernel
-def halfway(feet: Floats, leg: int, foot: int, axis: int) -> float:
+def halfway(feet: Array, leg: int, foot: int, axis: int) -> float:
     """A foot's coordinate in the middle of the step."""
     return float(0.5 * (feet[foot, axis] + feet[LANDED if foot == leg else foot, axis]))
 
 
 @kernel
-def middle(feet: Floats, leg: int) -> Vector3:
+def middle(feet: Array, leg: int) -> Vector3:
     """The centre and the heading of the feet."""
     front_x = halfway(feet, leg, 0, 0) + halfway(feet, leg, 1, 0)
     front_y = halfway(feet, leg, 0, 1) + halfway(feet, leg, 1, 1)
@@ -110,7 +110,7 @@ def middle(feet: Floats, leg: int) -> Vector3:
 
 @kernel
 def fit_body(
-    model: Model, feet: Floats, leg: int, place: Vector3, rise_front: float, rise_back: float
+    model: Model, feet: Array, leg: int, place: Vector3, rise_front: float, rise_back: float
 ) -> Pose:
     """The pose with the centre of mass over `place` (x, y, yaw), and the hips at their standing
     height plus a rise, or as near to that as the legs reach."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
+from dog_model.arrays import Array
 from dog_model.state import Vector3
 from gait_library.features import Features
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats
 from gait_library.stepping import FIRST_FOOT, Track, Turn
 from gait_library.terrain import LEVEL, Grid, look_up
 
@@ -31,7 +31,7 @@ def local(model: Model, track: Track, turn: Turn, x: float, y: float) -> tuple[f
 
 
 @kernel
-def key_of(model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn) -> Floats:
+def key_of(model: Model, grid: Grid, track: Track, feet: Array, turn: Turn) -> Array:
     """The other feet, where the route leads, and the ground ahead of both front feet."""
     key, side = np.empty(KEY), turn.leg % 2
     for other in range(1, 4):
@@ -64,7 +64,7 @@ class Recall:
     """A kd-tree of memories."""
 
     tree: cKDTree
-    footholds: Floats
+    footholds: Array
 
     @classmethod
     def of(cls, memories: Features) -> "Recall":
@@ -73,7 +73,7 @@ class Recall:
         distinct = memories[::-1][kept].astype(float)
         return cls(cKDTree(distinct[:, :KEY], balanced_tree=False), distinct[:, KEY:])
 
-    def proposals(self, model: Model, track: Track, turn: Turn, key: Floats) -> list[Vector3]:
+    def proposals(self, model: Model, track: Track, turn: Turn, key: Array) -> list[Vector3]:
         """The footholds of the nearest memories: x, y, and how alike they are, from 0 to 1."""
         distances, found = self.tree.query(key, _NEIGHBOURS, distance_upper_bound=_RADIUS)
         return [

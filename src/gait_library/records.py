@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dog_model.archive import Arrays
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.height_map import MAX_CELLS, HeightMap
 from dog_model.robot import Robot
 from gait_library.footholds import CELL
-from gait_library.plan import Floats, Plan
+from gait_library.plan import Plan
 from gait_library.settings import PlannerSettings
 from gait_library.stepping import Track, Turn, take_step
 from gait_library.terrain import HEIGHT_STEP, Terrain
@@ -28,10 +29,10 @@ _BORDER = 0.4
 class Situation(NamedTuple):
     """The robot before a step, and where the foot went."""
 
-    feet: Floats
+    feet: Array
     """As `rules` takes them."""
     turn: Turn
-    foothold: Floats
+    foothold: Array
     """x and y, m."""
 
 
@@ -39,13 +40,13 @@ class Situation(NamedTuple):
 class Run:
     ground: NDArray[np.uint8]
     """Planning cells in units of `HEIGHT_STEP`, as int32 differences along x, packed by zlib."""
-    extent: Floats
+    extent: Array
     """The x and y of the first cell, then the numbers of rows and of columns."""
-    route: Floats
+    route: Array
     """(m, 3), as in the plan."""
-    feet: Floats
+    feet: Array
     """At the start, as `rules` takes them."""
-    steps: Floats
+    steps: Array
     """(n, 3): leg, x and y."""
 
     @classmethod

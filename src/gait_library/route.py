@@ -7,12 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from dog_model.arrays import Array, running_total
 from dog_model.robot import Robot
 from dog_model.state import Pose2D, wrap_angle
 from gait_library.footholds import UNSTEPPABLE
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats, Stance, Step
+from gait_library.plan import Stance, Step
 from gait_library.terrain import BELLY, EASE, LEVEL, Grid, Terrain, look_up
 
 _SPACING = 0.03
@@ -26,13 +27,13 @@ _BLENDED_TURN = 0.35
 """A turn up to this, rad, is made while walking; the rest is made on the spot."""
 
 
-def direct_route(start: Pose2D, goal: Pose2D) -> Floats:
+def direct_route(start: Pose2D, goal: Pose2D) -> Array:
     return np.array([start, (goal.x, goal.y, start.yaw + wrap_angle(goal.yaw - start.yaw))])
 
 
 def route_of_steps(
     robot: Robot, start: Stance, steps: Sequence[Step], goal: Pose2D | None
-) -> Floats:
+) -> Array:
     """The poses amid the feet after every fourth step."""
     feet, poses = start.feet[:, 0] + 1j * start.feet[:, 1], [start.pose]
     middle = complex(*np.mean(robot.stance, axis=0)[:2])
@@ -45,7 +46,7 @@ def route_of_steps(
     return np.array([*poses[:-1], goal or poses[-1]])
 
 
-def find_route(terrain: Terrain, start: Pose2D, goal: Pose2D, shunned: Floats) -> Floats | None:
+def find_route(terrain: Terrain, start: Pose2D, goal: Pose2D, shunned: Array) -> Array | None:
     """Poses (x, y, yaw), or None if nothing leads there. It avoids the (n, 2) `shunned` places."""
     size, distance = terrain.robot.size, math.dist(start[:2], goal[:2])
     # The lattice runs from start to goal, so that the straight line lies on it.
@@ -60,17 +61,17 @@ def find_route(terrain: Terrain, start: Pose2D, goal: Pose2D, shunned: Floats) -
     return _with_turns(np.column_stack([points.real, points.imag, headings]), start, goal)
 
 
-def _smoothed(nodes: Floats, spread: float) -> np.ndarray:
+def _smoothed(nodes: Array, spread: float) -> np.ndarray:
     """Evenly spaced complex points from the first node to the last."""
     points = nodes[:, 0] + 1j * nodes[:, 1]
-    along = np.append(0.0, np.cumsum(np.abs(np.diff(points))))
+    along = running_total(np.abs(np.diff(points)))
     even = np.interp(np.linspace(0.0, along[-1], round(along[-1]) + 1), along, points)
     pad = round(4 * spread)
     padded = np.pad(even, pad, "reflect", reflect_type="odd")
     return np.asarray(gaussian_filter1d(padded, spread)[pad:-pad])
 
 
-def _with_turns(poses: Floats, start: Pose2D, goal: Pose2D) -> Floats:
+def _with_turns(poses: Array, start: Pose2D, goal: Pose2D) -> Array:
     """Joins the headings to the start's and the goal's, going backward if that saves turning."""
     forward = abs(wrap_angle(start.yaw - poses[0, 2])) + abs(wrap_angle(goal.yaw - poses[-1, 2]))
     if forward > 1.3 * math.pi:
@@ -117,8 +118,8 @@ def _cheapest_way(
     grid: Grid,
     lattice: tuple[float, float, float, float],
     length: int,
-    shunned: Floats,
-) -> Floats:
+    shunned: Array,
+) -> Array:
     """Nodes from (0, 0) to (`length`, 0). `lattice` is its origin, then its first unit vector."""
     x0, y0, ux, uy = lattice
     unit = math.sqrt(ux * ux + uy * uy)

@@ -6,12 +6,12 @@ the ground. Only the feet that a plan starts from have any, since they are where
 
 import math
 
+from dog_model.arrays import Array
 from dog_model.state import Vector3
 from gait_library.clearance import belly_clearance, leg_clearance
 from gait_library.footholds import UNSTEPPABLE
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats
 from gait_library.posture import (
     LANDED,
     Frame,
@@ -55,7 +55,7 @@ _UNUSUAL = 0.25
 
 @kernel
 def judge_step(
-    model: Model, grid: Grid, feet: Floats, leg: int, x: float, y: float
+    model: Model, grid: Grid, feet: Array, leg: int, x: float, y: float
 ) -> tuple[int, float, Pose]:
     """The fault, the cost and the body's pose of a step. It writes the foothold into `feet`."""
     row, column = cell_of(model, grid, x, y)
@@ -99,7 +99,7 @@ def judge_step(
 
 
 @kernel
-def judge_stand(model: Model, grid: Grid, feet: Floats, goal: Vector3) -> tuple[int, Pose]:
+def judge_stand(model: Model, grid: Grid, feet: Array, goal: Vector3) -> tuple[int, Pose]:
     """The fault and the pose of standing on all four feet at `goal`: x, y and yaw."""
     for axis in range(4):
         feet[LANDED, axis] = feet[0, axis]
@@ -119,7 +119,7 @@ def judge_stand(model: Model, grid: Grid, feet: Floats, goal: Vector3) -> tuple[
 
 
 @kernel
-def swing_crest(model: Model, grid: Grid, feet: Floats, leg: int) -> float:
+def swing_crest(model: Model, grid: Grid, feet: Array, leg: int) -> float:
     """The height that the foot's centre must pass on its way."""
     x, y = feet[leg, 0], feet[leg, 1]
     dx, dy = feet[LANDED, 0] - x, feet[LANDED, 1] - y
@@ -132,7 +132,7 @@ def swing_crest(model: Model, grid: Grid, feet: Floats, leg: int) -> float:
 
 @kernel
 def _judge_pose(
-    model: Model, grid: Grid, feet: Floats, leg: int, pose: Pose, crest: float
+    model: Model, grid: Grid, feet: Array, leg: int, pose: Pose, crest: float
 ) -> tuple[int, float]:
     frame, size = frame_of(pose), model.size
     cost = 1.5 * (pose[3] ** 2 + pose[4] ** 2)
@@ -172,7 +172,7 @@ def _judge_pose(
 
 @kernel
 def _swing_cost(
-    model: Model, grid: Grid, frame: Frame, feet: Floats, leg: int, crest: float
+    model: Model, grid: Grid, frame: Frame, feet: Array, leg: int, crest: float
 ) -> float:
     """A leg that folds high sweeps its knee low and wide, and runs out of sideways reach."""
     hip = to_map(frame, model.hips[leg, 0], model.hips[leg, 1], model.hips[leg, 2])

@@ -9,9 +9,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats
 from gait_library.posture import LANDED
 from gait_library.rules import FAULTS, NO_FOOTHOLD, STEP_COST, VALID, judge_stand, judge_step
 from gait_library.stepping import Track, Turn, aim_of, candidates, detour_cost, next_turn
@@ -26,8 +26,8 @@ _COST_PER_ROW = 0.35
 
 @kernel
 def search(
-    model: Model, grid: Grid, track: Track, start: Floats, first: Turn, until: int, width: int
-) -> tuple[Floats, int, int]:
+    model: Model, grid: Grid, track: Track, start: Array, first: Turn, until: int, width: int
+) -> tuple[Array, int, int]:
     """Steps (leg, x, y) from `start`, to the goal or to the track's row `until`.
 
     Then the fault, and the progress made. With a fault, the steps lead to the furthest stance.
@@ -94,7 +94,7 @@ def search(
 
 @kernel
 def _store(
-    stances: Floats, turns: NDArray[np.int64], node: int, feet: Floats, moved: int, turn: Turn
+    stances: Array, turns: NDArray[np.int64], node: int, feet: Array, moved: int, turn: Turn
 ) -> None:
     for foot in range(4):
         for axis in range(4):
@@ -104,11 +104,11 @@ def _store(
 
 @kernel
 def _place(
-    stances: Floats,
+    stances: Array,
     turns: NDArray[np.int64],
     base: int,
-    ranks: Floats,
-    feet: Floats,
+    ranks: Array,
+    feet: Array,
     moved: int,
     turn: Turn,
 ) -> int:
@@ -135,8 +135,8 @@ def _place(
 
 @kernel
 def _steps_to(
-    last: int, stances: Floats, turns: NDArray[np.int64], parents: NDArray[np.int64]
-) -> Floats:
+    last: int, stances: Array, turns: NDArray[np.int64], parents: NDArray[np.int64]
+) -> Array:
     count, node = 0, last
     while parents[node] >= 0:
         count, node = count + 1, parents[node]

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.state import Vector3
 from gait_library.footholds import UNSTEPPABLE
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats
 from gait_library.terrain import COST, REST, SNAP_X, SNAP_Y, Grid, cell_of, look_up
 
-Track = Floats
+Track = Array
 """A route, a planning cell of progress a row: x, y, yaw, `BACKWARD`, then each foot's x and y."""
 BACKWARD, FIRST_FOOT = 3, 4
 
@@ -54,7 +54,7 @@ def lead_rows(model: Model) -> int:
 
 
 @kernel
-def aim_of(model: Model, track: Track, feet: Floats, turn: Turn) -> Aim:
+def aim_of(model: Model, track: Track, feet: Array, turn: Turn) -> Aim:
     ahead, column = min(turn.progress + lead_rows(model), len(track) - 1), FIRST_FOOT + 2 * turn.leg
     x, y = track[ahead, column], track[ahead, column + 1]
     behind = max(ahead - lead_rows(model), 0)
@@ -86,7 +86,7 @@ def detour_cost(model: Model, aim: Aim, x: float, y: float) -> float:
 
 
 @kernel
-def candidates(model: Model, grid: Grid, aim: Aim) -> Floats:
+def candidates(model: Model, grid: Grid, aim: Aim) -> Array:
     """The best foothold near each point round the aim: x, y, and its ground and detour cost."""
     found, count = np.empty((MAX_CANDIDATES, 3)), 0
     for along in _ALONG:
@@ -106,7 +106,7 @@ def candidates(model: Model, grid: Grid, aim: Aim) -> Floats:
 
 @kernel
 def next_turn(
-    model: Model, track: Track, feet: Floats, turn: Turn, closing: bool, x: float, y: float
+    model: Model, track: Track, feet: Array, turn: Turn, closing: bool, x: float, y: float
 ) -> Turn:
     """After the turn's leg has stepped to (x, y)."""
     progress, least = turn.progress, math.inf
@@ -125,7 +125,7 @@ def next_turn(
 
 @kernel
 def take_step(
-    model: Model, grid: Grid, track: Track, feet: Floats, turn: Turn, x: float, y: float
+    model: Model, grid: Grid, track: Track, feet: Array, turn: Turn, x: float, y: float
 ) -> Turn:
     """Moves the turn's foot to (x, y), and gives the next turn."""
     after = next_turn(model, track, feet, turn, aim_of(model, track, feet, turn).closing, x, y)
@@ -147,7 +147,7 @@ def snapped(model: Model, grid: Grid, aim: Aim, along: int, across: int) -> Vect
 
 
 @kernel
-def first_legs(model: Model, track: Track, feet: Floats) -> list[int]:
+def first_legs(model: Model, track: Track, feet: Array) -> list[int]:
     """The legs in the order in which to try them first: the one that lags most, or a hind one."""
     lags = []
     for leg in range(4):

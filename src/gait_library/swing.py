@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.kinematics import leg_ik
 from dog_model.state import Vector3
 from gait_library.clearance import leg_clearance
 from gait_library.jit import kernel
 from gait_library.model import Model, leg_of
-from gait_library.plan import Floats
 from gait_library.posture import Frame, frame_of, to_body, to_map
 from gait_library.terrain import BERTH, WIDE, Grid, look_up
 
@@ -22,9 +22,7 @@ _MAX_RAISES = 8
 
 
 @kernel
-def swing_path(
-    model: Model, grid: Grid, leg: int, ends: Floats, poses: Floats, lift: float
-) -> Floats:
+def swing_path(model: Model, grid: Grid, leg: int, ends: Array, poses: Array, lift: float) -> Array:
     """`POINTS` places of the foot's centre from `ends[0]` to `ends[1]`, while the body moves
     from `poses[0]` to `poses[1]`. It bows to one side where the straight way is tight."""
     best, least = np.empty((POINTS, 3)), math.inf
@@ -46,8 +44,8 @@ def swing_path(
 
 @kernel
 def _arch(
-    model: Model, grid: Grid, leg: int, ends: Floats, poses: Floats, lift: float, bow: float
-) -> Floats:
+    model: Model, grid: Grid, leg: int, ends: Array, poses: Array, lift: float, bow: float
+) -> Array:
     """The first and the last stretch are vertical. The middle lies `bow`, m, to the body's left."""
     path, shares = np.empty((POINTS, 3)), np.empty(POINTS)
     left_x, left_y = -bow * math.sin(poses[0, 5]), bow * math.cos(poses[0, 5])
@@ -89,7 +87,7 @@ def _shin_clear(model: Model, grid: Grid, frame: Frame, leg: int, foot: Vector3)
 
 
 @kernel
-def swing_times(model: Model, leg: int, path: Floats, poses: Floats, limits: Vector3) -> Floats:
+def swing_times(model: Model, leg: int, path: Array, poses: Array, limits: Vector3) -> Array:
     """When the foot passes each point, s. `limits`: the pace, swing speed and landing speed."""
     pace, top_speed, landing_speed = limits
     times, geometry, before = np.zeros(POINTS), leg_of(model, leg), (0.0, 0.0, 0.0, 0.0)
@@ -114,7 +112,7 @@ def swing_times(model: Model, leg: int, path: Floats, poses: Floats, limits: Vec
 
 
 @kernel
-def _frame_between(poses: Floats, point: int) -> Frame:
+def _frame_between(poses: Array, point: int) -> Frame:
     a, b, share = poses[0], poses[1], point / (POINTS - 1)
     return frame_of(
         (

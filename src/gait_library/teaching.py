@@ -1,16 +1,15 @@
 """Records the search on generated terrain."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from dog_model.archive import Arrays
 from dog_model.errors import InputError
-from dog_model.parallel import run_resumable
+from dog_model.parallel import Progress, in_order, no_progress, run_resumable
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.state import Pose2D
@@ -46,13 +45,13 @@ def record_runs(
     folder: Path,
     workers: int | None = None,
     cluster: str | None = None,
-    progress: Callable[[Iterable[Any], str, int], Iterable[Any]] = lambda items, *_: items,
+    progress: Progress = no_progress,
 ) -> list[Run]:
     """In the order of `seeds`. `folder` keeps each finished run, so a killed job resumes."""
     recipe = f"{robot.urdf.text} {PlannerSettings.sized(robot.size)!r} {LIBRARY_FILE.version}"
     results = run_resumable(partial(_recorded, robot), seeds, folder, recipe, workers, cluster)
-    found = dict(progress(results, "runs of the search", len(seeds)))
-    return [run for index in sorted(found) if found[index] for run in unpack_runs(found[index])]
+    found = in_order(results, len(seeds), "runs of the search", progress)
+    return [run for arrays in found if arrays for run in unpack_runs(arrays)]
 
 
 def lesson_course(seed: int, size: float) -> Course:

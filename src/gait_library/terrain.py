@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
 from gait_library.footholds import CELL, UNSTEPPABLE, Layer, foothold_costs, resting_height
 from gait_library.jit import kernel
 from gait_library.model import BELLY_PATCH, Model, build_model
-from gait_library.plan import Floats
 from gait_library.settings import PlannerSettings
 
 Grid = NDArray[np.float32]
@@ -85,7 +85,7 @@ def _resample(source: HeightMap, cell: float, height_step: float) -> HeightMap:
 
 
 @kernel
-def _keep_peaks(heights: Floats, source: Floats, step_x: float, step_y: float) -> None:
+def _keep_peaks(heights: Array, source: Array, step_x: float, step_y: float) -> None:
     """A spike or an unknown spot between two samples must not be lost."""
     for i in range(source.shape[0]):
         row = min(int(i * step_y + 0.5), heights.shape[0] - 1)
@@ -95,7 +95,7 @@ def _keep_peaks(heights: Floats, source: Floats, step_x: float, step_y: float) -
                 heights[row, column] = source[i, j]
 
 
-def _layers(heights: Floats, robot: Robot, settings: PlannerSettings) -> Grid:
+def _layers(heights: Array, robot: Robot, settings: PlannerSettings) -> Grid:
     size, cell = robot.size, CELL * robot.size
     unknown = np.isnan(heights)
     if unknown.any():  # Legs and body keep above the nearest known ground.

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from dog_model.arrays import Array, rows_at, running_total
 from dog_model.errors import InputError
 from gait_library.model import Model
-from gait_library.plan import Floats
 from gait_library.stepping import Track
 
 MAX_ROWS = 10_000
@@ -13,7 +13,7 @@ _SIDEWAYS = 2.2
 """A sideways stride is this many times shorter than a forward one."""
 
 
-def track_along(model: Model, route: Floats) -> Track:
+def track_along(model: Model, route: Array) -> Track:
     """`route` has rows of x, y and unwrapped yaw."""
     wide = _stance(model, model.spread)
     # Long stretches are split, since the effort depends on the heading.
@@ -26,7 +26,7 @@ def track_along(model: Model, route: Floats) -> Track:
     return track_through(model, _spaced(model, route, efforts))
 
 
-def track_through(model: Model, poses: Floats) -> Track:
+def track_through(model: Model, poses: Array) -> Track:
     """The track of a route that is spaced already."""
     place, heading = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * poses[:, 2])
     feet = place[:, None] + heading[:, None] * _stance(model, model.spread)
@@ -41,12 +41,12 @@ def _stance(model: Model, spread: float) -> NDArray[np.complex128]:
     return np.asarray(model.stance[:, 0] + 1j * left)
 
 
-def _spaced(model: Model, route: Floats, lengths: Floats) -> Floats:
-    along = np.append(0.0, np.cumsum(lengths))
+def _spaced(model: Model, route: Array, lengths: Array) -> Array:
+    along = running_total(lengths)
     if along[-1] > MAX_ROWS * model.cell:
         raise InputError(
             f"the route is worth {along[-1]:.4g} m of walking; one plan's limit is"
             f" {MAX_ROWS * model.cell:.4g} m"
         )
     even = np.linspace(0.0, along[-1], max(round(along[-1] / model.cell), 1) + 1)
-    return np.column_stack([np.interp(even, along, column) for column in route.T])
+    return rows_at(even, along, route)

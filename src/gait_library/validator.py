@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.state import LEGS
 from gait_library.jit import kernel
 from gait_library.model import Model
-from gait_library.plan import Floats, NoPlanError, Stance
+from gait_library.plan import NoPlanError, Stance
 from gait_library.rules import FAULTS, VALID, judge_stand, judge_step
 from gait_library.stepping import Track, Turn, aim_of, detour_cost, take_step
 from gait_library.terrain import REST, Grid, Terrain
@@ -18,7 +19,7 @@ _SUNK = 0.012
 """A foot measured deeper than this stands beside what the map shows there, m at size 1."""
 
 
-def working_feet(terrain: Terrain, stance: Stance) -> Floats:
+def working_feet(terrain: Terrain, stance: Stance) -> Array:
     """The feet as `rules` takes them. One that is in the air is put down."""
     feet, size = np.zeros((5, 4)), terrain.robot.size
     for leg, (x, y, z) in enumerate(stance.feet.tolist()):
@@ -28,8 +29,8 @@ def working_feet(terrain: Terrain, stance: Stance) -> Floats:
 
 
 def validate(
-    terrain: Terrain, track: Track, start: Stance, steps: Floats
-) -> tuple[Floats, Floats, float]:
+    terrain: Terrain, track: Track, start: Stance, steps: Array
+) -> tuple[Array, Array, float]:
     """The footholds, body poses and cost of `steps` (leg, x, y), or a `NoPlanError`."""
     footholds, poses = np.empty((len(steps), 3)), np.empty((len(steps) + 1, 6))
     feet = working_feet(terrain, start)
@@ -48,10 +49,10 @@ def _replay(
     model: Model,
     grid: Grid,
     track: Track,
-    feet: Floats,
-    steps: Floats,
-    footholds: Floats,
-    poses: Floats,
+    feet: Array,
+    steps: Array,
+    footholds: Array,
+    poses: Array,
 ) -> tuple[int, int, float]:
     turn, total = Turn(0, 0, 0), 0.0
     for index in range(len(steps)):

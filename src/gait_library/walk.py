@@ -12,8 +12,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from dog_model.arrays import Array
 from gait_library.features import Features
-from gait_library.plan import Floats, Source
+from gait_library.plan import Source
 from gait_library.rules import NO_FOOTHOLD, VALID, judge_stand
 from gait_library.search import search
 from gait_library.stepping import Track, Turn, take_step
@@ -37,28 +38,28 @@ _LOOK_AHEAD = 50
 
 
 class Advice(NamedTuple):
-    options: Floats
+    options: Array
     """As `describe` gives them."""
     scores: Features
     """The log of each option's likelihood, plus any constant."""
 
 
 class Adviser(Protocol):
-    def advise(self, terrain: Terrain, track: Track, feet: Floats, turn: Turn) -> Advice:
+    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: Turn) -> Advice:
         """The valid footholds of the next step."""
 
 
 class Footsteps(NamedTuple):
     """Steps (leg, x, y) and their sources, then the fault and progress as `search` gives them."""
 
-    steps: Floats
+    steps: Array
     sources: list[Source]
     fault: int
     progress: int
 
 
 class _Node(NamedTuple):
-    feet: Floats
+    feet: Array
     turn: Turn
     parent: "_Node | None" = None
     source: Source = "library"
@@ -82,7 +83,7 @@ class Walk:
         self._visits: Counter[tuple[int, int]] = Counter()
         self._order = itertools.count()
 
-    def footsteps(self, feet: Floats, first: Turn) -> Footsteps:
+    def footsteps(self, feet: Array, first: Turn) -> Footsteps:
         """With a fault, the search alone may still find a plan."""
         furthest, balance = _Node(feet.copy(), first), 0.0
         node: _Node | None = furthest

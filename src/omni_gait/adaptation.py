@@ -105,11 +105,15 @@ class Adaptation:
 
     def policy(self) -> Policy:
         """The fit. It includes the learner's correction, so clear that when installing it."""
+        self.check_samples()
+        return self._basis.fit(self.samples)
+
+    def check_samples(self) -> None:
+        """Raises `RobotError` if they are too few for a fit."""
         if len(self.samples) < 3:
             raise RobotError(
                 f"only {len(self.samples)} manoeuvres gave an offset; check the foot contacts"
             )
-        return self._basis.fit(self.samples)
 
     def _lean_on_fit(self, status: GaitStatus) -> None:
         """Between manoeuvres, eases the offset to the fit so far.

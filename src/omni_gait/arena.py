@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.robot import Robot
 from dog_model.state import BodyVelocity, Pose2D, RobotState, rotate
 
@@ -40,8 +41,8 @@ class Arena:
         self,
         pose: Pose2D,
         velocity: BodyVelocity,
-        manoeuvres: NDArray[np.float64],
-        ramp_times: NDArray[np.float64],
+        manoeuvres: Array,
+        ramp_times: Array,
         hold_time: float,
     ) -> NDArray[np.bool_]:
         """Which manoeuvres the robot can ramp to, hold, and brake from, with room to spare."""

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError, RobotError
 from dog_model.robot import Robot
 from omni_gait.gait_files import GaitFile
 from omni_gait.manoeuvres import feature_matrix
 from omni_gait.policy import Policy
-from omni_gait.regression import Matrix, alternating, least_squares, reduced_rank, ridge
+from omni_gait.regression import alternating, least_squares, reduced_rank, ridge
 from omni_gait.samples import Samples
 
 RANKS = {"default": 6, "paper": 2}
@@ -31,15 +32,15 @@ class Basis:
     """
 
     gait: str
-    manoeuvres: Matrix
+    manoeuvres: Array
     """(n, 3): the training manoeuvres."""
-    offsets: Matrix
+    offsets: Array
     """(worlds, n, 2), m: what each world learned."""
-    measured: Matrix
+    measured: Array
     """(worlds, n): 0 where the world fell instead, else 1."""
-    mean: Matrix
+    mean: Array
     """(2, features)."""
-    vectors: Matrix
+    vectors: Array
     """(2, features, rank)."""
     noise: float
     """A sample's standard deviation, m."""
@@ -57,7 +58,7 @@ class Basis:
 
     @classmethod
     def reduce(
-        cls, gait: str, manoeuvres: Matrix, offsets: Matrix, rank: int | None = None
+        cls, gait: str, manoeuvres: Array, offsets: Array, rank: int | None = None
     ) -> "Basis":
         """From each world's offsets, which are NaN where it fell."""
         rank, x = rank or RANKS[gait], feature_matrix(gait, manoeuvres)
@@ -82,11 +83,11 @@ class Basis:
         )
 
     @cached_property
-    def features(self) -> Matrix:
+    def features(self) -> Array:
         return feature_matrix(self.gait, self.manoeuvres)
 
     @cached_property
-    def prior(self) -> Matrix:
+    def prior(self) -> Array:
         """(2, features, m): a square root of the coefficients' covariance, before any sample."""
         if self.noise == 0:
             return self.vectors
@@ -119,7 +120,7 @@ class Basis:
         variance = np.trace(self._covariance(x, noise) @ self._gram, axis1=1, axis2=2).mean()
         return Policy(self.gait, self.mean + changes, math.sqrt(variance))
 
-    def information(self, samples: Samples) -> Matrix:
+    def information(self, samples: Samples) -> Array:
         """For each training manoeuvre, how much a sample of it would lower the variance, m²."""
         covariance = self._covariance(feature_matrix(self.gait, samples.manoeuvres), self.noise)
         pull = self.features @ covariance
@@ -136,10 +137,10 @@ class Basis:
         return _FILE.load(file, robot, gait, cls)
 
     @cached_property
-    def _gram(self) -> Matrix:
+    def _gram(self) -> Array:
         return self.features.T @ self.features / len(self.features)
 
-    def _covariance(self, x: Matrix, noise: float) -> Matrix:
+    def _covariance(self, x: Array, noise: float) -> Array:
         """(2, features, features), of the coefficients after samples with the features `x`."""
         seen = x @ self.prior
         precision = seen.swapaxes(1, 2) @ seen + self.noise**2 * np.eye(seen.shape[2])

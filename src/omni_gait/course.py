@@ -6,8 +6,8 @@ Progress is measured along x, y and heading together, so a turn on the spot is a
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array, rows_at, running_total
 from dog_model.path import PlanarPath, thinned
 from dog_model.state import Pose2D, wrap_angle
 from omni_gait.speed_limits import SpeedLimits
@@ -30,15 +30,15 @@ class Course:
         if np.linalg.norm((poses[0] - start) * weights) > 0.1 * radius:
             poses = np.vstack([start, poses])
         poses = poses[thinned(poses * weights, radius / _SAMPLES_PER_RADIUS)]  # Drops jitter.
-        knots = _running_total(np.linalg.norm(np.diff(poses, axis=0) * weights, axis=1))
+        knots = running_total(np.linalg.norm(np.diff(poses, axis=0) * weights, axis=1))
         self.length = float(knots[-1])
         count = min(math.ceil(self.length / radius * _SAMPLES_PER_RADIUS), _MAX_SAMPLES)
         progress = np.linspace(0.0, self.length, max(count, 1) + 1)
         self.spacing = max(float(progress[1]), 1e-9)
-        self.poses = np.column_stack([np.interp(progress, knots, column) for column in poses.T])
+        self.poses = rows_at(progress, knots, poses)
         self.tangents = self._slope(self.poses)
         """The change of x, y and heading for each metre of progress."""
-        walked = _running_total(np.hypot(*np.diff(self.poses[:, :2], axis=0).T))
+        walked = PlanarPath(self.poses).distances
         self._table = np.column_stack([self.poses, self.tangents, walked[-1] - walked, walked * 0])
 
     def plan_speeds(self, limits: SpeedLimits, acceleration: float) -> None:
@@ -62,13 +62,9 @@ class Course:
         before, after = self._table[index : index + 2].tolist()
         return [a + share * (b - a) for a, b in zip(before, after, strict=True)]
 
-    def _slope(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _slope(self, values: Array) -> Array:
         index = np.arange(len(values))
         behind, ahead = (index - _SMOOTHING).clip(0), (index + _SMOOTHING).clip(max=index[-1])
         return np.asarray(
             (values[ahead] - values[behind]) / ((ahead - behind)[:, None] * self.spacing)
         )
-
-
-def _running_total(steps: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.concatenate([[0.0], np.cumsum(steps)])

@@ -5,14 +5,12 @@ from typing import Generic, NamedTuple
 
 from dog_model.robot import Robot
 from dog_model.settings import SettingsT
-from dog_model.state import TICK, BodyVelocity, RobotState
+from dog_model.state import LONGEST_TICK, TICK, BodyVelocity, RobotState
 from omni_gait.policy import Offset, Policy
 
 PAIRS = ((0, 3), (1, 2))
 """The front and the back leg of each diagonal. They swing in this order, half a cycle apart."""
 
-_LONGEST_TICK = 3 * TICK
-"""After a gap in the state, the feet go on from where they were instead of leaping."""
 _POLICY_BLEND = 0.5
 """How long a new policy takes to replace the old one, s."""
 _MAX_OFFSET = 0.3
@@ -74,7 +72,7 @@ class Gait(ABC, Generic[SettingsT]):
     def _elapsed(self, time: float) -> float:
         """Since the last state, s. Phase follows stamps, so a slow simulator changes nothing."""
         last, self._last_time = self._last_time, time
-        return TICK if last is None else max(0.0, min(time - last, _LONGEST_TICK))
+        return TICK if last is None else max(0.0, min(time - last, LONGEST_TICK))
 
     def _center_offset(self, velocity: BodyVelocity, elapsed: float) -> Offset:
         x, y = self._policy_offset(velocity, elapsed)

@@ -1,26 +1,20 @@
 """A gait with the follower and learner that belong to it, set up for one robot."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from dog_model.errors import InputError
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
-from dog_model.settings import Settings
+from dog_model.settings import Settings, Values
 from dog_model.state import RobotState
 from omni_gait.follower import FollowerSettings, PathFollower
 from omni_gait.following import Follower
 from omni_gait.gait import Gait
-from omni_gait.learner import (
-    BalanceLearner,
-    Learner,
-    LearnerSettings,
-    PaperLearner,
-    PaperLearnerSettings,
-)
+from omni_gait.learner import BalanceLearner, Learner, LearnerSettings
 from omni_gait.paper_follower import PaperFollower, PaperFollowerSettings
 from omni_gait.paper_gait import PaperGait, PaperGaitSettings
+from omni_gait.paper_learner import PaperLearner, PaperLearnerSettings
 from omni_gait.policy import Policy
 from omni_gait.trot import Trot
 from omni_gait.trot_settings import TrotSettings
@@ -35,9 +29,6 @@ _STAGES: dict[str, tuple[Any, Any, Any]] = {
     "default": (Trot, PathFollower, BalanceLearner),
     "paper": (PaperGait, PaperFollower, PaperLearner),
 }
-
-Values = Mapping[str, Mapping[str, Any]]
-"""Settings by `Settings.section`, then by name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +51,7 @@ class Kit:
         return replace(self, settings=tuple(groups))
 
     @property
-    def values(self) -> dict[str, dict[str, Any]]:
+    def values(self) -> Values:
         return {group.section: group.model_dump() for group in self.settings}
 
     def gait(self, policy: Policy | None = None) -> Gait[Any]:

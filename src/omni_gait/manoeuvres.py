@@ -1,8 +1,9 @@
 """The steady motions that a gait can make, and a first guess at the balance that they need."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from dog_model.arrays import Array
 from dog_model.state import BodyVelocity
 from omni_gait.features import FEATURES
 from omni_gait.kit import Kit
@@ -33,7 +34,7 @@ def spread_manoeuvres(kit: Kit, count: int) -> list[BodyVelocity]:
     return [BodyVelocity(*row) for row in rows.tolist()]
 
 
-def feature_matrix(gait: str, manoeuvres: ArrayLike) -> NDArray[np.float64]:
+def feature_matrix(gait: str, manoeuvres: ArrayLike) -> Array:
     """One row of features for each manoeuvre."""
     rows = [FEATURES[gait](BodyVelocity(*row)) for row in np.asarray(manoeuvres).tolist()]
     return np.reshape(rows, (len(rows), len(FEATURES[gait](BodyVelocity()))))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.robot import Robot
 from dog_model.state import BodyVelocity
@@ -22,7 +22,7 @@ _FILE = GaitFile("policy", 1, ("coefficients", "uncertainty"))
 class Policy:
     gait: str
     """The name of the gait that it fits, which selects the features."""
-    coefficients: NDArray[np.float64]
+    coefficients: Array
     """(2, features): for x, then for y."""
     uncertainty: float = 0.0
     """The fit's standard deviation over the gait's manoeuvres, m; 0 if unknown."""

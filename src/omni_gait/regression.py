@@ -7,35 +7,34 @@ X is (manoeuvres, features) and Y is (manoeuvres, worlds). Each method returns t
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-Matrix = NDArray[np.float64]
+from dog_model.arrays import Array
 
 _CUTOFF = 1e-9
 """Singular values below this share of the largest count as zero."""
 
 
-def least_squares(x: Matrix, y: Matrix) -> Matrix:
+def least_squares(x: Array, y: Array) -> Array:
     """The shortest θ that minimises ‖y - Xθ‖."""
     return np.asarray(np.linalg.lstsq(x, y, rcond=_CUTOFF)[0])
 
 
-def ridge(x: Matrix, y: Matrix, penalty: float) -> Matrix:
+def ridge(x: Array, y: Array, penalty: float) -> Array:
     """The θ that minimises ‖y - Xθ‖² + penalty ‖θ‖²."""
     count = x.shape[1]
     padding = np.zeros((count, *y.shape[1:]))
     return least_squares(np.vstack([x, penalty**0.5 * np.eye(count)]), np.concatenate([y, padding]))
 
 
-def reduced_rank(x: Matrix, y: Matrix, rank: int) -> Matrix:
+def reduced_rank(x: Array, y: Array, rank: int) -> Array:
     """The A that minimises ‖Y - XAB‖, in closed form. B's rows are orthonormal."""
     full = least_squares(x, y)
     return full @ _principal_rows(x @ full, rank).T
 
 
 def alternating(
-    xs: Sequence[Matrix], ys: Sequence[Matrix], rank: int, tolerance: float = 1e-9
-) -> Matrix:
+    xs: Sequence[Array], ys: Sequence[Array], rank: int, tolerance: float = 1e-9
+) -> Array:
     """As `reduced_rank`, for worlds that each have their own manoeuvres. A local optimum."""
     # Whitened features keep the normal equations for A well conditioned.
     _, scales, turn = np.linalg.svd(np.vstack(xs), full_matrices=False)
@@ -56,16 +55,16 @@ def alternating(
     return np.asarray(whiten @ a @ turn.T * scales)
 
 
-def coefficient_pca(x: Matrix, y: Matrix, rank: int) -> Matrix:
+def coefficient_pca(x: Array, y: Array, rank: int) -> Array:
     """The paper's first alternative: principal components of each world's own coefficients."""
     full = least_squares(x, y)
     return full @ _principal_rows(full, rank).T
 
 
-def output_pca(x: Matrix, y: Matrix, rank: int) -> Matrix:
+def output_pca(x: Array, y: Array, rank: int) -> Array:
     """Its second: principal components of the offsets, carried to new manoeuvres by regression."""
     return least_squares(x, y @ _principal_rows(y, rank).T)
 
 
-def _principal_rows(matrix: Matrix, count: int) -> Matrix:
+def _principal_rows(matrix: Array, count: int) -> Array:
     return np.asarray(np.linalg.svd(matrix, full_matrices=False)[2][:count])

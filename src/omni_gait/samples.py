@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.robot import Robot
 from dog_model.state import BodyVelocity
@@ -18,9 +18,9 @@ _FILE = GaitFile("samples", 1, ("manoeuvres", "offsets"))
 @dataclass(frozen=True, eq=False)
 class Samples:
     gait: str
-    manoeuvres: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, 3)))
+    manoeuvres: Array = field(default_factory=lambda: np.zeros((0, 3)))
     """(n, 3), each a `BodyVelocity`."""
-    offsets: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, 2)))
+    offsets: Array = field(default_factory=lambda: np.zeros((0, 2)))
     """(n, 2), m."""
 
     def __post_init__(self) -> None:

@@ -23,15 +23,15 @@ def choose_basis(kit: Kit, file: str | Path | None = None) -> Basis:
     return Basis.load(Path(file or DATA / f"{kit.name}-basis.npz"), kit.robot, kit.name)
 
 
-def choose_policy(kit: Kit, file: str | Path | None = None) -> Policy | None:
+def choose_policy(kit: Kit, file: str | Path | None = None, basis: str = "") -> Policy | None:
     """The policy of `file`; none for "none"; or else the best that needs no time on the robot."""
     if file == "none":
         return None
     if file:
         return Policy.load(Path(file), kit.robot, kit.name)
     # The paper's learner is too noisy for its worlds' mean to beat the rule of thumb.
-    learned = kit.name == "default" and _is_littledog(kit)
-    return choose_basis(kit).mean_policy if learned else proportional_policy(kit)
+    learned = basis or (kit.name == "default" and _is_littledog(kit))
+    return choose_basis(kit, basis).mean_policy if learned else proportional_policy(kit)
 
 
 def _is_littledog(kit: Kit) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import closing
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_model.arrays import Array
 from dog_model.plant import PlantFactory
 from dog_model.state import TICK, BodyVelocity, RobotState
 from omni_gait.kit import Kit
@@ -21,7 +21,7 @@ _PATIENCE = 60.0
 
 def learn_world(
     make_plant: PlantFactory, kit: Kit, manoeuvres: Sequence[BodyVelocity], seed: int
-) -> NDArray[np.float64]:
+) -> Array:
     """(manoeuvres, 2) offsets, m; NaN where the robot fell. After a fall it starts afresh."""
     offsets = np.full((len(manoeuvres), 2), np.nan)
     waiting, guess, correction = _tour(manoeuvres), proportional_policy(kit), (0.0, 0.0)

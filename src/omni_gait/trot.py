@@ -9,13 +9,12 @@ import math
 from collections import deque
 
 from dog_model.robot import Robot
-from dog_model.state import GRAVITY, TICK, BodyVelocity, RobotState, rotate, wrap_angle
+from dog_model.state import GRAVITY, STILL, TICK, BodyVelocity, RobotState, rotate, wrap_angle
 from omni_gait.gait import PAIRS, Gait, GaitStatus
 from omni_gait.policy import Offset, Policy
 from omni_gait.speed_limits import SpeedLimits, usable_spread
 from omni_gait.tipping import Tipping
 from omni_gait.trot_settings import TrotSettings
-from omni_gait.velocity_stream import STILL
 
 _STUMBLING_SPEED = 0.6
 """The share of its top speed that it keeps to after a stumble."""

@@ -2,9 +2,7 @@
 
 import math
 
-from dog_model.state import BodyVelocity
-
-STILL = BodyVelocity()
+from dog_model.state import STILL, BodyVelocity
 
 
 class VelocityStream:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dog_model.height_map import HeightMap
-from dog_model.terrain_mesh import thinned, triangulate
+from dog_model.terrain_mesh import coarsened, triangulate
 
 
 def test_faces_look_up_and_leave_out_unknown_cells():
@@ -16,6 +16,6 @@ def test_faces_look_up_and_leave_out_unknown_cells():
 @pytest.mark.parametrize("shape", [(300, 400), (2, 50_000)])
 def test_a_thinned_map_is_small_and_keeps_its_heights_in_place(shape):
     full = HeightMap(np.random.default_rng(0).random(shape), (1.0, 2.0), (0.01, 0.02))
-    thin = thinned(full, 1000)
+    thin = coarsened(full, 1000)
     assert thin.heights.size < 1300
     assert thin.heights == pytest.approx(full.height_at(*np.meshgrid(thin.x, thin.y)))

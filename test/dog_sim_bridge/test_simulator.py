@@ -9,11 +9,11 @@ from dog_model.height_map import HeightMap
 from dog_model.robot import load_robot
 from dog_model.state import Pose2D
 from dog_sim_bridge.estimation import ContactSwitch, VelocityFilter
-from dog_sim_bridge.simulator import ENGINES, Simulator
+from dog_sim_bridge.simulator import Simulator
 from dog_sim_bridge.world import World
 from robots import disguise, edited, littledog
 
-both_engines = pytest.mark.parametrize("engine", ENGINES)
+both_engines = pytest.mark.parametrize("engine", ("pybullet", "mujoco"))
 
 
 def hold(plant, joints, ticks):

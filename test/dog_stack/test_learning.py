@@ -9,7 +9,8 @@ from dog_model.errors import RobotError
 from dog_model.shapes import CIRCLES
 from dog_sim_bridge.estimation import ContactSwitch
 from dog_stack.headless import follow
-from dog_stack.learning import TrainingPlan, adapt, train
+from dog_stack.learning import adapt
+from dog_stack.training import TrainingPlan, train
 from omni_gait.basis import Basis
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_basis

@@ -4,7 +4,7 @@ import pytest
 from dog_model.state import TICK
 from omni_gait.gait import GaitStatus
 from omni_gait.kit import Kit
-from omni_gait.learner import paper_update
+from omni_gait.paper_learner import paper_update
 from omni_gait.touchdowns import TouchdownTimer
 from robots import littledog
 

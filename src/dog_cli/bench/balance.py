@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.laps import FIGURES, Laps, adapted_policies, run_laps
-from dog_cli.output import Findings, Target
 from dog_model.robot import Robot
 from dog_model.shapes import CIRCLES
 from omni_gait.kit import Kit

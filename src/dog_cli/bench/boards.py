@@ -13,7 +13,7 @@ from dog_cli.output import progress
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map
-from dog_model.parallel import run_jobs
+from dog_model.parallel import in_order, run_jobs
 from dog_model.robot import load_robot
 from dog_stack.crossing import cross
 from gait_library.courses import Course
@@ -72,8 +72,8 @@ def cross_boards(
     """For each board, each trial's outcome."""
     jobs = [(board, trial) for board in boards for trial in range(trials)]
     results = run_jobs(partial(_trial, planner, library), jobs, workers)
-    found = dict(progress(results, f"crossings by the {planner}", len(jobs)))
-    return [[found[i * trials + trial] for trial in range(trials)] for i in range(len(boards))]
+    found = in_order(results, len(jobs), f"crossings by the {planner}", progress)
+    return [found[start : start + trials] for start in range(0, len(jobs), trials)]
 
 
 def success(outcomes: Sequence[Outcome]) -> float:

@@ -1,4 +1,4 @@
-"""Times whole commands, as a user's shell would."""
+"""The time and memory of whole processes, as a user's shell would see them."""
 
 import os
 import subprocess
@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from dog_model.errors import RobotError
 
@@ -34,3 +35,9 @@ def run_python(*arguments: str) -> Cost:
         if status:
             raise RobotError(f"`{' '.join(arguments)}` failed: {messages.read()[-500:]}")
         return Cost(seconds, usage.ru_maxrss / 1024, output.read())
+
+
+def peak_megabytes(pid: int | str = "self") -> float:
+    """Of a running process's resident memory."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024

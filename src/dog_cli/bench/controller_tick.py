@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from dog_cli.bench.commands import run_command
-from dog_cli.output import Findings, Target
+from dog_cli.bench.findings import Findings, Target
 from dog_model.path import PlanarPath
 from dog_model.shapes import CIRCLES
 from dog_stack.plants import simulate
@@ -21,8 +21,7 @@ from omni_gait.shipped import choose_policy
 
 def laps(count: int) -> PlanarPath:
     """Of the circle on which the robot spins."""
-    poses = np.tile(CIRCLES["circle-spin"]().poses, (count, 1))
-    return PlanarPath.through(poses[:, :2], poses[:, 2])
+    return CIRCLES["circle-spin"]().repeated(count)
 
 
 def measure_headless(findings: Findings, kit: Kit) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from dog_cli.bench.boards import Board, Outcome, cross_boards, load_boards, success
-from dog_cli.output import Findings, Target
+from dog_cli.bench.findings import Findings, Target
 from dog_model.robot import load_robot
 from gait_library.courses import Course
 from gait_library.plan import NoPlanError

@@ -6,10 +6,9 @@ import os
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
-from dog_cli.bench.commands import run_python
-from dog_cli.output import Findings, Target
+from dog_cli.bench.commands import peak_megabytes, run_python
+from dog_cli.bench.findings import Findings, Target
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot, load_robot
 from dog_model.shapes import SHAPES
@@ -54,12 +53,6 @@ def soak(seed: int, minutes: float) -> tuple[int, float, float]:
     before = peak_megabytes()
     fell = worst_tilt(kit, policy, "pybullet", seed, 60 * minutes) >= FALL_TILT
     return int(fell), peak_megabytes() - before, creep
-
-
-def peak_megabytes(pid: int | str = "self") -> float:
-    """Of a process's resident memory."""
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def measure_drift(findings: Findings, robot: Robot, seeds: Iterable[int]) -> None:

@@ -5,8 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dog_cli.bench.commands import run_command, run_python
+from dog_cli.bench.findings import Findings
 from dog_cli.bench.workloads import FEATURES, Inputs
-from dog_cli.output import Findings, progress
+from dog_cli.output import progress
 from dog_model.errors import InputError
 
 _TIMERS = {

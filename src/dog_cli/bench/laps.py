@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import stats
 
-from dog_cli.output import Target, progress
-from dog_model.parallel import run_jobs
+from dog_cli.bench.findings import Target
+from dog_cli.output import progress
+from dog_model.parallel import in_order, run_jobs
 from dog_model.path import PlanarPath
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
@@ -77,8 +78,7 @@ def over_seeds(
     work: Callable[[int], Result], seeds: Iterable[int], label: str, workers: int | None
 ) -> list[Result]:
     jobs = list(seeds)
-    found = dict(progress(run_jobs(work, jobs, workers), label, len(jobs)))
-    return [found[index] for index in range(len(jobs))]
+    return in_order(run_jobs(work, jobs, workers), len(jobs), label, progress)
 
 
 def adapted_policies(kit: Kit, seeds: int, workers: int | None) -> tuple[list[Policy], list[float]]:

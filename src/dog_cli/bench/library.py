@@ -6,10 +6,10 @@ from pathlib import Path
 from statistics import median
 
 from dog_cli.bench.boards import TRIALS, Board, cross_boards, load_boards, success
+from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.library_plans import compare_plans, step_seconds
 from dog_cli.bench.library_plots import draw_eigen_heightmaps, draw_histograms
-from dog_cli.output import Findings, Target, progress
-from dog_cli.robot_options import keep_to_this_machine
+from dog_cli.output import progress
 from dog_model.robot import load_robot
 from gait_library.courses import Course
 from gait_library.evaluation import Errors, Examiner
@@ -82,7 +82,6 @@ class LibraryBench:
         ]
 
     def _time_service(self, courses: Sequence[Course]) -> None:
-        keep_to_this_machine()
         from dog_cli.nodes.service_timing import service_seconds
 
         seconds = median(service_seconds(courses, "library", self._file))

@@ -6,7 +6,8 @@ from statistics import mean, median
 
 import numpy as np
 
-from dog_cli.output import Findings, Target, progress
+from dog_cli.bench.findings import Findings, Target
+from dog_cli.output import progress
 from dog_model.errors import InputError
 from gait_library.courses import Course
 from gait_library.library import Library

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.laps import adapted_policies, run_laps
-from dog_cli.output import Findings, Target
 from dog_model.shapes import CIRCLES, SHAPES
 from omni_gait.kit import Kit
 from omni_gait.policy import Policy

@@ -5,11 +5,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.laps import adapted_policies, over_seeds
-from dog_cli.output import Findings, Target
-from dog_model.path import PlanarPath
+from dog_model.arrays import Array
 from dog_model.plant import TrueState
 from dog_model.shapes import circle
 from dog_model.state import TICK, rotate
@@ -49,11 +48,8 @@ def measure_payload(kit: Kit, seeds: int, workers: int | None, plot: Path | None
     )
 
 
-def _loaded_run(
-    kit: Kit, policies: list[Policy], frozen: bool, seed: int
-) -> tuple[NDArray[np.float64], bool]:
+def _loaded_run(kit: Kit, policies: list[Policy], frozen: bool, seed: int) -> tuple[Array, bool]:
     """Each swing's time from the loading and its lag; and whether the robot fell."""
-    poses = np.vstack([circle(1.0).poses] * _LAPS)
     with closing(simulate(kit.robot, "pybullet", seed)) as plant:
 
         def load(truth: TrueState) -> None:
@@ -61,16 +57,16 @@ def _loaded_run(
                 plant.add_payload(_MASS, (*rotate(_ARM, 0, seed), kit.robot.body_box[1][2]))
 
         walker = Walker(plant, kit, policies[seed - 1], frozen)
-        run = walk_path(plant, walker, PlanarPath.through(poses[:, :2], poses[:, 2]), load)
+        run = walk_path(plant, walker, circle(1.0).repeated(_LAPS), load)
     times, lags = foot_hits(run.trace)
     return np.array([times - _LOADING, lags]), run.trace.fallen
 
 
-def _rmse(hits: NDArray[np.float64], start: float, end: float) -> float:
+def _rmse(hits: Array, start: float, end: float) -> float:
     return rms(hits[1, (start <= hits[0]) & (hits[0] < end)])
 
 
-def _draw(hits: dict[str, NDArray[np.float64]], file: Path) -> None:
+def _draw(hits: dict[str, Array], file: Path) -> None:
     from matplotlib.figure import Figure
 
     from dog_cli.reports.figures import save_figure

@@ -7,23 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.laps import over_seeds
-from dog_cli.output import Findings, Target
-from dog_stack.learning import world_offsets
+from dog_model.arrays import Array
+from dog_stack.training import world_offsets
 from omni_gait.basis import Basis
 from omni_gait.kit import Kit
-from omni_gait.regression import (
-    Matrix,
-    coefficient_pca,
-    least_squares,
-    output_pca,
-    reduced_rank,
-    ridge,
-)
+from omni_gait.regression import coefficient_pca, least_squares, output_pca, reduced_rank, ridge
 from omni_gait.samples import Samples
 from omni_gait.shipped import choose_basis
 
-Fit = Callable[[Any, Matrix], Matrix]
+Fit = Callable[[Any, Array], Array]
 """From the indices of some manoeuvres and their offsets to (features, 2) coefficients."""
 
 _RANKS = range(1, 7)
@@ -67,13 +61,13 @@ def _fits(basis: Basis, rank: int) -> dict[str, Fit]:
     x, mean = basis.features, basis.mean_policy.coefficients.T
     whole = basis.offsets[basis.measured.all(axis=1)]
 
-    def within(method: Callable[[Matrix, Matrix, int], Matrix]) -> Fit:
+    def within(method: Callable[[Array, Array, int], Array]) -> Fit:
         vectors = [method(x, whole[..., axis].T, rank) for axis in (0, 1)]
         return lambda rows, y: np.column_stack(
             [a @ least_squares(x[rows] @ a, y[:, axis]) for axis, a in enumerate(vectors)]
         )
 
-    def ridge_fit(penalty: float, rows: Any, y: Matrix) -> Matrix:
+    def ridge_fit(penalty: float, rows: Any, y: Array) -> Array:
         return ridge(x[rows], y, penalty)
 
     # Ridge gets the penalty that serves it best on training worlds.
@@ -91,13 +85,13 @@ def _fits(basis: Basis, rank: int) -> dict[str, Fit]:
     offsets = np.where(basis.measured[..., None] > 0, basis.offsets, np.nan)
     prior = Basis.reduce(basis.gait, basis.manoeuvres, offsets, rank)
 
-    def with_prior(rows: Any, y: Matrix) -> Matrix:
+    def with_prior(rows: Any, y: Array) -> Array:
         return prior.fit(Samples(basis.gait, basis.manoeuvres[rows], y)).coefficients.T
 
     return {_OURS: with_prior, **fits}
 
 
-def _error(basis: Basis, worlds: Matrix, fit: Fit, count: int) -> float:
+def _error(basis: Basis, worlds: Array, fit: Fit, count: int) -> float:
     """The RMS, mm, over the manoeuvres that the fit was not given."""
     random, squares = np.random.default_rng(0), []
     for offsets in np.repeat(worlds, _DRAWS, axis=0):

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from dog_cli.bench.commands import run_command
+from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.laps import Laps, run_laps
 from dog_cli.choices import Choices
-from dog_cli.output import Findings, Target
 from dog_model.shapes import CIRCLES
 
 _BUNDLED = (

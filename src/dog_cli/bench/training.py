@@ -4,7 +4,7 @@ import json
 import tempfile
 
 from dog_cli.bench.commands import run_command
-from dog_cli.output import Findings, Target
+from dog_cli.bench.findings import Findings, Target
 
 _MINUTES = {"mujoco": 5.0, "pybullet": 30.0}
 

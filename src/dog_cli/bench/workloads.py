@@ -103,7 +103,7 @@ def _adapt(given: Inputs) -> Job:
 
 
 def _train(given: Inputs) -> Job:
-    from dog_stack.learning import TrainingPlan, train
+    from dog_stack.training import TrainingPlan, train
 
     plan = TrainingPlan(worlds=8, manoeuvres=given.pick(20, 1000))
     return partial(train, given.kit, plan, given.folder / "basis.npz")

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from dog_cli import options as opt
-from dog_cli.robot_options import Engine, Seed
 
 app = typer.Typer()
 
@@ -21,8 +20,8 @@ def follow(
         ),
     ],
     robot: opt.RobotOption = None,
-    engine: Engine = None,
-    seed: Seed = None,
+    engine: opt.EngineOption = None,
+    seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
     frozen: opt.FrozenOption = False,
     gait: opt.GaitOption = None,

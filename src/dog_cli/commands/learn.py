@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from dog_cli import options as opt
-from dog_cli.robot_options import Engine, Seed
 
 app = typer.Typer()
 
@@ -22,7 +21,7 @@ def train(
         int | None, typer.Option(min=1, max=20, help="[default: 6; 2 for the paper's gait]")
     ] = None,
     robot: opt.RobotOption = None,
-    engine: opt.EngineOption = "mujoco",
+    engine: opt.TrainingEngineOption = "mujoco",
     gait: opt.GaitOption = None,
     seed: Annotated[int, typer.Option(min=0, help="Draws another set of worlds.")] = 0,
     params: opt.ParamsOption = None,
@@ -40,7 +39,7 @@ def train(
     from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
     from dog_model.files import check_writable
-    from dog_stack.learning import TrainingPlan, train
+    from dog_stack.training import TrainingPlan, train
 
     check_writable(out, robot, params)
     started, plan = time.perf_counter(), TrainingPlan(engine, worlds, manoeuvres, rank, seed)
@@ -67,8 +66,8 @@ def adapt(
         Path | None, typer.Option(metavar="FILE", help="Also keep the measured offsets.")
     ] = None,
     robot: opt.RobotOption = None,
-    engine: Engine = None,
-    seed: Seed = None,
+    engine: opt.EngineOption = None,
+    seed: opt.SeedOption = None,
     gait: opt.GaitOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
@@ -111,7 +110,7 @@ def tune(
     out: opt.OutOption,
     generations: GenerationsOption = 40,
     robot: opt.RobotOption = None,
-    engine: opt.EngineOption = "mujoco",
+    engine: opt.TrainingEngineOption = "mujoco",
     gait: opt.GaitOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,

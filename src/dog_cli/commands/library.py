@@ -37,13 +37,14 @@ def build(
 
     from dog_cli.output import print_result, progress
     from dog_model.files import check_writable
+    from dog_model.parallel import work_folder
     from dog_model.robot import load_robot
     from gait_library.library import Library
     from gait_library.library_files import read_runs
     from gait_library.teaching import record_runs, training_seeds
 
     check_writable(out)
-    began, model, work = time.perf_counter(), load_robot(robot), out.with_name(f"{out.name}.work")
+    began, model, work = time.perf_counter(), load_robot(robot), work_folder(out)
     added = [run for source in add or [] for run in read_runs(source, model)]
     recorded = record_runs(model, training_seeds(runs, seed), work, workers, cluster, progress)
     built = Library.build(model, recorded + added)

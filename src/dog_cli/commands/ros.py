@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from dog_cli import options as opt
-from dog_cli.robot_options import Engine, Namespace, Seed, keep_to_this_machine, node_values
+from dog_cli.option_values import node_values
 from dog_model.errors import InputError, RobotError
 
 app = typer.Typer()
@@ -25,19 +25,18 @@ def up(
         str | None, typer.Option(help="A path file or built-in name, to follow at once.")
     ] = None,
     robot: opt.RobotOption = None,
-    engine: Engine = None,
-    seed: Seed = None,
+    engine: opt.EngineOption = None,
+    seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
     frozen: opt.FrozenOption = False,
     gait: opt.GaitOption = None,
     speed: opt.SpeedOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
-    namespace: Namespace = "",
+    namespace: opt.NamespaceOption = "",
     view: opt.ViewOption = False,
 ) -> None:
     """Run every node in one process, in real time, until Ctrl-C."""
-    keep_to_this_machine()
     from dog_cli.nodes.up import run_until_interrupted
 
     if driver == "hardware" and (start, engine, seed) != (None, None, None):
@@ -56,21 +55,20 @@ def up(
 @app.command()
 def demo(
     robot: opt.RobotOption = None,
-    engine: Engine = None,
-    seed: Seed = None,
+    engine: opt.EngineOption = None,
+    seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
     frozen: opt.FrozenOption = False,
     gait: opt.GaitOption = None,
     speed: opt.SpeedOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
-    namespace: Namespace = "demo",
+    namespace: opt.NamespaceOption = "demo",
     report: opt.ReportOption = Path("omnidog-demo.png"),
     view: opt.ViewOption = False,
     as_json: opt.JsonOption = False,
 ) -> None:
     """Over ROS, an imperfect simulated robot learns its balance and follows paths."""
-    keep_to_this_machine()
     from dog_cli.nodes.demo import run_demo
     from dog_model.files import check_writable
 
@@ -86,12 +84,11 @@ def doctor(
     robot: opt.RobotOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
-    namespace: Namespace = "",
+    namespace: opt.NamespaceOption = "",
     seconds: Annotated[float, typer.Option(min=0.5, max=60, help="How long to listen.")] = 2.0,
     as_json: opt.JsonOption = False,
 ) -> None:
     """Check a connected robot, which lies or stands still and level, without moving it."""
-    keep_to_this_machine()
     from dog_cli.nodes.doctor import examine
     from dog_cli.output import print_json
 
@@ -113,7 +110,6 @@ def loop(
     as_json: opt.JsonOption = False,
 ) -> None:
     """The control loop's timing and cost, in Python and over ROS (3 min)."""
-    keep_to_this_machine()
     from dog_cli.nodes.loop_bench import measure_loop
 
     measure_loop(seconds, seeds).show(as_json)
@@ -129,7 +125,6 @@ def faults(
     as_json: opt.JsonOption = False,
 ) -> None:
     """The hardware driver against a mock robot, a poor link and injected faults (10 min)."""
-    keep_to_this_machine()
     from dog_cli.nodes.fault_bench import measure_faults
 
     measure_faults(part, seed).show(as_json)

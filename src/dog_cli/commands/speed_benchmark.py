@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 import typer
 
 from dog_cli import options as opt
-from dog_cli.robot_options import keep_to_this_machine
 
 bench = typer.Typer()
 
@@ -19,7 +18,6 @@ def everything(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Every feature's time and memory, through Python, the command line and ROS (10 min)."""
-    keep_to_this_machine()
     from dog_cli.bench.everything import measure_everything
 
     measure_everything(features or [], [size] if size else ["small", "large"]).show(as_json)

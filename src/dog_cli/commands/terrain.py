@@ -1,12 +1,12 @@
 """`omnidog plan` and `omnidog cross`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from dog_cli import options as opt
-from dog_cli.robot_options import Engine, Seed
+from dog_model.kinds import PlannerName
 
 app = typer.Typer()
 
@@ -19,7 +19,7 @@ Goal = Annotated[Pose, typer.Option(metavar="X Y YAW", help="m and rad.")]
 BodyPath = Annotated[
     str | None, typer.Option("--path", metavar="FILE", help="A path to follow, in place of --goal.")
 ]
-PlannerName = Annotated[Literal["library", "search"], typer.Option(help="Who chooses the steps.")]
+PlannerOption = Annotated[PlannerName, typer.Option(help="Who chooses the steps.")]
 LibraryFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="[default: the shipped one]")
 ]
@@ -32,7 +32,7 @@ def plan(
     start: Start = None,
     goal: Goal = None,
     path: BodyPath = None,
-    planner: PlannerName = "library",
+    planner: PlannerOption = "library",
     library: LibraryFile = None,
     method: Method = "default",
     robot: opt.RobotOption = None,
@@ -45,10 +45,11 @@ def plan(
     """Plan footsteps over rough ground."""
     from dog_cli.output import print_result, print_table
     from dog_cli.reports import check_report_file, write_terrain_report
-    from dog_cli.terrain_request import Request, step_rows
+    from dog_cli.terrain_request import Request
     from dog_cli.view import live_view
     from dog_model.files import check_writable
     from dog_model.height_map_files import grid_file
+    from dog_model.state import LEGS
 
     check_report_file(report)
     check_writable(report, grid_file(terrain), path)
@@ -60,7 +61,7 @@ def plan(
             viewer.show_plan(found)
         if report:
             write_terrain_report(report, terrain, asked.height_map, [found])
-        steps = step_rows(found)
+        steps = [{**step._asdict(), "foot": LEGS[step.foot]} for step in found.steps]
         if not as_json:
             print_table(
                 "Footsteps", [s | {axis: f"{s[axis]:.3f}" for axis in "xyz"} for s in steps]
@@ -75,12 +76,12 @@ def cross(
     start: Start = None,
     goal: Goal = None,
     path: BodyPath = None,
-    planner: PlannerName = "library",
+    planner: PlannerOption = "library",
     library: LibraryFile = None,
     method: Method = "default",
     robot: opt.RobotOption = None,
-    engine: Engine = None,
-    seed: Seed = None,
+    engine: opt.EngineOption = None,
+    seed: opt.SeedOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     trace: opt.TraceOption = None,

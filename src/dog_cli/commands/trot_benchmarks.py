@@ -1,17 +1,18 @@
 """The benchmarks of trotting and learning. Times are for two cores."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from dog_cli import options as opt
+from dog_model.kinds import EngineName
 
 bench = typer.Typer()
 
 Seeds = Annotated[int, typer.Option(min=1, max=999, help="Use the worlds from 1 to this.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result.")]
-Engine = Annotated[Literal["pybullet", "mujoco"] | None, typer.Option(help="[default: both]")]
+Engine = Annotated[EngineName | None, typer.Option(help="[default: both]")]
 
 
 def _engines(engine: str | None) -> list[str]:

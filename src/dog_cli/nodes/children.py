@@ -12,7 +12,7 @@ from typing import Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 
-from dog_cli.bench.endurance import peak_megabytes
+from dog_cli.bench.commands import peak_megabytes
 from dog_ros.client import Client
 from dog_ros.node import DogNode
 

@@ -15,7 +15,7 @@ from dog_cli.view import live_view
 from dog_model.errors import InputError
 from dog_model.path import PlanarPath
 from dog_model.robot import load_robot
-from dog_model.settings_file import Values
+from dog_model.settings import Values
 from dog_model.shapes import SHAPES
 from dog_ros.client import Client
 from dog_ros.process import Process

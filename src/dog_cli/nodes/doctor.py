@@ -8,7 +8,7 @@ from typing import Any
 from rclpy.qos import DurabilityPolicy
 
 from dog_cli.nodes.up import no_robot
-from dog_model.settings_file import Values
+from dog_model.settings import Values
 from dog_ros.messages import seconds
 from dog_ros.node import DogNode
 from dog_ros.process import Process

@@ -17,9 +17,9 @@ from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 
 from dog_cli.bench.endurance import measure_drift, measure_soak
+from dog_cli.bench.findings import Findings, Target
 from dog_cli.nodes.laps import finish
 from dog_cli.nodes.rig import Rig, mock_rig
-from dog_cli.output import Findings, Target
 from dog_model.errors import RobotError
 from dog_model.robot import load_robot
 from dog_model.shapes import CIRCLES

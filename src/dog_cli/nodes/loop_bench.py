@@ -11,13 +11,13 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 
 from dog_cli.bench.controller_tick import laps, measure_headless
+from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.laps import Laps
 from dog_cli.nodes.children import NAMESPACE, Child, Recorder
 from dog_cli.nodes.laps import record_lap
-from dog_cli.output import Findings, Target
 from dog_model.path import PlanarPath
 from dog_model.robot import load_robot
-from dog_model.settings_file import Values
+from dog_model.settings import Values
 from dog_model.shapes import CIRCLES
 from dog_model.state import TICK
 from dog_ros.client import Client

@@ -1,11 +1,8 @@
 """Times `plan_footsteps` as another process sees it."""
 
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -15,13 +12,14 @@ from typing import Any
 from omnidog import msg
 from omnidog.srv import PlanFootsteps
 
-from dog_model.settings_file import write_settings
+from dog_cli.nodes.children import NAMESPACE, Child
 from dog_ros.client import Client
 from dog_ros.messages import pose_message, terrain_message
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED
 from gait_library.courses import Course
 
+_SERVER = "gait_library.nodes.footstep_server:FootstepServer"
 _REPEATS = 5
 _PATIENCE = 300.0
 """s. The first answer may have to wait for the planners to compile."""
@@ -31,9 +29,9 @@ def service_seconds(
     courses: Sequence[Course], planner: str = "library", library: Path | None = None
 ) -> list[float]:
     """The median time from request to answer, for each course that has a plan."""
-    namespace, seconds = f"/bench{os.getpid()}", []
-    with _server(namespace, library), Process() as process:
-        client = Client(process, namespace)
+    seconds = []
+    with _server(library), Process() as process:
+        client = Client(process, NAMESPACE)
         maps = client.node.create_publisher(msg.HeightMap, "terrain", LATCHED)
         service = client.node.create_client(PlanFootsteps, "plan_footsteps")
         client.wait(service.service_is_ready, "footstep_server", _PATIENCE)
@@ -62,15 +60,9 @@ def _call(client: Client, service: Any, request: Any) -> tuple[Any, float]:
 
 
 @contextmanager
-def _server(namespace: str, library: Path | None) -> Iterator[None]:
+def _server(library: Path | None) -> Iterator[None]:
     """With an empty folder for new steps, and adding none."""
     with TemporaryDirectory() as folder:
-        values = {"file": str(library or ""), "folder": folder, "learn": False}
-        write_settings(file := Path(folder, "params.yaml"), {"footstep_server.library": values})
-        program = "from gait_library.nodes.footstep_server import main; main()"
-        arguments = ["-r", f"__ns:={namespace}", "--params-file", str(file), "--log-level", "warn"]
-        with subprocess.Popen([sys.executable, "-c", program, "--ros-args", *arguments]) as server:
-            try:
-                yield
-            finally:
-                server.terminate()
+        values = {"library.file": str(library or ""), "library.folder": folder}
+        with closing(Child.node(_SERVER, values | {"library.learn": False}, NAMESPACE)):
+            yield

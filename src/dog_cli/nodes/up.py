@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from dog_cli.view import live_view
-from dog_model.settings_file import Values
+from dog_model.settings import Values
 from dog_ros.process import Process
 from dog_stack.nodes.stack import bring_up
 

@@ -12,7 +12,7 @@ from dog_cli.nodes.children import NAMESPACE
 from dog_cli.nodes.laps import finish
 from dog_cli.nodes.service_timing import service_seconds
 from dog_model.path_files import load_path
-from dog_model.settings_file import Values
+from dog_model.settings import Values
 from dog_ros.client import Client
 from dog_ros.messages import path_message, pose_message
 from dog_ros.node import MAP

@@ -9,13 +9,13 @@ import trimesh
 from matplotlib import get_data_path
 from PIL import Image, ImageDraw, ImageFont
 
+from dog_model.arrays import Array
 from dog_model.files import atomic_write
 from dog_model.palette import ACTUAL, DESIRED, FEET, rgb
+from dog_model.rigid import Shape
 from dog_model.robot import Robot
 from dog_model.rotations import axis_matrix, rpy_matrix
-from dog_model.skeleton import shape_points
 from dog_model.state import TICK
-from dog_model.urdf import Array, Shape
 from dog_stack.headless import PathRun
 from dog_stack.trace import JOINT_COLUMNS
 
@@ -102,7 +102,7 @@ def _triangles(shape: Shape, longest: float) -> Array:
     elif shape.kind in ("cylinder", "capsule"):
         mesh = trimesh.creation.cylinder(shape.size[0], shape.size[1], 8, transform=shape.pose)
     else:
-        mesh = trimesh.convex.convex_hull(shape_points(shape))
+        mesh = trimesh.convex.convex_hull(shape.points)
     return np.asarray(mesh.subdivide_to_size(longest).triangles)
 
 

@@ -11,11 +11,12 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from dog_cli.reports.figures import draw_footfalls
+from dog_model.arrays import Array, rows_at
 from dog_model.height_map import HeightMap
 from dog_model.palette import ACTUAL, FEET
+from dog_model.path import PlanarPath
 from dog_model.state import LEGS
-from dog_model.terrain_mesh import thinned
-from dog_model.urdf import Array
+from dog_model.terrain_mesh import coarsened
 from dog_stack.trace import Trace
 from gait_library.plan import Plan, Step
 
@@ -97,7 +98,7 @@ def _around(terrain: HeightMap, plans: Sequence[Plan]) -> HeightMap:
         bottom, top = np.searchsorted(terrain.y, (low[1], high[1]))
         origin = (terrain.x[left], terrain.y[bottom])
         terrain = HeightMap(terrain.heights[bottom:top, left:right], origin, terrain.cell)
-    return thinned(terrain, _MOST_CELLS)
+    return coarsened(terrain, _MOST_CELLS)
 
 
 def _draw_ground(figure: Figure, axes: Axes, terrain: HeightMap) -> None:
@@ -171,9 +172,9 @@ def _draw_profile(
     """The side view, unrolled along the route."""
     from scipy.spatial import KDTree
 
-    given = np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(route[:, :2], axis=0).T))])
+    given = PlanarPath(route).distances
     along = np.linspace(0.0, given[-1], 2000)
-    line = np.column_stack([np.interp(along, given, column) for column in route[:, :2].T])
+    line = rows_at(along, given, route[:, :2])
     tree = KDTree(line)
 
     def unrolled(points: Array) -> tuple[Array, Array]:

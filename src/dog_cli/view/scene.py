@@ -12,14 +12,14 @@ import yourdfpy
 from numpy.typing import ArrayLike
 from viser.extras import ViserUrdf
 
+from dog_model.arrays import Array, rows_at
 from dog_model.height_map import HeightMap
 from dog_model.palette import ACTUAL, DESIRED, FEET, rgb
 from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix, rpy_quaternion
-from dog_model.terrain_mesh import height_colors, thinned, triangulate
-from dog_model.urdf import Array
+from dog_model.terrain_mesh import coarsened, height_colors, triangulate
 from gait_library.plan import Plan
 
 _MOST_CELLS = 160_000
@@ -89,7 +89,7 @@ class Scene:
         points = path.poses[np.unique(kept)] * (1, 1, 0) + (0, 0, 0.002)
         self._add_line("/path", points, DESIRED, 5)
         along = np.linspace(0, path.length, _HEADING_MARKS)
-        x, y, yaw = (np.interp(along, path.distances, column) for column in path.poses.T)
+        x, y, yaw = rows_at(along, path.distances, path.poses).T
         tails = np.column_stack([x, y, np.full_like(x, 0.002)]) - self._origin
         tips = tails + 0.3 * self._robot.leg_length * np.column_stack(
             [np.cos(yaw), np.sin(yaw), 0 * x]
@@ -126,7 +126,7 @@ class Scene:
         self._has_plan = True
 
     def _add_terrain(self, ground: HeightMap) -> None:
-        vertices, faces = triangulate(thinned(ground, _MOST_CELLS))
+        vertices, faces = triangulate(coarsened(ground, _MOST_CELLS))
         # glTF takes vertex colours as linear light.
         colors = height_colors(vertices[:, 2]) ** 2.2
         mesh = trimesh.Trimesh(vertices - self._origin, faces, vertex_colors=colors, process=False)

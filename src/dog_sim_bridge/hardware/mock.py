@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Literal
 
 from dog_model.settings import Settings, setting
+from dog_sim_bridge.driver_settings import CommandType, ContactSource, PoseSource
 
 MOTORS = (7, 2, 11, 0, 5, 9, 3, 10, 1, 6, 4, 8)
 """The motor that turns each joint. Messages list the motors by number."""
@@ -41,11 +42,9 @@ class MockSettings(Settings):
 
     seed: int = setting(0, "", "The world.", 0)
     lying: bool = setting(True, "", "It starts lying down.")
-    command_type: Literal["position_controller", "trajectory", "joint_state"] = setting(
-        "position_controller", "", "As the driver's."
-    )
-    pose_source: Literal["mocap", "odometry", "legs"] = setting("mocap", "", "As the driver's.")
-    contact_source: Literal["force", "bool", "none"] = setting("force", "", "As the driver's.")
+    command_type: CommandType = setting("position_controller", "", "As the driver's.")
+    pose_source: PoseSource = setting("mocap", "", "As the driver's.")
+    contact_source: ContactSource = setting("force", "", "As the driver's.")
 
 
 class FaultSettings(Settings):

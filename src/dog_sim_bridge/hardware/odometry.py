@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.kinematics import leg_points
 from dog_model.robot import Robot
 from dog_model.rotations import axis_matrix, matrix_rpy, rpy_matrix
 from dog_model.state import GRAVITY, Vector3
-from dog_model.urdf import Array
 
 _LEVELLING_TIME = 4.0
 """This and the next are time constants, s: of the pull of gravity on roll and pitch."""

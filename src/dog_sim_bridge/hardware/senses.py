@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from dog_model.errors import InputError
 from dog_model.robot import Robot
-from dog_model.state import LEGS, RobotState, Vector3
+from dog_model.state import LEGS, ZERO, RobotState, Vector3
 from dog_sim_bridge.driver_settings import HardwareSettings, SensorSettings
 from dog_sim_bridge.estimation import ContactSwitch, VelocityFilter
 from dog_sim_bridge.hardware.feet import StuckFeet
 from dog_sim_bridge.hardware.odometry import LegOdometry
 from dog_sim_bridge.hardware.streams import RobotClock, Stream
 
-_ZERO = (0.0, 0.0, 0.0)
 _FROZEN_POSE = 0.05
 """The joints have moved this far, rad, while the pose stayed the same to the last digit."""
 
@@ -87,11 +86,11 @@ class Senses:
         return "the pose is stale" if now - self._pose_seen > settings.pose_timeout else ""
 
     def _state(self, time: float, joints: Sequence[float]) -> RobotState:
-        gyro, acceleration = self.imu.value or (_ZERO, _ZERO)
+        gyro, acceleration = self.imu.value or (ZERO, ZERO)
         forces = [foot.value or 0.0 for foot in self.feet]
         contacts = self._switch.update(forces)
         self._stuck_feet.update(contacts)
-        position, rpy = self.pose.value or (_ZERO, _ZERO)
+        position, rpy = self.pose.value or (ZERO, ZERO)
         if self._odometry and self.imu.value:
             stuck = self._stuck_feet.stuck
             loads = [forces[leg] * (contacts[leg] and leg not in stuck) for leg in range(4)]

@@ -2,13 +2,12 @@
 
 import math
 import time
-from collections.abc import Callable
 from typing import Any
 
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 
-from dog_model.plant import TrueState
+from dog_model.plant import Watcher
 from dog_model.state import TICK, Pose2D
 from dog_ros.messages import pose_message, seconds, set_rpy, set_stamp, set_xyz
 from dog_ros.process import run_node
@@ -29,8 +28,7 @@ class SimDriver(Driver):
         terrain = read_terrain(settings)
         start = Pose2D(settings.start_x, settings.start_y, settings.start_yaw)
         self.plant = Simulator(self.robot, settings.engine, settings.seed, start, terrain)
-        self.watchers: list[Callable[[TrueState], None]] = []
-        """Each is shown the true state at every tick."""
+        self.watchers: list[Watcher] = []
         self._targets = self.plant.read().joints
         gate = Gate(self.robot, self.declare_settings(SimGateSettings), self._targets)
         self.connect(settings, gate, terrain)

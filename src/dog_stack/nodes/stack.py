@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from dog_model.errors import RobotError
-from dog_model.settings_file import Values
+from dog_model.settings import Values
 from dog_ros.process import Process
 from dog_stack.lineup import lineup
 

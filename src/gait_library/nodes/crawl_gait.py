@@ -28,7 +28,7 @@ from gait_library.nodes import messages
 from gait_library.nodes.plan_client import PlanClient, plan_request
 from gait_library.nodes.terrain_feed import Ground, TerrainFeed
 from gait_library.nodes.trot_guard import TrotGuard
-from gait_library.plan import PLANNERS, NoPlanError, Plan, Stance
+from gait_library.plan import DEFAULT_PLANNER, NoPlanError, Plan, Stance, check_planner
 from gait_library.settings import CrawlSettings, PlannerSettings
 
 _OBEYED = ("idle", "stopping", "crawl")
@@ -114,10 +114,7 @@ class CrawlGait(DogNode):
 
     async def _prepare(self, goal: WalkFootsteps.Goal) -> _Job:
         """Checks what it can without a stance: the robot may still be walking."""
-        if goal.planner not in ("", *PLANNERS):
-            raise InputError(
-                f"no planner is named {goal.planner!r}; choose {' or '.join(PLANNERS)}"
-            )
+        check_planner(goal.planner or DEFAULT_PLANNER)
         ground = await self._terrain.ground()
         if self._state is None:
             raise NoControlError("nothing has arrived on robot_state; is the driver running?")

@@ -29,7 +29,7 @@ from gait_library.node_settings import LibrarySettings
 from gait_library.nodes import messages
 from gait_library.nodes.markers import Markers
 from gait_library.nodes.terrain_feed import Ground, TerrainFeed
-from gait_library.plan import PLANNERS, Plan, Stance
+from gait_library.plan import DEFAULT_PLANNER, Plan, Stance
 from gait_library.settings import PlannerSettings
 
 MAX_WAITING = 16
@@ -57,7 +57,7 @@ class FootstepServer(DogNode):
         with self._queued():
             ground = await self._terrain.ground()
             self._markers.show_plan(None, ground.frame)
-            plan = await self._planned(ground, request, request.planner or PLANNERS[0])
+            plan = await self._planned(ground, request, request.planner or DEFAULT_PLANNER)
         self._markers.show_plan(plan, ground.frame)
         response.steps = messages.steps_message(plan.steps)
         response.body = messages.body_message(plan)

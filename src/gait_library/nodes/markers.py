@@ -9,15 +9,16 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
+from dog_model.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.palette import ACTUAL, FEET, rgb
 from dog_model.state import LEGS
-from dog_model.terrain_mesh import height_colors, thinned, triangulate
+from dog_model.terrain_mesh import coarsened, height_colors, triangulate
 from dog_ros.background import Background
 from dog_ros.messages import set_xyz
 from dog_ros.node import DogNode
 from dog_ros.qos import LATCHED
-from gait_library.plan import Floats, Plan
+from gait_library.plan import Plan
 
 TILES = 32
 """The terrain goes out in pieces, since converting a message holds up every other thread."""
@@ -67,7 +68,7 @@ class Markers:
 
     async def _draw_terrain(self, terrain: HeightMap, frame: str) -> None:
         vertices, faces = await self._background.run(
-            lambda: triangulate(thinned(terrain, _MOST_CELLS))
+            lambda: triangulate(coarsened(terrain, _MOST_CELLS))
         )
         colors = height_colors(vertices[:, 2])
         for number, tile in enumerate(np.array_split(faces, TILES)):
@@ -98,7 +99,7 @@ def plan_markers(plan: Plan | None, frame: str, foot_radius: float) -> MarkerArr
     return MarkerArray(markers=markers)
 
 
-def _tile(frame: str, number: int, corners: Floats, colors: Floats) -> Marker:
+def _tile(frame: str, number: int, corners: Array, colors: Array) -> Marker:
     marker = _marker(frame, "terrain", number, Marker.TRIANGLE_LIST, 1.0, "#ffffff")
     marker.action = Marker.ADD if len(corners) else Marker.DELETE
     marker.points = _points(corners.tolist())

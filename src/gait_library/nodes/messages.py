@@ -8,12 +8,13 @@ import numpy as np
 from geometry_msgs.msg import Point, PoseStamped
 from omnidog.msg import BodyPlan, Footstep
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.path import PlanarPath
 from dog_model.state import LEGS, Pose2D, rotate
 from dog_ros.frames import Frames
 from dog_ros.messages import path_frame, path_from_message, pose_from_message, xyz
-from gait_library.plan import Floats, Plan, Source, Stance, Step
+from gait_library.plan import Plan, Source, Stance, Step
 
 
 def steps_message(steps: Sequence[Step]) -> list[Footstep]:
@@ -43,7 +44,7 @@ def body_message(plan: Plan) -> BodyPlan:
     )
 
 
-def body_from_message(body: BodyPlan) -> tuple[Stance | None, Floats | None]:
+def body_from_message(body: BodyPlan) -> tuple[Stance | None, Array | None]:
     """The start and the route; None for both if the message was left empty."""
     if not body.route:
         return None, None

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from gait_library.features import Features
 from gait_library.footholds import CELL, Layer
-from gait_library.plan import Floats
 from gait_library.records import Situation
 from gait_library.stepping import Track
 from gait_library.terrain import REST, Terrain
@@ -40,7 +40,7 @@ class Contexts:
     """(n, 900) of `heights`, and of each kind of edge that was asked for."""
     motion: Features
     """(n, 60): four feet in 3-D, then 24 points of the path in 2-D."""
-    footsteps: Floats
+    footsteps: Array
     """(n, 2): where the foot went."""
 
     @classmethod
@@ -53,7 +53,7 @@ class Contexts:
         center, heading = frames(feet)
         floor = feet[:, :, 2].mean(axis=1, keepdims=True)
 
-        def local(points: Floats) -> Complex:
+        def local(points: Array) -> Complex:
             places = points[..., 0] + 1j * points[..., 1]
             return np.asarray((places - center) / (heading * model.size))
 
@@ -98,7 +98,7 @@ class Contexts:
         return np.hstack([self.patch(), self.motion])
 
 
-def frames(feet: Floats) -> tuple[Complex, Complex]:
+def frames(feet: Array) -> tuple[Complex, Complex]:
     """The origin and the unit x axis, (n, 1) each, for (n, 4, 3) feet."""
     places = feet[:, :, 0] + 1j * feet[:, :, 1]
     ahead = places @ np.array([[1], [1], [-1], [-1]])

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from gait_library.features import NO_PROPOSALS, describe
 from gait_library.footholds import Layer
-from gait_library.plan import Floats
 from gait_library.records import Scene, Situation
 from gait_library.report.contexts import EDGES, Contexts, frames, terrain_images
 from gait_library.report.embeddings import Embedding, Embeddings
@@ -95,7 +95,7 @@ class MethodAdviser:
         self._predictors = [METHODS[method](foot) for foot in foot_libraries(training)]
         self._images: tuple[Terrain, dict[str, Layer]] | None = None
 
-    def advise(self, terrain: Terrain, track: Track, feet: Floats, turn: Turn) -> Advice:
+    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: Turn) -> Advice:
         options = describe(terrain.model, terrain.grid, track, feet, turn, NO_PROPOSALS)[0]
         if self._images is None or self._images[0] is not terrain:
             self._images = terrain, terrain_images(terrain, self._edges)

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
+from dog_model.arrays import Array
 from gait_library.features import Features
-from gait_library.plan import Floats
 from gait_library.ranker import softmax
 
 _SAMPLE = 1000
@@ -28,14 +28,14 @@ def soft_error(points: Features, misses: Features) -> tuple[float, Features]:
     return float(errors.mean()), 2 * (pulls.sum(axis=1, keepdims=True) * points - pulls @ points)
 
 
-def fit_metric(contexts: Features, footsteps: Floats, start: Features) -> Features:
+def fit_metric(contexts: Features, footsteps: Array, start: Features) -> Features:
     """A weight for each dimension if `start` is a vector; a projection if it is a matrix."""
     rows = np.random.default_rng(0).permutation(len(contexts))[:_SAMPLE]
     sample = contexts[rows] - contexts.mean(axis=0)
     misses = cdist(footsteps[rows], footsteps[rows]).astype(np.float32)
     misses /= misses.mean() + 1e-9
 
-    def objective(flat: Floats) -> tuple[float, Floats]:
+    def objective(flat: Array) -> tuple[float, Array]:
         metric = flat.reshape(start.shape).astype(np.float32)
         error, slope = soft_error(apply_metric(sample, metric), misses)
         slope = (sample * slope).sum(axis=0) if metric.ndim == 1 else sample.T @ slope

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from gait_library.features import Features
-from gait_library.plan import Floats
 from gait_library.report.contexts import Contexts
 from gait_library.report.embeddings import Embedding
 
-Predictor = Callable[[Contexts], Floats]
+Predictor = Callable[[Contexts], Array]
 
 _CHUNK = 1000
 
@@ -25,10 +25,10 @@ class Nearest:
         self._embedding, self.footsteps = embedding, training.footsteps
         self._points = embedding(training)
 
-    def __call__(self, contexts: Contexts) -> Floats:
+    def __call__(self, contexts: Contexts) -> Array:
         return self.look_up(contexts)[0]
 
-    def look_up(self, contexts: Contexts) -> tuple[Floats, Floats]:
+    def look_up(self, contexts: Contexts) -> tuple[Array, Array]:
         """The footsteps, and how far away their contexts are."""
         queries = self._embedding(contexts)
         if len(queries) == 1:
@@ -37,7 +37,7 @@ class Nearest:
             distances, found = self._scan(queries)
         return self.footsteps[found], distances
 
-    def leave_one_out(self) -> tuple[Floats, Floats]:
+    def leave_one_out(self) -> tuple[Array, Array]:
         """As `look_up`, for the first recorded contexts, each without itself."""
         distances, found = self._scan(self._points[:_CHUNK], skip_own=True)
         return self.footsteps[found], distances
@@ -46,7 +46,7 @@ class Nearest:
     def _tree(self) -> KDTree:
         return KDTree(self._points)
 
-    def _scan(self, queries: Features, skip_own: bool = False) -> tuple[Floats, NDArray[np.intp]]:
+    def _scan(self, queries: Features, skip_own: bool = False) -> tuple[Array, NDArray[np.intp]]:
         """The tree's answer. For many queries in this many dimensions, one product is faster."""
         mean = self._points.mean(axis=0)
         points, found = self._points - mean, []
@@ -73,7 +73,7 @@ def with_fallback(nearest: Nearest, by_context: bool) -> Predictor:
     """
     mean = nearest.footsteps.mean(axis=0)
 
-    def doubts(footsteps: Floats, distances: Floats) -> Floats:
+    def doubts(footsteps: Array, distances: Array) -> Array:
         return distances if by_context else np.asarray(np.linalg.norm(footsteps - mean, axis=1))
 
     guesses, distances = nearest.leave_one_out()
@@ -82,7 +82,7 @@ def with_fallback(nearest: Nearest, by_context: bool) -> Predictor:
     order = np.argsort(doubt)
     threshold = doubt[order[np.argmin(np.cumsum(losses[order]))]]
 
-    def predict(contexts: Contexts) -> Floats:
+    def predict(contexts: Contexts) -> Array:
         footsteps, distances = nearest.look_up(contexts)
         return np.where((doubts(footsteps, distances) <= threshold)[:, None], footsteps, mean)
 

@@ -33,7 +33,6 @@ from omni_gait.stamp_pairs import StampPairs
 
 _SWINGS = (10, 60)
 """The least for learn_balance, and the most unless its goal says otherwise."""
-_LEAST_SAMPLES = 3
 _FIT_PATIENCE = 30.0
 """s."""
 _FADING_TICKS = 50
@@ -182,8 +181,7 @@ class BalanceLearnerNode(DogNode):
 
     def _finish_adapting(self, job: _Adapting, stage: Adaptation) -> None:
         if job.fit is None:
-            if len(stage.samples) < _LEAST_SAMPLES:
-                raise RobotError("too few manoeuvres gave an offset; check the foot contacts")
+            stage.check_samples()
             job.robot_seconds = stage.elapsed
             job.fit = self._fit_policy.call_async(
                 FitPolicy.Request(samples=_sample_messages(stage))

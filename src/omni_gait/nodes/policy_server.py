@@ -62,9 +62,7 @@ class PolicyServer(DogNode):
                 return choose_policy(self._kit, self._store.last_fit), str(self._store.last_fit)
             except InputError as error:
                 self.get_logger().error(f"{error}; using the default policy")
-        if self.shared.basis:
-            return self._basis.mean_policy, self.shared.basis
-        return choose_policy(self._kit), _DEFAULT
+        return choose_policy(self._kit, basis=self.shared.basis), self.shared.basis or _DEFAULT
 
     def _use(self, policy: Policy | None, source: str) -> None:
         self.policy, self._source = policy, source

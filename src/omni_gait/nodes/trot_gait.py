@@ -11,7 +11,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header, String
 
 from dog_model.errors import InputError
-from dog_model.state import TICK, RobotState
+from dog_model.state import STILL, TICK, RobotState
 from dog_ros.claims import Claim
 from dog_ros.messages import seconds, set_xyz, state_from_message, velocity_from_message
 from dog_ros.node import DogNode
@@ -20,7 +20,7 @@ from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 from omni_gait.kit import Kit
 from omni_gait.node_settings import CmdVelSettings
 from omni_gait.nodes.common import GAIT, declare_kit, policy_from_message, set_status
-from omni_gait.velocity_stream import STILL, VelocityStream
+from omni_gait.velocity_stream import VelocityStream
 
 _STEERED = ("path", "learn")
 """The modes in which another node sends gait_velocity."""

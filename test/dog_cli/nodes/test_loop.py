@@ -1,8 +1,8 @@
 import math
 
 from dog_cli.bench.endurance import measure_soak
+from dog_cli.bench.findings import Findings
 from dog_cli.nodes.loop_bench import measure_up
-from dog_cli.output import Findings
 
 
 def test_the_loop_is_measured_from_another_process():

@@ -1,25 +1,9 @@
-"""The options of the commands that run nodes, and the settings that they stand for."""
+"""The settings that the shared options stand for."""
 
-import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
-
-from typer import Option
+from typing import Any
 
 from dog_model.errors import InputError
-
-Engine = Annotated[
-    Literal["pybullet", "mujoco"] | None, Option(help="The simulator. [default: pybullet]")
-]
-Seed = Annotated[
-    int | None, Option(min=0, help="The world: 0 is the perfect robot, others have errors.")
-]
-Namespace = Annotated[str, Option(help="For every node and topic.")]
-
-
-def keep_to_this_machine() -> None:
-    """Unless the user has said otherwise. Call it before ROS starts."""
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
 
 
 def node_values(
