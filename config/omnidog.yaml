@@ -34,6 +34,9 @@
     ## The correction's bound. (m; 0 to 0.2; scales)
     # max_correction: 0.03
 
+    ## How far a leg is lengthened for each second that its pair lands late. (m/s; 0 to 1; scales)
+    # twist_rate: 0.02
+
     ## Converged once the offset is known this well. (m; 0.0001 to 0.05; scales)
     # tolerance: 0.0015
 
@@ -153,6 +156,9 @@
 
     ## force (WrenchStamped), bool (Bool), or none, which rules out learning.
     # contact_source: "force"
+
+    ## Takes hardware's share of the speeds even if they are set.
+    # slow_down: false
 
     ## Stops when the joints or the IMU are silent for this long. (s; 0.02 to 1)
     # state_timeout: 0.08

@@ -1,5 +1,7 @@
 """The `omnidog` command: mounts every command, and turns failures into exit statuses."""
 
+import atexit
+import gc
 import os
 import pkgutil
 from importlib import import_module
@@ -32,5 +34,8 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # Only nodes on this machine are found, unless the user has said otherwise.
     os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    # Imports make many objects and no garbage, and the exit frees everything anyway.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     with exit_on_failure():
         build_app()(prog_name="omnidog")

@@ -10,6 +10,7 @@ from dog_cli.option_values import node_values
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map
+from dog_model.kinds import DEFAULT_METHOD
 from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
 from dog_model.robot import Robot, load_robot
@@ -17,7 +18,6 @@ from dog_model.shared_settings import SharedSettings
 from dog_model.state import Pose2D, Vector3
 from dog_sim_bridge.driver_settings import SimSettings
 from gait_library.courses import Course
-from gait_library.generator import KINDS, generate
 from gait_library.node_settings import LibrarySettings
 from gait_library.plan import check_on_map
 from gait_library.settings import CrawlSettings, PlannerSettings
@@ -61,10 +61,8 @@ class Request:
         route = load_path(path) if path else None
         if route:
             first, last = route.start, route.goal
-        first, last = (
-            _pose("start", start, first, height_map),
-            _pose("goal", goal, last, height_map),
-        )
+        first = _pose("start", start, first, height_map)
+        last = _pose("goal", goal, last, height_map)
         return cls(
             robot,
             height_map,
@@ -80,9 +78,11 @@ class Request:
         """Warmed up, so that a plan's time is that of planning alone."""
         from gait_library.library import open_library
         from gait_library.planner import Planner, warm_up
-        from gait_library.report.methods import DEFAULT, MethodAdviser, edges_needed
 
-        edges_needed([method])
+        if method != DEFAULT_METHOD:  # These are slow to import.
+            from gait_library.report.methods import MethodAdviser, edges_needed
+
+            edges_needed([method])
         file = library or (Path(self.library_file).expanduser() if self.library_file else None)
         opened = open_library(self.robot, file) if name == "library" else None
         if name == "library" and opened is None:
@@ -96,16 +96,14 @@ class Request:
             warm_up(self.robot)
         finally:
             notice.cancel()
-        if opened and method != DEFAULT:
+        if opened and method != DEFAULT_METHOD:
             planner.adviser = MethodAdviser(method, opened.scenes())
         return planner
 
 
 def _ground(terrain: str, size: float) -> tuple[HeightMap, Pose2D | None, Pose2D | None]:
     """A generated course comes with a start and a goal."""
-    kind, _, seed = terrain.partition(":")
-    if kind in KINDS and (seed or "0").isdecimal():
-        course = Course.over(generate(kind, int(seed or 0), size=size), size)
+    if course := Course.named(terrain, size):
         return course.height_map, course.start, course.goal
     return read_height_map(Path(terrain)), None, None
 

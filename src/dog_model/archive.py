@@ -2,8 +2,8 @@
 
 import io
 import json
+import math
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,9 +33,17 @@ def read_arrays(file: Path, max_bytes: int = MAX_BYTES) -> Arrays:
                     name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name))
                     for name in archive.namelist()
                 }
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError) as error:
+    except Exception as error:  # Damage can surface in any of the decoders, each in its own way.
         raise InputError(f"{file}: truncated, or not an .npz file of arrays ({error})") from None
     raise InputError(f"{file}: unpacks to more than the limit of {max_bytes / MEGABYTE:g} MB")
+
+
+def is_for(header: Mapping[str, Any], robot: Robot) -> bool:
+    """Another computer may round a figure the other way, and so get another fingerprint."""
+    figures = header.get("robot_figures", ())
+    return bool(header["robot_fingerprint"] == robot.fingerprint) or (
+        len(figures) == len(robot.figures) and math.dist(figures, robot.figures) < 1e-9
+    )
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,7 @@ class ArchiveFormat:
             "format_version": self.version,
             "robot": robot.name,
             "robot_fingerprint": robot.fingerprint,
+            "robot_figures": robot.figures,
             **details,
         }
         members: dict[str, Any] = {"header": np.array(json.dumps(header)), **arrays}
@@ -69,6 +78,7 @@ class ArchiveFormat:
             header = json.loads(str(arrays.pop("header")))
             kind, version = header["kind"], int(header["format_version"])
             name, fingerprint = header["robot"], header["robot_fingerprint"]
+            fits = robot is None or is_for(header, robot)
         except (KeyError, TypeError, ValueError):
             raise InputError(f"{file}: not an omnidog {self.kind} file") from None
         if kind != self.kind:
@@ -78,7 +88,7 @@ class ArchiveFormat:
                 f"{file}: format version {version} is newer than this omnidog's {self.version};"
                 " upgrade omnidog"
             )
-        if robot is not None and fingerprint != robot.fingerprint:
+        if robot is not None and not fits:
             raise InputError(
                 f"{file}: made for the robot {name} ({fingerprint}),"
                 f" not for {robot.name} ({robot.fingerprint})"

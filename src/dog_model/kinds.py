@@ -5,3 +5,7 @@ from typing import Literal
 EngineName = Literal["pybullet", "mujoco"]
 GaitName = Literal["default", "paper"]
 PlannerName = Literal["library", "search"]
+
+DEFAULT_PLANNER: PlannerName = "library"
+DEFAULT_METHOD = "default"
+"""The library's own ranker and memory, as against the methods of the report."""

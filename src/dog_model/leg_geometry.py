@@ -26,12 +26,7 @@ def vector3(values: Array) -> Vector3:
 
 
 def measure_leg(limb: Limb) -> Leg:
-    frame, points, directions = np.eye(4), [], []
-    for joint in limb.joints:
-        frame = frame @ joint.origin
-        points.append(frame[:3, 3])
-        directions.append(frame[:3, :3] @ np.asarray(joint.axis))
-    points.append(frame[:3, :3] @ limb.foot + frame[:3, 3])
+    points, directions = limb.points(), limb.axes
     _check_axes(limb, directions)
 
     roll_sign = math.copysign(1.0, directions[0][0])
@@ -41,7 +36,7 @@ def measure_leg(limb: Limb) -> Leg:
     axes = np.array([forward, np.cross(up, forward), up])
     roll_zero = _roll_zero(limb.joints[0], roll_sign, axes @ directions[1])
     unrolled = rpy_matrix(-roll_zero, 0, 0) @ axes
-    hip, knee, foot = (np.array(points[1:]) - points[0]) @ unrolled.T
+    hip, knee, foot = (points[1:] - points[0]) @ unrolled.T
     thigh, shin = (knee - hip)[::2], (foot - knee)[::2]
     if min(math.hypot(*thigh), math.hypot(*shin)) < 1e-3:
         raise InputError(f"the leg at joint {limb.joints[0].name} has no thigh or no shin")
@@ -64,7 +59,7 @@ def measure_leg(limb: Limb) -> Leg:
     )
 
 
-def _check_axes(limb: Limb, directions: list[Array]) -> None:
+def _check_axes(limb: Limb, directions: Array) -> None:
     roll, pitch, knee = (joint.name for joint in limb.joints)
     if abs(directions[0][0]) < 0.7:
         raise InputError(f"joint {roll}, the first of its leg, must turn about the forward axis, x")

@@ -5,18 +5,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from dog_model.arrays import Array
-from dog_model.errors import InputError
+from dog_model.errors import InputError, naming
 from dog_model.kinematics import Leg, leg_fk, leg_ik, plane_to_body
 from dog_model.leg_geometry import measure_leg, vector3
 from dog_model.rigid import Link, lump
-from dog_model.rotations import axis_matrix
-from dog_model.skeleton import Limb, find_skeleton
+from dog_model.skeleton import Limb, find_skeleton, in_leg_order
 from dog_model.state import GRAVITY, LEGS, Vector3
+from dog_model.upright import upright_turn, with_new_root
 from dog_model.urdf import Joint, Urdf, read_urdf
 
 LITTLEDOG = Path(__file__).parent / "robots" / "littledog.urdf"
@@ -25,10 +26,10 @@ _UNIT_LEG = 0.1771
 """The leg length, m, for which scaled settings state their defaults."""
 _STANDING_EXTENSION = 0.7905
 """Hip height over leg length when standing."""
-_TORQUE_PER_LOAD = 0.35
-"""A servo's torque over weight times leg length, where the file gives none."""
-_UNIT_JOINT_SPEED = 16.0
-"""A servo's speed at size 1, rad/s, where the file gives none."""
+_TORQUE_PER_LOAD, _MOST_TORQUE_PER_LOAD = 0.35, 1.5
+"""A servo's torque over weight times leg length: where the file gives none, and at most."""
+_UNIT_JOINT_SPEED, _MOST_UNIT_JOINT_SPEED = 16.0, 60.0
+"""A servo's speed at size 1, rad/s, likewise. Larger figures, such as 1000, are placeholders."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,8 @@ class Robot:
     """The root link and all that is fixed to it."""
     limbs: tuple[Limb, ...]
     legs: tuple[Leg, ...]
+    file: Path | None
+    """None for the built-in LittleDog."""
 
     @property
     def name(self) -> str:
@@ -48,6 +51,11 @@ class Robot:
     @cached_property
     def joints(self) -> tuple[Joint, ...]:
         return tuple(joint for limb in self.limbs for joint in limb.joints)
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        """The body, then the segment after each joint."""
+        return (self.body, *(segment for limb in self.limbs for segment in limb.segments))
 
     @cached_property
     def joint_names(self) -> tuple[str, ...]:
@@ -65,19 +73,21 @@ class Robot:
     @cached_property
     def joint_speeds(self) -> tuple[float, ...]:
         """Each servo's top speed, rad/s."""
-        assumed = _UNIT_JOINT_SPEED / math.sqrt(self.size)
-        return tuple(j.velocity if j.velocity > 0 else assumed for j in self.joints)
+        pace = 1 / math.sqrt(self.size)
+        assumed, most = _UNIT_JOINT_SPEED * pace, _MOST_UNIT_JOINT_SPEED * pace
+        return tuple(min(j.velocity, most) if j.velocity > 0 else assumed for j in self.joints)
 
     @cached_property
     def joint_efforts(self) -> tuple[float, ...]:
         """Each servo's top torque, N m."""
-        assumed = _TORQUE_PER_LOAD * self.weight * self.leg_length
-        return tuple(j.effort if j.effort > 0 else assumed for j in self.joints)
+        load = self.weight * self.leg_length
+        assumed, most = _TORQUE_PER_LOAD * load, _MOST_TORQUE_PER_LOAD * load
+        return tuple(min(j.effort, most) if j.effort > 0 else assumed for j in self.joints)
 
     @cached_property
     def mass(self) -> float:
         """kg."""
-        return self.body.mass + sum(s.mass for limb in self.limbs for s in limb.segments)
+        return self.body.mass + sum(segment.mass for segment in self.links[1:])
 
     @property
     def weight(self) -> float:
@@ -136,6 +146,21 @@ class Robot:
         return self.foot_radius - self.stance[0][2]
 
     @cached_property
+    def hip_height(self) -> float:
+        """Above the standing feet's centres, m."""
+        return self.hips[0][2] - self.stance[0][2]
+
+    @cached_property
+    def mass_height(self) -> float:
+        """Of the standing robot's centre of mass above flat ground, m."""
+        return self.standing_height + float(self.center_of_mass(self.standing_joints)[2])
+
+    @cached_property
+    def stance_radius(self) -> float:
+        """From the body's origin to the furthest standing foot, seen from above, m."""
+        return max(math.hypot(x, y) for x, y, _ in self.stance)
+
+    @cached_property
     def body_box(self) -> tuple[Vector3, Vector3]:
         """The lowest and the highest corner of a box round the body and hips, m."""
         points = np.vstack(
@@ -144,13 +169,18 @@ class Robot:
         return vector3(points.min(axis=0)), vector3(points.max(axis=0))
 
     @cached_property
-    def fingerprint(self) -> str:
-        """Changes with the robot's geometry or masses, but not with its names or its looks."""
+    def figures(self) -> list[float]:
+        """They change with the robot's geometry or masses, but not with its names or its looks."""
         figures = [self.body.mass]
         for leg, limb in zip(self.legs, self.limbs, strict=True):
             figures += [*leg.origin, *leg.hip, leg.thigh, leg.shin, math.copysign(1, leg.upper[2])]
             figures += [segment.mass for segment in limb.segments]
-        text = " ".join(str(round(figure * 1e5)) for figure in figures)
+        return figures
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the rounded `figures`."""
+        text = " ".join(str(round(figure * 1e5)) for figure in self.figures)
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
     def inverse(self, feet: Sequence[Sequence[float]]) -> tuple[list[float], float]:
@@ -164,6 +194,12 @@ class Robot:
                 worst_miss = miss
         return joints, worst_miss
 
+    def posture(self, length: float, width: float, height: float) -> list[float]:
+        """The joint angles of a stance with these multiples of the usual one's measures."""
+        feet = np.array(self.stance)
+        middle = np.append(feet[:, :2].mean(axis=0), self.hips[0][2])
+        return self.inverse((middle + (feet - middle) * (length, width, height)).tolist())[0]
+
     def feet(self, joints: Sequence[float]) -> list[Vector3]:
         """The feet's centres, m."""
         return [
@@ -171,28 +207,28 @@ class Robot:
             for i, leg in enumerate(self.legs)
         ]
 
+    def link_frames(self, joints: Sequence[float]) -> list[Array]:
+        """The 4 x 4 pose of each of `links`."""
+        legs = (limb.frames(joints[3 * i : 3 * i + 3]) for i, limb in enumerate(self.limbs))
+        return [np.eye(4), *chain(*legs)]
+
     def center_of_mass(self, joints: Sequence[float]) -> Array:
         """Of the whole robot, m."""
-        parts, angles = [(self.body, np.eye(4))], iter(joints)
-        for limb in self.limbs:
-            frame = np.eye(4)
-            for joint, segment in zip(limb.joints, limb.segments, strict=True):
-                frame = frame @ joint.origin
-                frame[:3, :3] = frame[:3, :3] @ axis_matrix(np.asarray(joint.axis), next(angles))
-                parts.append((segment, frame))
-        return lump(self.name, parts).center
+        return lump(self.name, list(zip(self.links, self.link_frames(joints), strict=True))).center
 
 
 def load_robot(file: str | Path | None = None) -> Robot:
     """The robot of a URDF or xacro file; LittleDog by default."""
-    file = LITTLEDOG if not file or file == "littledog" else Path(file).expanduser()
-    try:
-        urdf = read_urdf(file)
+    given = Path(file).expanduser() if file and file != "littledog" else None
+    with naming(given or LITTLEDOG):
+        urdf = read_urdf(given or LITTLEDOG)
         body, limbs = find_skeleton(urdf)
-        robot = Robot(urdf, body, tuple(limbs), tuple(map(measure_leg, limbs)))
+        if (turn := upright_turn(limbs)) is not None:
+            urdf = with_new_root(urdf, body.name, turn)
+            body, limbs = find_skeleton(urdf)
+        limbs = in_leg_order(limbs)
+        robot = Robot(urdf, body, tuple(limbs), tuple(map(measure_leg, limbs)), given)
         for name, leg, foot in zip(LEGS, robot.legs, robot.stance, strict=True):
             if leg_ik(leg, *foot)[3] > 0:
                 raise InputError(f"the {name} leg's joint limits don't let it stand under its hip")
-    except InputError as error:
-        raise InputError(f"{file}: {str(error).removeprefix(f'{file}: ')}") from None
     return robot

@@ -27,14 +27,10 @@ def setting(
     high: float | None = None,
     *,
     scaled: bool = False,
-    caution: float = 1.0,
 ) -> Any:
-    """Declare a setting. A `scaled` default is LittleDog's, and follows another robot's size.
-
-    A default that leans on LittleDog's own traits is multiplied by `caution` for other robots.
-    """
+    """Declare a setting. A `scaled` default is LittleDog's, and follows another robot's size."""
     exponent = _SIZE_EXPONENT[unit] if scaled else 0.0
-    extra: dict[str, Any] = {"unit": unit, "size_exponent": exponent, "caution": caution}
+    extra: dict[str, Any] = {"unit": unit, "size_exponent": exponent}
     return Field(default, description=description, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -70,10 +66,9 @@ class Settings(BaseModel):
     ) -> SettingsT:
         """The defaults for a robot of `Robot.size`, with `values` laid over them."""
         defaults = {
-            name: cls.scaled(name, field.default * caution, size)
+            name: cls.scaled(name, field.default, size)
             for name, field in cls.model_fields.items()
-            if size != 1.0
-            and cls.scale(name, size) * (caution := cls._extra(name)["caution"]) != 1.0
+            if cls.scale(name, size) != 1.0
         }
         return cls._checked({**defaults, **(values or {})})
 

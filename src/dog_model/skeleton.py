@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.rigid import Link, Shape, lump
+from dog_model.rotations import axis_matrix
+from dog_model.state import ZERO
 from dog_model.urdf import Joint, Urdf
 
 
@@ -24,9 +27,29 @@ class Limb:
     foot_radius: float
     """m."""
 
+    def frames(self, angles: Sequence[float] = ZERO) -> list[Array]:
+        """Each segment's 4 x 4 pose in the body's frame."""
+        frames = [np.eye(4)]
+        for joint, angle in zip(self.joints, angles, strict=True):
+            frames.append(frame := frames[-1] @ joint.origin)
+            frame[:3, :3] = frame[:3, :3] @ axis_matrix(np.asarray(joint.axis), angle)
+        return frames[1:]
+
+    def points(self, angles: Sequence[float] = ZERO) -> Array:
+        """(4, 3): the three joints and the foot, in the body's frame, m."""
+        frames = self.frames(angles)
+        foot = frames[-1][:3, :3] @ self.foot + frames[-1][:3, 3]
+        return np.array([*(frame[:3, 3] for frame in frames), foot])
+
+    @property
+    def axes(self) -> Array:
+        """(3, 3): the joints' axes in the body's frame, at the zero pose."""
+        pairs = zip(self.frames(), self.joints, strict=True)
+        return np.array([frame[:3, :3] @ np.asarray(joint.axis) for frame, joint in pairs])
+
 
 def find_skeleton(urdf: Urdf) -> tuple[Link, list[Limb]]:
-    """The body, in the root link's frame, and the limbs in the order fl, fr, bl, br."""
+    """The body, in the root link's frame, and the limbs in the file's order."""
     root = _root(urdf)
     moving = sum(joint.axis is not None for joint in urdf.joints)
     if moving != 12:
@@ -38,7 +61,7 @@ def find_skeleton(urdf: Urdf) -> tuple[Link, list[Limb]]:
     for segment in (body, *(segment for limb in limbs for segment in limb.segments)):
         if segment.mass <= 0:
             raise InputError(f"link {segment.name} has no mass; give it an <inertial>")
-    return body, _in_leg_order(limbs)
+    return body, limbs
 
 
 def _root(urdf: Urdf) -> str:
@@ -122,9 +145,10 @@ def _foot(shin: Link, origins: list[Array]) -> tuple[Array, float, Shape | None]
     return center, float(radius), None
 
 
-def _in_leg_order(limbs: list[Limb]) -> list[Limb]:
-    hips = np.array([(limb.joints[0].origin @ limb.joints[1].origin)[:2, 3] for limb in limbs])
+def in_leg_order(limbs: list[Limb]) -> list[Limb]:
+    """fl, fr, bl, br."""
+    hips = np.array([limb.points()[1, :2] for limb in limbs])
     corners = [2 * (x < 0) + (y < 0) for x, y in (hips - hips.mean(axis=0)).round(4).tolist()]
     if sorted(corners) != [0, 1, 2, 3]:
-        raise InputError("its hips are not at four corners; the root needs x forward and z up")
+        raise InputError("its hips are not at four corners of its body")
     return [limbs[corners.index(corner)] for corner in range(4)]

@@ -83,3 +83,8 @@ def rotate(x: float, y: float, angle: float) -> tuple[float, float]:
     """The planar vector turned anticlockwise by `angle`."""
     cos, sin = math.cos(angle), math.sin(angle)
     return cos * x - sin * y, sin * x + cos * y
+
+
+def clamp(value: float, most: float) -> float:
+    """Within ±`most`."""
+    return max(-most, min(most, value))

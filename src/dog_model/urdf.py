@@ -93,7 +93,8 @@ def _expand_xacro(file: Path) -> str:
         with patch.object(xacro.substitution_args, "_eval_find", find):
             return str(xacro.process_file(str(file)).toxml())
     except (xacro.XacroException, RecursionError) as error:
-        raise InputError(f"xacro: {error}") from None
+        cause = getattr(error, "exc", None)
+        raise InputError(f"xacro: {cause if isinstance(cause, InputError) else error}") from None
 
 
 def _package_folders(package: str, near: Path) -> list[Path]:

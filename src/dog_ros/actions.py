@@ -4,13 +4,14 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from rclpy.action import ActionServer, CancelResponse
+from rclpy.action import CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from dog_model.errors import InputError, RobotError
 from dog_ros.claims import Claim
 from dog_ros.frames import FrameError
+from dog_ros.goal_server import GoalServer
 from dog_ros.node import DogNode
 
 _FEEDBACK_PERIOD = 0.1
@@ -49,7 +50,7 @@ class MotionAction:
         self._handle: Any = None
         self._result: Any = None
         self._last_feedback = 0.0
-        ActionServer(
+        GoalServer(
             node,
             action,
             name,

@@ -1,6 +1,8 @@
 """Keeps slow work, such as files, fits and plans, out of the 100 Hz loop."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar, cast
@@ -43,3 +45,13 @@ class Background:
         settle(value)
         if self._nudge in self._node.timers:  # Or else the node has been removed meanwhile.
             self._nudge.reset()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work on a long message. A garbage collection would stop every thread to search it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -10,11 +10,14 @@ from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
 from dog_model.errors import InputError, RobotError
-from dog_model.path import PlanarPath
+from dog_model.path import PlanarPath, thinned
 from dog_ros.messages import path_message
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+
+_FINEST = 0.001
+"""m and rad."""
 
 
 class Client:
@@ -82,8 +85,9 @@ class Client:
         return self._answer(handle.get_result_async(), "the goal", timeout)
 
     def follow(self, path: PlanarPath, frame: str = MAP) -> Any:
-        """The goal's handle."""
-        return self.send(FollowPath, "follow_path", path=path_message(path.poses, frame))
+        """The goal's handle. Poses closer than any robot can follow are left out."""
+        poses = path.poses[thinned(path.poses, _FINEST)] if len(path.poses) > 2 else path.poses
+        return self.send(FollowPath, "follow_path", path=path_message(poses, frame))
 
     def _endpoint(self, name: str, create: Callable[[], Any]) -> Any:
         if name not in self._endpoints:

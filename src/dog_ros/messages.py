@@ -61,18 +61,20 @@ def pose_message(pose: Sequence[float], frame: str) -> PoseStamped:
     return message
 
 
-def path_from_message(path: Path) -> PlanarPath:
-    """In the message's own frame, which is `path_frame`."""
-    poses = np.array([pose_from_message(pose.pose) for pose in path.poses]).reshape(-1, 3)
-    return PlanarPath.through(poses[:, :2], poses[:, 2])
+def take_path(path: Path) -> tuple[PlanarPath, str]:
+    """The path, and the one frame that it or its poses name; empty if none does.
 
-
-def path_frame(path: Path) -> str:
-    """The one frame that the path or its poses name; empty if none does."""
-    frames = {path.header.frame_id, *(pose.header.frame_id for pose in path.poses)} - {""}
-    if len(frames) > 1:
-        raise InputError(f"the path mixes the frames {' and '.join(sorted(frames)[:2])}")
-    return frames.pop() if frames else ""
+    It empties the message a pose at a time. Freeing a long one at once would stop every thread.
+    """
+    frames, numbers, stamped = {path.header.frame_id}, array("d"), path.poses
+    while stamped:
+        last = stamped.pop()
+        frames.add(last.header.frame_id)
+        numbers.extend(pose_from_message(last.pose))
+    if len(named := sorted(frames - {""})) > 1:
+        raise InputError(f"the path mixes the frames {named[0]} and {named[1]}")
+    poses = np.reshape(numbers, (-1, 3))[::-1]
+    return PlanarPath.through(poses[:, :2], poses[:, 2]), "".join(named)
 
 
 def path_message(poses: Iterable[Sequence[float]], frame: str) -> Path:
@@ -111,10 +113,8 @@ def set_state(message: msg.RobotState, state: RobotState) -> None:
 
 def state_from_odometry(odometry: Odometry) -> RobotState:
     """With time, pose and velocity alone."""
-    angles, (forward, left, up) = (
-        rpy(odometry.pose.pose.orientation),
-        xyz(odometry.twist.twist.linear),
-    )
+    angles = rpy(odometry.pose.pose.orientation)
+    forward, left, up = xyz(odometry.twist.twist.linear)
     return RobotState(
         seconds(odometry.header.stamp),
         xyz(odometry.pose.pose.position),

@@ -30,6 +30,9 @@ _SLICE = 0.02
 _THREAD_SLICE = 0.0005
 """How long a background thread may keep the loop waiting for the interpreter, s."""
 
+_YOUNG_OBJECTS = 1000
+"""How many a garbage collection searches. That takes a small part of a tick."""
+
 
 class Process:
     """A context manager. Inside it, Ctrl-C and SIGTERM raise `KeyboardInterrupt` between events."""
@@ -54,7 +57,7 @@ class Process:
             start_parameter_services=False,
         )
         steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._timekeeper.create_timer(_SLICE, self._end_slice, clock=steady)
+        self._timekeeper.create_timer(_SLICE, self.end_slice, clock=steady)
         self._executor.add_node(self._timekeeper)
 
     def __enter__(self) -> "Process":
@@ -118,13 +121,15 @@ class Process:
         # Ctrl-C reaches a node twice, from the terminal and from launch.
         self._handlers = dict.fromkeys(self._handlers, signal.SIG_IGN)
         gc.freeze()  # A full collection of all that start-up made would take several ticks.
+        gc.set_threshold(_YOUNG_OBJECTS)
         self.spin_until(lambda: False)
 
     def _run_slice(self) -> None:
         self._slice = Future()
         self._executor.spin_until_future_complete(self._slice, _SLICE)
 
-    def _end_slice(self) -> None:
+    def end_slice(self) -> None:
+        """From a callback: has `spin_until` look at its condition now."""
         if not self._slice.done():
             self._slice.set_result(None)
 

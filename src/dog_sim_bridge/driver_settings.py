@@ -49,6 +49,9 @@ class HardwareSettings(DriverSettings):
     contact_source: ContactSource = setting(
         "force", "", "force (WrenchStamped), bool (Bool), or none, which rules out learning."
     )
+    slow_down: bool = setting(
+        False, "", "Takes hardware's share of the speeds even if they are set."
+    )
     state_timeout: float = setting(
         0.08, "s", "Stops when the joints or the IMU are silent for this long.", 0.02, 1.0
     )

@@ -19,6 +19,9 @@ from dog_sim_bridge.world import PHYSICS_STEPS, SERVO_TIME_CONSTANT, World
 _STEP = TICK / PHYSICS_STEPS
 _SATURATING_ERROR = 0.015
 """A servo gives its full torque at this error, rad."""
+_STIFFEST = 0.35
+"""A servo of more torque, over weight times leg length, is no stiffer: the feet would chatter."""
+
 _ROTOR_SHARE = 0.5
 """Rotor inertia over damping times step. With less, a saturated servo chatters."""
 
@@ -63,7 +66,8 @@ def _world_mjcf(robot: Robot, world: World, placement: Placement) -> str:
     legs, servos = [], []
     for index, (joint, segment) in enumerate(zip(robot.joints, world.segments, strict=True)):
         effort = world.efforts[index]
-        stiffness = effort / _SATURATING_ERROR
+        softer = min(1.0, _STIFFEST * robot.weight * robot.leg_length / robot.joint_efforts[index])
+        stiffness = softer * effort / _SATURATING_ERROR
         damping = stiffness * SERVO_TIME_CONSTANT
         legs.append(
             f'<body {_frame(joint.origin)}><joint name="joint{index}"'

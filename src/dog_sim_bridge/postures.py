@@ -25,21 +25,18 @@ class Postures:
 
     @classmethod
     def of(cls, robot: Robot) -> "Postures":
-        def posture(length: float, width: float, height: float) -> list[float]:
-            feet = [(length * x, width * y, height * z) for x, y, z in robot.stance]
-            return robot.inverse(feet)[0]
-
-        belly = (robot.body_box[0][2] + robot.foot_radius) / robot.stance[0][2]
+        belly = (robot.hips[0][2] - robot.body_box[0][2] - robot.foot_radius) / robot.hip_height
         return cls(
             robot,
             robot.standing_joints,
-            posture(1.1, 1.4, 0.75),
-            *(posture(1.0, 1.0, height) for height in (0.5, belly)),
+            robot.posture(1.1, 1.4, 0.75),
+            *(robot.posture(1.0, 1.0, height) for height in (0.5, belly)),
         )
 
     def way_up(self, joints: Sequence[float], rough_ground: bool) -> list[Sequence[float]]:
         """A robot that lies draws its feet in while seated, since loaded feet don't slide."""
-        heights = [z / self.robot.stance[0][2] for _, _, z in self.robot.feet(joints)]
+        robot = self.robot
+        heights = [(robot.hips[0][2] - z) / robot.hip_height for _, _, z in robot.feet(joints)]
         if rough_ground and fmean(heights) > _ON_ITS_FEET:
             return [joints]
         if min(heights) > _ON_ITS_FEET:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
+from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.plant import SimulatedPlant, Watcher
 from dog_model.state import TICK, Pose2D
@@ -48,7 +49,7 @@ def cross(
     planner: Planner,
     start: Pose2D,
     goal: Pose2D | PlanarPath,
-    method: str = "library",
+    method: str = DEFAULT_PLANNER,
     engine: str = "pybullet",
     seed: int = 0,
     watcher: Watcher | None = None,

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dog_model.path import PlanarPath
 from dog_model.plant import SimulatedPlant, Watcher
-from dog_stack.metrics import GAIT_COLUMNS, Metrics, gait_columns, measure
+from dog_stack.metrics import GAIT_COLUMNS, Metrics, PathErrors, gait_columns, measure, path_errors
 from dog_stack.plants import simulate
 from dog_stack.trace import Trace
 from omni_gait.following import Outcome
@@ -20,10 +20,16 @@ class PathRun:
     path: PlanarPath
     trace: Trace
     outcome: Outcome
+    size: float = 1.0
+    """The robot's."""
+
+    @cached_property
+    def errors(self) -> PathErrors:
+        return path_errors(self.path, self.trace, self.size)
 
     @cached_property
     def metrics(self) -> Metrics:
-        return measure(self.path, self.trace)
+        return measure(self.errors, self.trace)
 
     @property
     def failure(self) -> str | None:
@@ -58,5 +64,5 @@ def walk_path(
         if watcher:
             watcher(truth)
         if truth.fallen or (follower.outcome is not Outcome.UNDER_WAY and walker.gait.standing):
-            return PathRun(path, trace, follower.outcome)
+            return PathRun(path, trace, follower.outcome, walker.kit.robot.size)
         walker.tick(follower.step(walker.state))

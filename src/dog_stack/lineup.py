@@ -2,12 +2,15 @@
 
 from typing import Any, NamedTuple
 
+from dog_model.height_map_files import write_height_map
 from dog_model.path_files import load_path
-from dog_model.robot import load_robot
+from dog_model.robot import Robot, load_robot
+from dog_model.ros_home import robot_folder
 from dog_model.settings import Values
 from dog_model.state import wrap_angle
 from dog_sim_bridge.driver_settings import SimSettings
 from dog_stack.catalog import node_parameters
+from gait_library.courses import Course
 from omni_gait.kit import Kit
 
 _CONTROL = {
@@ -52,11 +55,18 @@ def lineup(driver: str, values: Values) -> list[Member]:
 
 
 def _with_sim_defaults(values: Values) -> Values:
-    """The robot starts on its first path, and a fit to this world is kept apart from all others."""
-    sim = values.get("sim_driver", {})
+    """The robot starts on its path or course, and a fit to this world is kept apart from others."""
+    sim, start = values.get("sim_driver", {}), None
+    if sim.get("terrain") and (
+        course := Course.named(sim["terrain"], (robot := _robot(values)).size)
+    ):
+        name = f"{sim['terrain'].replace(':', '-')}-{robot.fingerprint}.npz"
+        write_height_map(file := robot_folder("", "") / "terrain" / name, course.height_map)
+        sim, start = sim | {"terrain": str(file)}, course.start
     if path := values.get("path_follower.start", {}).get("path"):
-        x, y, yaw = load_path(path).start
-        sim = {"start_x": x, "start_y": y, "start_yaw": wrap_angle(yaw)} | sim
+        start = load_path(path).start
+    if start is not None:
+        sim = {"start_x": start.x, "start_y": start.y, "start_yaw": wrap_angle(start.yaw)} | sim
     world = SimSettings().changed(**sim)
     policy = {"memory": f"{world.engine}-{world.seed}"} | values.get("policy_server", {})
     return {**values, "sim_driver": sim, "policy_server": policy}
@@ -64,11 +74,20 @@ def _with_sim_defaults(values: Values) -> Values:
 
 def with_hardware_defaults(values: Values) -> Values:
     """More caution, unless the user says otherwise: links delay, and odometry can't see slip."""
-    usual = Kit.of(load_robot(values.get("/**", {}).get("robot"))).values
-    careful = {
-        section: {name: share * usual[section][name] for name, share in shares.items()}
-        for section, shares in _HARDWARE_SHARES.items()
-    }
-    if values.get("hardware_driver", {}).get("pose_source") == "legs":
-        careful["path_follower"]["speed"] = _ODOMETRY_SPEED * usual["path_follower"]["speed"]
-    return values | {section: careful[section] | values.get(section, {}) for section in careful}
+    driver = values.get("hardware_driver", {})
+    shares = {section: dict(each) for section, each in _HARDWARE_SHARES.items()}
+    if driver.get("pose_source") == "legs":
+        shares["path_follower"]["speed"] = _ODOMETRY_SPEED
+    usual, careful = Kit.of(_robot(values), values=values).values, dict(values)
+    for section, each in shares.items():
+        given = values.get(section, {})
+        careful[section] = given | {
+            name: share * usual[section][name]
+            for name, share in each.items()
+            if name not in given or driver.get("slow_down")
+        }
+    return careful
+
+
+def _robot(values: Values) -> Robot:
+    return load_robot(values.get("/**", {}).get("robot"))

@@ -20,7 +20,7 @@ _FINISH = 0.02
 _RADIAN = 0.1
 """What a radian counts for, m, when telling how far along the path the robot is."""
 _SEARCH = 0.15
-"""How far along the path, each way, the nearest point is sought, m. Other laps don't count."""
+"""How far along the path the nearest point is sought, m at size 1. Other laps don't count."""
 
 
 def gait_columns(status: GaitStatus) -> tuple[float, ...]:
@@ -52,8 +52,7 @@ class Metrics:
     fallen: bool
 
 
-def measure(path: PlanarPath, trace: Trace) -> Metrics:
-    errors = path_errors(path, trace)
+def measure(errors: PathErrors, trace: Trace) -> Metrics:
     times, lags = foot_hits(trace)
     return Metrics(
         lap_time=float(errors.time[-1]) if errors.finished else math.nan,
@@ -81,7 +80,9 @@ def foot_hits(trace: Trace) -> tuple[Array, Array]:
     return times, lags
 
 
-def path_errors(path: PlanarPath, trace: Trace) -> PathErrors:
+def path_errors(path: PlanarPath, trace: Trace, size: float = 1.0) -> PathErrors:
+    """For a robot of `size`."""
+    search = _SEARCH * max(size, 1.0)
     knots, poses = _short_segments(path)
     steps = np.diff(poses, axis=0)
     on_the_spot = np.hypot(steps[:, 0], steps[:, 1]) < 1e-9
@@ -90,7 +91,7 @@ def path_errors(path: PlanarPath, trace: Trace) -> PathErrors:
     axes /= np.maximum((axes**2).sum(axis=1, keepdims=True), 1e-18)
     errors, place, finished = [], 0, False
     for pose in trace["x", "y", "yaw"]:
-        first, last = np.searchsorted(knots, (knots[place] - _SEARCH, knots[place] + _SEARCH))
+        first, last = np.searchsorted(knots, (knots[place] - search, knots[place] + search))
         near = slice(first, min(last + 1, len(steps)))
         away = pose - poses[near]
         away[:, 2] = (away[:, 2] + np.pi) % math.tau - np.pi
@@ -98,7 +99,7 @@ def path_errors(path: PlanarPath, trace: Trace) -> PathErrors:
         distance, angle = np.hypot(away[:, 0], away[:, 1]), away[:, 2]
         # Where the path doubles back on itself, the later stretch wins a tie.
         best = int(np.argmin(np.hypot(distance, _RADIAN * angle) - 1e-3 * knots[near]))
-        if distance[best] < _SEARCH:  # A short cut is no progress.
+        if distance[best] < search:  # A short cut is no progress.
             place = first + best
         if not on_the_spot[first + best]:
             best = int(np.argmin(distance + 1e-6 * abs(angle)))

@@ -4,18 +4,21 @@ import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from dog_model.parallel import run_jobs
 from dog_model.path import PlanarPath
-from dog_model.settings import Settings
+from dog_model.settings import Settings, Values
+from dog_model.settings_file import write_settings
 from dog_model.shapes import CIRCLES, star
-from dog_model.state import FALL_TILT, TICK, BodyVelocity
+from dog_model.state import FALL_TILT, BodyVelocity
 from dog_stack.headless import PathRun, walk_path
 from dog_stack.plants import simulate
 from dog_stack.stress import worst_tilt
+from omni_gait.derived import whole_ticks, with_matched_speeds
 from omni_gait.kit import Kit
 from omni_gait.manoeuvres import proportional_policy
 from omni_gait.measurement import Measurement
@@ -28,8 +31,6 @@ POPULATION = 14
 _FIRST_SEED = 100_000
 _FAILURE = 8.0
 """The cost of a fall: more than that of any lap that is finished."""
-_HEADROOM = 1.08
-"""The gait's limits over the follower's, which leaves room for feedback."""
 
 
 class Knob(NamedTuple):
@@ -43,7 +44,7 @@ class Knob(NamedTuple):
 
 _KNOBS = {
     "default": [
-        Knob(0, "period", 0.22, 0.5),
+        Knob(0, "period", 0.15, 0.45),
         Knob(0, "duty", 0.5, 0.65),
         Knob(0, "lift", 0.01, 0.03),
         Knob(0, "softness", 0.0, 1.0),
@@ -77,7 +78,7 @@ _KNOBS = {
         Knob(1, "turn_gain", 0.5, 6.0),
     ],
 }
-_LEAD = 0.25
+LEAD = 0.25
 """Of the proportional policy that stands in for a learned one, whose offsets are about as large."""
 
 
@@ -100,18 +101,24 @@ def tune(
         yield _decode(kit, search.result.xfavorite), float(np.median(costs))
 
 
+def write_tuned(file: Path, kit: Kit, command: str, **files: str | Path | None) -> None:
+    """A parameter file that stands alone. `files` are the robot's and its basis's."""
+    named = {name: str(Path(each).expanduser().resolve()) for name, each in files.items() if each}
+    values: Values = {
+        "/**": {"gait": kit.name, **named},
+        **kit.values,
+        "hardware_driver": {"slow_down": True},  # These speeds have met a simulator only.
+    }
+    use = "Use it with --params or params_file:=."
+    write_settings(file, values, f"Made for {kit.robot.name} by `omnidog {command}`. {use}")
+
+
 def with_top_speed(kit: Kit, share: float = 1.0) -> Kit:
     """The follower's speeds times `share`, with the gait's limits set just above them."""
-    follower = kit.values["path_follower"]
-    speed, turn_rate = share * follower["speed"], share * follower["turn_rate"]
-    limits = {
-        "max_speed": _HEADROOM * speed,
-        "max_side_speed": _HEADROOM * speed * follower["side_share"],
-        "max_turn_rate": _HEADROOM * turn_rate,
-    }
-    return kit.changed(
-        {"trot_gait": limits, "path_follower": {"speed": speed, "turn_rate": turn_rate}}
-    )
+    values = kit.values
+    for name in ("speed", "turn_rate"):
+        values["path_follower"][name] *= share
+    return kit.changed(with_matched_speeds(kit.robot, values))
 
 
 def _ranges(kit: Kit) -> Iterator[tuple[Settings, str, float, float]]:
@@ -134,8 +141,8 @@ def _decode(kit: Kit, point: Sequence[float]) -> Kit:
     values: dict[str, dict[str, float]] = {}
     for (settings, name, low, high), share in zip(_ranges(kit), point, strict=True):
         value = low + share * (high - low)
-        if name == "period":  # With whole ticks in a half cycle, every swing is sampled alike.
-            value = 2 * TICK * round(value / (2 * TICK))
+        if name == "period":
+            value = whole_ticks(value)
         values.setdefault(settings.section, {})[name] = float(f"{value:.3g}")
     kit = kit.changed(values)
     return with_top_speed(kit) if kit.name == "default" else kit
@@ -144,10 +151,10 @@ def _decode(kit: Kit, point: Sequence[float]) -> Kit:
 def _cost(job: tuple[Kit, str, int]) -> float:
     """Three circles, a star and two spells of random commands, each in its own world."""
     kit, engine, seed = job
-    size, policy = kit.robot.size, proportional_policy(kit, _LEAD)
+    size, policy = kit.robot.size, proportional_policy(kit, LEAD)
     paths = [*(circle(0.45 * size) for circle in CIRCLES.values()), star(0.25 * size)]
     laps = [
-        _lap_cost(_balanced_lap(path, kit, policy, engine, seed + index), size)
+        _lap_cost(balanced_lap(path, kit, policy, engine, seed + index), size)
         for index, path in enumerate(paths)
     ]
     tilts = [worst_tilt(kit, policy, engine, seed + more, 12 * math.sqrt(size)) for more in (4, 5)]
@@ -155,7 +162,7 @@ def _cost(job: tuple[Kit, str, int]) -> float:
     return float(np.dot([1, 1, 1, 0.4], laps) + stress) / 3
 
 
-def _balanced_lap(path: PlanarPath, kit: Kit, policy: Policy, engine: str, seed: int) -> PathRun:
+def balanced_lap(path: PlanarPath, kit: Kit, policy: Policy, engine: str, seed: int) -> PathRun:
     """A few steps on the spot stand in for adapting to the world."""
     with closing(simulate(kit.robot, engine, seed, path.start)) as plant:
         walker = Walker(plant, kit, policy)

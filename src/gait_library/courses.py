@@ -42,3 +42,11 @@ class Course:
         """Successive seeds go through the kinds of terrain in turn."""
         board = generate(list(KINDS)[seed % len(KINDS)], seed, height, size)
         return cls.over(board, size, 0, size * np.random.default_rng(seed).uniform(-0.08, 0.08))
+
+    @classmethod
+    def named(cls, name: str, size: float = 1.0) -> "Course | None":
+        """That of `KIND:SEED`, such as `rocks:3`; None for any other name."""
+        kind, _, seed = name.partition(":")
+        if kind not in KINDS or not (seed or "0").isdecimal():
+            return None
+        return cls.over(generate(kind, int(seed or 0), size=size), size)

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dog_model.arrays import Array
+from dog_model.kinds import DEFAULT_METHOD
 from dog_model.state import LEGS
 from gait_library.library import Library
 from gait_library.records import Scene
 from gait_library.report.contexts import Contexts
 from gait_library.report.methods import (
     BASELINE,
-    DEFAULT,
     METHODS,
     FootLibrary,
     contexts_of,
@@ -60,7 +60,7 @@ class Examiner:
         self._predictors: dict[str, list[Predictor]] = {
             method: [METHODS[method](foot) for foot in self.feet]
             for method in dict.fromkeys([BASELINE, *methods])
-            if method != DEFAULT
+            if method != DEFAULT_METHOD
         }
 
     def errors(self, scenes: Iterable[Scene], library: Library | None) -> Errors:
@@ -76,7 +76,9 @@ class Examiner:
             for method, predictors in self._predictors.items():
                 misses = predictors[leg](contexts) - contexts.footsteps
                 by_method[method][test.legs == leg] = np.linalg.norm(misses, axis=1)
-        return Errors(test.legs, by_method | ({DEFAULT: np.array(default)} if library else {}))
+        return Errors(
+            test.legs, by_method | ({DEFAULT_METHOD: np.array(default)} if library else {})
+        )
 
 
 def library_errors(library: Library, scene: Scene) -> list[float]:

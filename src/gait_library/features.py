@@ -71,12 +71,8 @@ def describe(
         options[count, 3], options[count, 4] = _USUAL_GAIN if aim.closing else gain, weight
         row = features[count]
         _own(model, grid, feet, turn.leg, aim, row)
-        row[12], row[13], row[14], row[15] = (
-            cost,
-            cost - ground_cost,
-            gain / _USUAL_GAIN,
-            4 * pose[4],
-        )
+        row[12], row[13] = cost, cost - ground_cost
+        row[14], row[15] = gain / _USUAL_GAIN, 4 * pose[4]
         _shared(model, track, feet, turn, aim, row[_OWN:])
         for foot in range(4):
             for axis in range(3):

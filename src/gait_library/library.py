@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_model.archive import Arrays
+from dog_model.archive import Arrays, is_for
 from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.robot import Robot
@@ -128,7 +128,7 @@ def open_library(
 ) -> Library | None:
     """The library of `file`, or the shipped one. None if that was made for another robot."""
     contents = read_contents(LIBRARY_FILE, file or SHIPPED, robot if file else None)
-    if contents.header["robot_fingerprint"] != robot.fingerprint:
+    if not is_for(contents.header, robot):
         return None
     library = Library.stored(file or SHIPPED, robot, contents)
     if journal is not None:

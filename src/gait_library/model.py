@@ -34,7 +34,7 @@ def build_model(robot: Robot, settings: PlannerSettings, origin: tuple[float, fl
         "foot_radius": robot.foot_radius,
         "hips": robot.hips,
         "stance": robot.stance,
-        "hip_height": robot.hips[0][2] - robot.stance[0][2],
+        "hip_height": robot.hip_height,
         "reach": _MAX_EXTENSION * longest.min(),
         "fold": shortest.max(),
         "center": robot.center_of_mass(robot.standing_joints),

@@ -49,7 +49,7 @@ class Motion:
 
     @classmethod
     def of(cls, terrain: Terrain, plan: Plan, settings: CrawlSettings) -> "Motion":
-        lag = math.sqrt(terrain.robot.standing_height / GRAVITY)
+        lag = math.sqrt((terrain.robot.hip_height + terrain.robot.foot_radius) / GRAVITY)
         poses = np.vstack([plan.start.body, plan.poses])
         poses[:, 5] = np.unwrap(poses[:, 5])
         knots, ends = _pressure_path(terrain, plan, poses)

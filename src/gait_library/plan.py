@@ -15,7 +15,6 @@ from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import Pose2D, RobotState
 
-DEFAULT_PLANNER = "library"
 Source = Literal["library", "search", "given"]
 
 

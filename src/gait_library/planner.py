@@ -10,6 +10,7 @@ import numpy as np
 from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
+from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
@@ -18,16 +19,7 @@ from gait_library.footholds import UNSTEPPABLE
 from gait_library.lessons import Lessons
 from gait_library.library import Library
 from gait_library.motion import Motion
-from gait_library.plan import (
-    DEFAULT_PLANNER,
-    NoPlanError,
-    Plan,
-    Source,
-    Stance,
-    Step,
-    check_on_map,
-    check_planner,
-)
+from gait_library.plan import NoPlanError, Plan, Source, Stance, Step, check_on_map, check_planner
 from gait_library.posture import LANDED
 from gait_library.recall import placed
 from gait_library.records import Run
@@ -209,9 +201,8 @@ class Planner:
 
 def warm_up(robot: Robot) -> None:
     """Loads every kernel, or compiles it on first use, so that no later request waits for that."""
-    floor = HeightMap(
-        np.zeros((2, 2)), (-robot.size, -robot.size), (2 * robot.size, 2 * robot.size)
-    )
+    reach = robot.stance_radius + 0.2 * robot.size
+    floor = HeightMap(np.zeros((2, 2)), (-reach, -reach), (2 * reach + 0.3 * robot.size, 2 * reach))
     planner = Planner(robot, floor)
     plan = planner.plan(Pose2D(), Pose2D(0.3 * robot.size))
     Motion.of(planner.terrain, plan, CrawlSettings.sized(robot.size))

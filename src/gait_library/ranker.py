@@ -46,14 +46,10 @@ class Ranker:
         layers, gradient = _layers(parameters), np.zeros_like(parameters)
         for weights, _ in layers:
             weights[:] = random.normal(0, len(weights) ** -0.5, weights.shape)
-        absent = np.where(np.arange(features.shape[1]) < counts[:, None], 0, -1e4).astype(
-            np.float32
-        )
-        mean, square, slopes = (
-            np.zeros_like(parameters),
-            np.zeros_like(parameters),
-            _layers(gradient),
-        )
+        present = np.arange(features.shape[1]) < counts[:, None]
+        absent = np.where(present, 0, -1e4).astype(np.float32)
+        mean, square = np.zeros((2, SIZE), np.float32)
+        slopes = _layers(gradient)
         updates = max(epochs * len(features) // _BATCH, 200)
         for update in range(1, updates + 1):  # AdamW, with a falling rate.
             batch = usable[random.integers(len(usable), size=_BATCH)]

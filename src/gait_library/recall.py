@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.spatial import cKDTree
 
 from dog_model.arrays import Array
 from dog_model.state import Vector3
@@ -63,13 +63,16 @@ def placed(model: Model, track: Track, turn: Turn, x: float, y: float) -> tuple[
 class Recall:
     """A kd-tree of memories."""
 
-    tree: cKDTree
+    tree: Any
     footholds: Array
 
     @classmethod
     def of(cls, memories: Features) -> "Recall":
+        from scipy.spatial import cKDTree
+
         # Level ground gives the same key over and over; the newest memory of each stays.
-        _, kept = np.unique(np.rint(memories[::-1, :KEY] * 2000), axis=0, return_index=True)
+        keys = np.rint(memories[::-1, :KEY] * 2000).astype(np.int32, order="C")
+        _, kept = np.unique(keys.view(f"V{keys.itemsize * KEY}"), return_index=True)
         distinct = memories[::-1][kept].astype(float)
         return cls(cKDTree(distinct[:, :KEY], balanced_tree=False), distinct[:, KEY:])
 

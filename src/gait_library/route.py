@@ -99,13 +99,14 @@ def _hardship(model: Model, grid: Grid, x: float, y: float, ahead: tuple[float, 
         level = look_up(model, grid, foot_x, foot_y, LEVEL) / model.size
         mean, pitch = mean + level / 4, pitch + front * level / 2
         roll, twist = roll + side * level / 2, twist + front * side * level / 2
-    hump = 0.0
+    hump, length = 0.0, model.stance[0, 0] - model.stance[2, 0]
     for i in range(len(model.belly)):
         forward, left = model.belly[i, 0], model.belly[i, 1]
         top = look_up(
             model, grid, x + cos * forward - sin * left, y + sin * forward + cos * left, BELLY
         )
-        hump = max(hump, top / model.size - mean - pitch * forward / (2 * model.stance[0, 0]))
+        slope = pitch * (0.5 + (forward - model.stance[0, 0]) / length)
+        hump = max(hump, top / model.size - mean - slope)
     if ease >= UNSTEPPABLE or max(abs(pitch), abs(roll), hump) > _CLIMB:
         return math.inf
     tilt = (pitch / 0.1) ** 2 + (roll / 0.06) ** 2 + (twist / 0.06) ** 2

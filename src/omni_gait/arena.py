@@ -22,7 +22,7 @@ class Arena:
     def __init__(self, robot: Robot, center: Pose2D) -> None:
         self._center = center
         self._braking_time = _BRAKING_TIME * math.sqrt(robot.size)
-        self._room = SIDE * robot.size / 2 - 1.45 * math.hypot(*robot.stance[0][:2])
+        self._room = SIDE * robot.size / 2 - 1.45 * robot.stance_radius
 
     def must_turn_back(self, state: RobotState) -> bool:
         x, y, _ = self._local(state.pose)

@@ -23,11 +23,9 @@ _MOST_BIAS = 0.25
 class FollowerSettings(Settings):
     section: ClassVar[str] = "path_follower"
 
-    speed: float = setting(0.534, "m/s", "The cruising speed.", 0.01, 4.0, scaled=True, caution=0.6)
+    speed: float = setting(0.534, "m/s", "The cruising speed.", 0.01, 4.0, scaled=True)
     side_share: float = setting(0.733, "", "The share of it that is used sideways.", 0.1, 1.0)
-    turn_rate: float = setting(
-        2.25, "rad/s", "The fastest turn.", 0.05, 6.0, scaled=True, caution=0.85
-    )
+    turn_rate: float = setting(2.25, "rad/s", "The fastest turn.", 0.05, 6.0, scaled=True)
     acceleration: float = setting(0.82, "m/s²", "For starts, corners and the goal.", 0.05, 5.0)
     lead: float = setting(0.017, "s", "The delay that feed-forward makes up for.", 0.0, 0.5)
     position_gain: float = setting(4.46, "1/s", "Feedback on distance.", 0.1, 30.0, scaled=True)
@@ -45,7 +43,7 @@ class PathFollower(Follower):
         self, robot: Robot, settings: FollowerSettings, path: PlanarPath, state: RobotState
     ) -> None:
         """Building it takes time in proportion to the path's length; each `step` does not."""
-        self._radius = math.hypot(*robot.stance[0][:2])
+        self._radius = robot.stance_radius
         super().__init__(settings.patience, least_progress=0.1 * self._radius)
         self._settings = settings
         self._course = Course(path, state.pose, self._radius)

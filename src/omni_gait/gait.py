@@ -5,11 +5,14 @@ from typing import Generic, NamedTuple
 
 from dog_model.robot import Robot
 from dog_model.settings import SettingsT
-from dog_model.state import LONGEST_TICK, TICK, BodyVelocity, RobotState
+from dog_model.state import LONGEST_TICK, TICK, BodyVelocity, RobotState, clamp
 from omni_gait.policy import Offset, Policy
 
 PAIRS = ((0, 3), (1, 2))
 """The front and the back leg of each diagonal. They swing in this order, half a cycle apart."""
+
+MAX_TWIST = 0.03
+"""In leg lengths."""
 
 _POLICY_BLEND = 0.5
 """How long a new policy takes to replace the old one, s."""
@@ -40,6 +43,8 @@ class Gait(ABC, Generic[SettingsT]):
         """May be replaced at any time; the change is taken up between swings."""
         self.correction: Offset = (0.0, 0.0)
         """Added to the policy's offset, m. The balance learner sets it."""
+        self.twist = 0.0
+        """The default trot lengthens the first pair's legs by this, m, and shortens the other's."""
         self.steered = True
         """False when no follower corrects its course. The default trot then holds its heading."""
         self.status = GaitStatus()
@@ -78,8 +83,8 @@ class Gait(ABC, Generic[SettingsT]):
         x, y = self._policy_offset(velocity, elapsed)
         most = _MAX_OFFSET * self.robot.leg_length
         return (
-            max(-most, min(most, x + self.correction[0])),
-            max(-most, min(most, y + self.correction[1])),
+            clamp(x + self.correction[0], most),
+            clamp(y + self.correction[1], most),
         )
 
     def _policy_offset(self, velocity: BodyVelocity, elapsed: float) -> Offset:

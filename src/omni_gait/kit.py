@@ -8,6 +8,7 @@ from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.settings import Settings, Values
 from dog_model.state import RobotState
+from omni_gait.derived import derived_values
 from omni_gait.follower import FollowerSettings, PathFollower
 from omni_gait.following import Follower
 from omni_gait.gait import Gait
@@ -44,7 +45,10 @@ class Kit:
         if gait not in SETTINGS:
             raise InputError(f"no gait is named {gait!r}; choose {' or '.join(SETTINGS)}")
         sized = tuple(group.sized(robot.size) for group in SETTINGS[gait])
-        return cls(robot, gait, sized).changed(values or {})
+        kit = cls(robot, gait, sized)
+        if gait == "default" and robot.size != 1.0:  # LittleDog's are tuned to its own limits.
+            kit = kit.changed(derived_values(robot))
+        return kit.changed(values or {})
 
     def changed(self, values: Values) -> "Kit":
         groups = (group.changed(**values.get(group.section, {})) for group in self.settings)

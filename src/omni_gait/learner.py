@@ -8,7 +8,8 @@ from typing import ClassVar
 
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
-from omni_gait.gait import GaitStatus
+from dog_model.state import clamp
+from omni_gait.gait import MAX_TWIST, GaitStatus
 from omni_gait.policy import Offset
 from omni_gait.touchdowns import Landing, TouchdownTimer
 
@@ -31,6 +32,14 @@ class LearnerSettings(Settings):
         0.06, "", "The share of an error undone at each step of ordinary walking.", 0.0, 0.5
     )
     max_correction: float = setting(0.03, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
+    twist_rate: float = setting(
+        0.02,
+        "m/s",
+        "How far a leg is lengthened for each second that its pair lands late.",
+        0.0,
+        1.0,
+        scaled=True,
+    )
     tolerance: float = setting(
         0.0015, "m", "Converged once the offset is known this well.", 0.0001, 0.05, scaled=True
     )
@@ -40,6 +49,8 @@ class Learner(ABC):
     def __init__(self, max_correction: float, largest_lag: float) -> None:
         self.correction: Offset = (0.0, 0.0)
         """For `Gait.correction`, m."""
+        self.twist = 0.0
+        """For `Gait.twist`, m."""
         self.swings = 0
         """How many it has learned from since the last `restart`."""
         self.paused = False
@@ -62,7 +73,7 @@ class Learner(ABC):
         if self.paused or not landing.trusted or self._incomplete[pair] > _STUCK_SWINGS:
             return False
         self.swings += 1
-        lag = max(-self._largest_lag, min(self._largest_lag, landing.lag))
+        lag = clamp(landing.lag, self._largest_lag)
         change_x, change_y = self._learn(landing._replace(lag=lag))
         x, y = self.correction[0] + change_x, self.correction[1] + change_y
         excess = max(1.0, math.hypot(x, y) / max(self._max_correction, 1e-12))
@@ -100,6 +111,10 @@ class BalanceLearner(Learner):
         self._steady = False
         self._errors: list[deque[float]] = [deque(maxlen=6), deque(maxlen=6)]
         self._counts = [0, 0]
+        self._most_twist = MAX_TWIST * robot.leg_length
+        self._previous: Landing | None = None
+        self._twist_boldness = 4.0
+        """It fades to 1 over the first swings."""
 
     def restart(self, steady: bool) -> None:
         super().restart(steady)
@@ -115,6 +130,7 @@ class BalanceLearner(Learner):
         )
 
     def _learn(self, landing: Landing) -> Offset:
+        self._learn_twist(landing)
         error, errors = self._settings.sensitivity * landing.lag, self._errors[landing.pair]
         # Kesten's rule: steps shrink only once the error changes sign, so a far start is no slower.
         if errors and errors[-1] * error <= 0:
@@ -125,3 +141,14 @@ class BalanceLearner(Learner):
             gain = max(gain, 0.6 / (1 + 0.5 * self._counts[landing.pair]))
         side = -1 if landing.pair else 1
         return gain * error * self._across[0], side * gain * error * self._across[1]
+
+    def _learn_twist(self, landing: Landing) -> None:
+        """The pair that lands later has the shorter legs. Stiff servos would make the robot hop."""
+        previous, self._previous = self._previous, landing
+        self._twist_boldness = 1 + 0.8 * (self._twist_boldness - 1)
+        if previous and previous.pair != landing.pair:
+            later = (previous.fall - landing.fall) * (1 if landing.pair else -1)
+            step = (
+                self._twist_boldness * self._settings.twist_rate * clamp(later, self._largest_lag)
+            )
+            self.twist = clamp(self.twist + step, self._most_twist)

@@ -29,7 +29,7 @@ class PaperFollower(Follower):
     def __init__(
         self, robot: Robot, settings: PaperFollowerSettings, path: PlanarPath, state: RobotState
     ) -> None:
-        radius = math.hypot(*robot.stance[0][:2])
+        radius = robot.stance_radius
         super().__init__(settings.patience, least_progress=0.1 * radius)
         self._settings = settings
         # This gait can't turn on the spot, so headings count for nothing in its progress.

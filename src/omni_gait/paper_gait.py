@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
-from dog_model.state import BodyVelocity, RobotState, Vector3
+from dog_model.state import BodyVelocity, RobotState, Vector3, clamp
 from omni_gait.gait import PAIRS, Gait, GaitStatus
 from omni_gait.policy import Policy
 
@@ -52,7 +52,7 @@ class PaperGait(Gait[PaperGaitSettings]):
         walking = 0.0 < math.hypot(command.x, command.y) < math.inf and math.isfinite(command.yaw)
         if walking:
             self._direction = math.atan2(command.y, command.x)
-            self._skew = max(-self._active.max_skew, min(self._active.max_skew, command.yaw))
+            self._skew = clamp(command.yaw, self._active.max_skew)
         # New settings move the whole box, so it shrinks away first and grows again.
         growing = walking and self._active == self.settings
         self._growth = max(0.0, min(1.0, self._growth + (cycles if growing else -cycles)))

@@ -26,17 +26,16 @@ class SpeedLimits(NamedTuple):
     def of(cls, robot: Robot, settings: TrotSettings) -> "SpeedLimits":
         """The settings' limits, lowered where the legs' reach or the servos' speed require."""
         hip_speed = min(*robot.joint_speeds[0::3], *robot.joint_speeds[1::3])
-        drop = robot.hips[0][2] - robot.stance[0][2]
         stance_time = settings.duty * settings.period
         side_stride = 2 * (side_room(robot, settings) - max(0.0, usable_spread(robot, settings)))
         ground_speed = min(
             _LONGEST_STRIDE * robot.leg_length / stance_time,
-            _SERVO_USE * hip_speed * drop * (1 - settings.duty) / settings.duty,
+            _SERVO_USE * hip_speed * robot.hip_height * (1 - settings.duty) / settings.duty,
         )
         return cls(
             min(settings.max_speed, ground_speed),
             min(settings.max_side_speed, ground_speed, side_stride / stance_time),
-            min(settings.max_turn_rate, 0.6 * ground_speed / math.hypot(*robot.stance[0][:2])),
+            min(settings.max_turn_rate, 0.6 * ground_speed / robot.stance_radius),
         )
 
     def scaled(self, command: BodyVelocity, share: float = 1.0) -> BodyVelocity:
@@ -83,7 +82,7 @@ class SpeedLimits(NamedTuple):
 
 def side_room(robot: Robot, settings: TrotSettings) -> float:
     """How far outward of its stance a trotting foot can go before the hip's roll ends, m."""
-    leg, drop = robot.legs[0], robot.hips[0][2] - robot.stance[0][2] + settings.rise
+    leg, drop = robot.legs[0], robot.hip_height + settings.rise
     roll = min(leg.upper[0], 1.0)
     room = (leg.hip[1] + drop * math.sin(roll)) / math.cos(roll) - leg.hip[1]
     return max(room, 0.05 * robot.leg_length)

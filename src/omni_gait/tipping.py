@@ -2,7 +2,7 @@
 
 import math
 
-from dog_model.state import RobotState
+from dog_model.state import RobotState, clamp
 from omni_gait.trot_settings import TrotSettings
 
 _GYRO_SMOOTHING = 0.06
@@ -36,14 +36,11 @@ class Tipping:
             return
         cycles = elapsed / settings.period
         share = cycles / (_GYRO_SMOOTHING + cycles)
-        self.forward += share * (max(-_MAX_RATE, min(_MAX_RATE, pitch_rate)) - self.forward)
-        self.left += share * (max(-_MAX_RATE, min(_MAX_RATE, -roll_rate)) - self.left)
+        self.forward += share * (clamp(pitch_rate, _MAX_RATE) - self.forward)
+        self.left += share * (clamp(-roll_rate, _MAX_RATE) - self.left)
 
-        roll, pitch, share = (
-            roll - self._level[0],
-            pitch - self._level[1],
-            cycles / _LEVEL_SMOOTHING,
-        )
+        roll, pitch = roll - self._level[0], pitch - self._level[1]
+        share = cycles / _LEVEL_SMOOTHING
         self._level = (self._level[0] + share * roll, self._level[1] + share * pitch)
         self.tilt = (pitch, -roll)
         lurch = min(1.0, 2 * (math.hypot(roll, pitch) / settings.stumble_tilt - 1))

@@ -1,7 +1,7 @@
 """Times the landings of the two swinging feet, for the learners and for the foot hit metric."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dog_model.state import TICK
@@ -23,6 +23,8 @@ class Landing(NamedTuple):
     """False if samples were lost near a touchdown, or both feet dragged, or neither landed."""
     complete: bool
     """False if a foot never lifted, and counts as landing at mid-swing; or if it never landed."""
+    fall: float
+    """From mid-swing until the feet first touched, the mean of the two, s."""
 
 
 @dataclass
@@ -30,6 +32,8 @@ class _Swing:
     pair: int
     touchdowns: list[float | None]
     middle: float | None = None
+    first_touches: dict[int, float] = field(default_factory=dict)
+    """By leg, from mid-swing on."""
     gap: bool = False
 
 
@@ -66,6 +70,8 @@ class TouchdownTimer:
             if swing.middle is None and age >= status.swing / 2:
                 swing.middle = time
             for place, leg in enumerate(PAIRS[swing.pair]):
+                if contacts[leg] and swing.middle is not None:
+                    swing.first_touches.setdefault(leg, time)
                 if contacts[leg] and time - self._last_contact[leg] > _BOUNCE + TICK:
                     swing.touchdowns[place] = time
                     swing.gap |= gap
@@ -83,4 +89,7 @@ class TouchdownTimer:
             for time, leg in zip(swing.touchdowns, PAIRS[swing.pair], strict=True)
         )
         unseen = swing.touchdowns.count(None)
-        return Landing(swing.pair, front - back, unseen < 2 and not swing.gap, unseen == 0)
+        fall = (
+            sum(swing.first_touches.get(leg, self._time) for leg in PAIRS[swing.pair]) / 2 - middle
+        )
+        return Landing(swing.pair, front - back, unseen < 2 and not swing.gap, unseen == 0, fall)

@@ -40,7 +40,8 @@ def learn_world(
 
 def hold(walker: Walker, measurement: Measurement) -> bool:
     """Walks the measurement, and says whether it ended on its feet, with an offset."""
-    lowest = 0.55 * walker.kit.robot.standing_height
+    robot = walker.kit.robot
+    lowest = robot.standing_height - 0.45 * (robot.hip_height + robot.foot_radius)
 
     def down(state: RobotState) -> bool:
         return state.toppled or state.position[2] < lowest

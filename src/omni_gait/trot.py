@@ -9,7 +9,16 @@ import math
 from collections import deque
 
 from dog_model.robot import Robot
-from dog_model.state import GRAVITY, STILL, TICK, BodyVelocity, RobotState, rotate, wrap_angle
+from dog_model.state import (
+    GRAVITY,
+    STILL,
+    TICK,
+    BodyVelocity,
+    RobotState,
+    clamp,
+    rotate,
+    wrap_angle,
+)
 from omni_gait.gait import PAIRS, Gait, GaitStatus
 from omni_gait.policy import Offset, Policy
 from omni_gait.speed_limits import SpeedLimits, usable_spread
@@ -32,13 +41,12 @@ class Trot(Gait[TrotSettings]):
         super().__init__(robot, settings, policy)
         self._take_up_settings()
         self._feet = [[x, y] for x, y, _ in robot.stance]
-        self._height = robot.standing_height + float(robot.center_of_mass(robot.standing_joints)[2])
         self._velocity = STILL
         self._clock = 0.0
         self._recent_velocities = deque([(self._clock, STILL)])
         self._acceleration = (0.0, 0.0)
         self._tipping = Tipping()
-        self._rise = self._veer = 0.0
+        self._rise = self._twist = self._veer = 0.0
         self._yaw = math.nan
         self._pair = 0
         self._half_cycle = 0.0
@@ -49,7 +57,7 @@ class Trot(Gait[TrotSettings]):
 
     @property
     def standing(self) -> bool:
-        return not self._stepping and self._rise == 0.0
+        return not self._stepping and self._rise == self._twist == 0.0
 
     def step(self, state: RobotState, command: BodyVelocity) -> list[float]:
         elapsed = self._elapsed(state.time)
@@ -100,7 +108,7 @@ class Trot(Gait[TrotSettings]):
         turned, self._yaw = wrap_angle(state.rpy[2] - self._yaw), state.rpy[2]
         veer = self._veer + (self._velocity.yaw - self._veer / _VEER_MEMORY) * elapsed - turned
         holding = self._stepping and not (self.steered or self._settling) and math.isfinite(veer)
-        self._veer = max(-_MAX_VEER, min(_MAX_VEER, veer)) if holding else 0.0
+        self._veer = clamp(veer, _MAX_VEER) if holding else 0.0
 
     def _move_feet(self, offset: Offset, goal: BodyVelocity, elapsed: float) -> float:
         """Advances the cycle, and returns the height of the swinging pair, m."""
@@ -111,10 +119,8 @@ class Trot(Gait[TrotSettings]):
             x, y = foot[0] - vx * elapsed, foot[1] - vy * elapsed
             foot[0], foot[1] = cos * x + sin * y, cos * y - sin * x
 
-        before, self._half_cycle = (
-            self._half_cycle,
-            self._half_cycle + 2 * elapsed / self._active.period,
-        )
+        before = self._half_cycle
+        self._half_cycle += 2 * elapsed / self._active.period
         lift = self._swing(before, offset)
         if self._half_cycle >= 1.0:
             self._change_pairs(goal)
@@ -155,8 +161,8 @@ class Trot(Gait[TrotSettings]):
         if self._settling:
             return [(leg, stance[leg][:2]) for leg in PAIRS[self._pair]]
         (vx, vy, turn), (ax, ay) = self._velocity, self._acceleration
-        lean = self._height / GRAVITY
-        catch = settings.gyro_step_gain * self._height
+        lean = self.robot.mass_height / GRAVITY
+        catch = settings.gyro_step_gain * self.robot.mass_height
         shift_x = catch * self._tipping.forward - offset[0] - lean * (ax - turn * vy)
         shift_y = catch * self._tipping.left - offset[1] - lean * (ay + turn * vx)
         reach = lead + _STUMBLING_REACH * settings.period * self._tipping.stumble
@@ -170,14 +176,17 @@ class Trot(Gait[TrotSettings]):
 
     def _foot_targets(self, lift: float, elapsed: float) -> list[tuple[float, float, float]]:
         settings, stance = self._active, self.robot.stance
-        goal = settings.rise if self._stepping and not self._settling else 0.0
+        rise, twist = (
+            (settings.rise, self.twist) if self._stepping and not self._settling else (0, 0)
+        )
         most = _RISE_SPEED * self.robot.leg_length * elapsed
-        self._rise = max(self._rise - most, min(self._rise + most, goal))
+        self._rise = max(self._rise - most, min(self._rise + most, rise))
+        self._twist = max(self._twist - most, min(self._twist + most, twist))
         press_x = settings.gyro_damping * self._tipping.forward
         press_y = settings.gyro_damping * self._tipping.left
         feet = [
-            (x, y, z - self._rise - press_x * x - press_y * y)
-            for (x, y), (_, _, z) in zip(self._feet, stance, strict=True)
+            (x, y, z - self._rise - sign * self._twist - press_x * x - press_y * y)
+            for (x, y), (_, _, z), sign in zip(self._feet, stance, (1, -1, -1, 1), strict=True)
         ]
         forward, left = self._tipping.tilt
         for leg in PAIRS[self._pair]:
@@ -192,6 +201,5 @@ def _travelled(progress: float, ramp: float) -> float:
     """The share of a step covered by a foot that gains speed, cruises, and slows again."""
     if progress > 0.5:
         return 1 - _travelled(1 - progress, ramp)
-    return (progress * progress / (2 * ramp) if progress < ramp else progress - ramp / 2) / (
-        1 - ramp
-    )
+    way = progress * progress / (2 * ramp) if progress < ramp else progress - ramp / 2
+    return way / (1 - ramp)

@@ -20,6 +20,6 @@ class Walker:
         joint_targets = self.gait.step(self.state, command)
         if not self.frozen:
             self.learner.update(self.gait.status, self.state.contacts)
-            self.gait.correction = self.learner.correction
+            self.gait.correction, self.gait.twist = self.learner.correction, self.learner.twist
         self.plant.write(joint_targets)
         self.state = self.plant.read()

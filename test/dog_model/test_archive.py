@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from dog_model.archive import ArchiveFormat, read_arrays
 from dog_model.errors import InputError
 from dog_model.files import atomic_write
-from robots import a1, littledog
+from dog_model.robot import load_robot
+from robots import a1, edited, littledog
 
 FORMAT = ArchiveFormat("sample", 2, ("values",))
 
@@ -69,3 +70,15 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         interrupted()
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_robot_whose_figures_round_the_other_way_is_the_same_robot(tmp_path):
+    def with_mass(mass):
+        return load_robot(
+            edited(tmp_path, lambda root: root.find("link/inertial/mass").set("value", mass))
+        )
+
+    below, above = with_mass("1.8000049999999"), with_mass("1.8000050000001")
+    FORMAT.write(tmp_path / "a.npz", below, {"values": np.ones(1)})
+    assert below.fingerprint != above.fingerprint
+    assert FORMAT.read(tmp_path / "a.npz", above)[1]["values"] == 1

@@ -3,10 +3,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from dog_model.errors import InputError
 from dog_model.robot import LITTLEDOG, load_robot
-from robots import BUNDLED, disguise, edited, littledog
+from dog_model.rotations import matrix_rpy
+from robots import A1, BUNDLED, a1, disguise, edited, littledog, rerooted, with_servos
 
 
 def test_littledog_stands_as_published():
@@ -106,3 +108,49 @@ def test_a_shin_without_a_foot_link_gets_a_foot_at_its_tip(tmp_path):
     robot = load_robot(edited(tmp_path, bare_shins))
     assert robot.limbs[0].foot == pytest.approx((-0.0265, 0, -0.0985), abs=0.006)
     assert robot.foot_radius > 0.008
+
+
+SIDEWAYS = [turn for turn in Rotation.create_group("O").as_matrix() if abs(turn[2, 2]) < 0.5]
+ACROSS = [Rotation.from_euler("z", angle).as_matrix() for angle in (np.pi / 2, -np.pi / 2)]
+
+
+@pytest.mark.parametrize("turn", SIDEWAYS + ACROSS)
+def test_a_root_on_its_side_or_across_the_body_gets_an_upright_one(tmp_path, turn):
+    robot = rerooted(tmp_path, A1, rpy=matrix_rpy(turn))
+    assert robot.joint_names == a1().joint_names
+    assert np.allclose(robot.stance, a1().stance) and np.allclose(robot.body_box, a1().body_box)
+    (published := tmp_path / "description.urdf").write_text(robot.urdf.text)
+    assert load_robot(published).body.name == robot.body.name == "base_link"
+
+
+def test_a_turned_root_is_refused_if_the_knees_do_not_tell_the_front(tmp_path):
+    with pytest.raises(InputError, match=r"y along the body .* new root link with x forward"):
+        rerooted(tmp_path, LITTLEDOG, rpy=(0, 0, np.pi / 2))
+
+
+def test_where_the_root_lies_changes_no_posture(tmp_path):
+    robot, plain = rerooted(tmp_path, LITTLEDOG, xyz=(0.1, 0.02, 0.15)), littledog()
+    assert robot.posture(1.1, 1.4, 0.75) == pytest.approx(plain.posture(1.1, 1.4, 0.75))
+    assert robot.mass_height == pytest.approx(plain.mass_height)
+
+
+def test_placeholder_limits_are_brought_down_to_earth(tmp_path):
+    robot = with_servos(tmp_path, LITTLEDOG, effort=1000, velocity=1000)
+    assert robot.joint_speeds == (60,) * 12
+    assert robot.joint_efforts[0] == pytest.approx(1.5 * robot.weight * robot.leg_length)
+
+
+def test_a_missing_package_is_named_and_not_taken_for_the_files_own(tmp_path):
+    (tmp_path / "package.xml").write_text("<package><name>dog</name></package>")
+    (file := tmp_path / "dog.xacro").write_text(
+        '<robot xmlns:xacro="http://www.ros.org/wiki/xacro">'
+        '<xacro:include filename="$(find lidar)/lidar.xacro"/></robot>'
+    )
+    with pytest.raises(
+        InputError, match=r"xacro: the package lidar is neither installed nor around the file$"
+    ):
+        load_robot(file)
+    mesh = '<mesh filename="package://lidar/lidar.stl"/>'
+    file.write_text(LITTLEDOG.read_text().replace('<box size="0.3 0.108 0.105"/>', mesh))
+    with pytest.raises(InputError, match=r"package://lidar/lidar\.stl was not found"):
+        _ = load_robot(file).body_box

@@ -36,15 +36,15 @@ def test_a_state_survives_the_wire():
 
 def test_a_path_keeps_its_headings_through_pi():
     path = SHAPES["circle-spin"]()
-    back = messages.path_from_message(wired(messages.path_message(path.poses, "map")))
-    assert back.poses == pytest.approx(path.poses)
+    back, frame = messages.take_path(wired(messages.path_message(path.poses, "map")))
+    assert (back.poses, frame) == (pytest.approx(path.poses), "map")
 
 
 def test_a_path_in_two_frames_is_refused():
     message = messages.path_message([(0, 0, 0), (1, 0, 0)], "map")
     message.poses[1].header.frame_id = "odom"
     with pytest.raises(InputError, match="mixes the frames map and odom"):
-        messages.path_frame(message)
+        messages.take_path(message)
 
 
 def test_a_lopsided_terrain_keeps_its_axes_and_its_holes():

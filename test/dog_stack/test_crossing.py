@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
+from dog_model.robot import LITTLEDOG
 from dog_model.state import Pose2D
 from dog_stack.crossing import cross
 from gait_library.courses import Course
 from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings
 from planning import on_floor, searched
-from robots import a1
+from robots import a1, rerooted
 
 
 @pytest.mark.parametrize(
@@ -32,4 +33,10 @@ def test_it_plans_again_when_it_has_strayed_and_gives_up_in_the_end():
 def test_another_robot_crosses_terrain_of_its_own_size():
     course = Course.generated(1012, a1().size, 0.06)
     run = cross(Planner(a1(), course.height_map), course.start, course.goal, seed=1012)
+    assert run.failure is None
+
+
+def test_a_root_on_the_floor_and_off_centre_crosses_too(tmp_path):
+    robot, course = rerooted(tmp_path, LITTLEDOG, xyz=(0.05, 0, 0.15)), searched(1012)[0]
+    run = cross(Planner(robot, course.height_map), course.start, course.goal, engine="mujoco")
     assert run.failure is None

@@ -4,16 +4,17 @@ import numpy as np
 import pytest
 
 from dog_model.path import PlanarPath
-from dog_model.robot import load_robot
+from dog_model.robot import LITTLEDOG, load_robot
 from dog_model.shapes import CIRCLES, SHAPES
 from dog_model.state import BodyVelocity
+from dog_sim_bridge.world import World
 from dog_stack.headless import follow
 from dog_stack.plants import simulate
 from dog_stack.stress import worst_tilt
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
 from omni_gait.walker import Walker
-from robots import BUNDLED, disguise, edited, littledog
+from robots import A1, BUNDLED, disguise, edited, littledog, rerooted, with_servos
 
 SEED = 5000
 
@@ -64,7 +65,7 @@ def test_random_commands_past_the_limits_do_not_topple_it():
 
 
 @pytest.mark.parametrize(
-    "name", ["a1/a1.urdf", "laikago/laikago_toes_zup.urdf", "quadruped/spirit40.urdf"]
+    "name", ["a1/a1.urdf", "laikago/laikago_toes.urdf", "quadruped/spirit40.urdf"]
 )
 def test_other_robots_trot_straight_from_their_urdf(name):
     result = run(CIRCLES["circle-spin"](1.0), load_robot(BUNDLED / name))
@@ -74,3 +75,41 @@ def test_other_robots_trot_straight_from_their_urdf(name):
 def test_littledog_in_other_frames_trots_as_well(tmp_path):
     robot = load_robot(edited(tmp_path, lambda root: disguise(root, 1)))
     assert run(CIRCLES["circle-spin"](), robot, "mujoco").metrics.distance_rmse < 0.006
+
+
+@pytest.mark.parametrize("velocity", [1.0, 2.5, 5.0])
+def test_slow_servos_get_a_gait_that_they_can_keep_up_with(tmp_path, velocity):
+    robot = with_servos(tmp_path, A1, velocity=velocity)
+    assert run(CIRCLES["circle-spin"](0.25), robot, "mujoco").metrics.distance_rmse < 0.01
+
+
+def test_placeholder_inertias_and_efforts_do_not_spoil_the_simulation(tmp_path):
+    def placeholders(root):
+        for inertia in root.iter("inertia"):
+            inertia.attrib.update(ixx="100", iyy="100", izz="100")
+
+    robot = with_servos(tmp_path, edited(tmp_path, placeholders), effort=1000)
+    assert run(CIRCLES["circle-spin"](), robot, "mujoco").metrics.distance_rmse < 0.02
+
+
+def test_a_root_on_the_floor_and_off_centre_trots_as_well(tmp_path):
+    robot = rerooted(tmp_path, LITTLEDOG, xyz=(0.05, 0.0, 0.15))
+    assert run(CIRCLES["circle-spin"](), robot, "mujoco").metrics.distance_rmse < 0.01
+
+
+def test_it_learns_by_how_much_one_pair_of_legs_is_too_short():
+    kit, seed = Kit.of(load_robot(A1)), 1003
+    robot, trot = kit.robot, kit.settings[0]
+    feet = np.add(robot.stance, [(0, side * trot.spread, -trot.rise) for side in (1, -1, 1, -1)])
+    true_feet = robot.feet(robot.inverse(feet)[0] + World.draw(robot, seed).joint_bias)
+    short = (true_feet - feet)[:, 2] @ (1, -1, -1, 1) / 4
+    with closing(simulate(robot, "pybullet", seed)) as plant:
+        walker = Walker(plant, kit, choose_policy(kit))
+        for _ in range(400):
+            walker.tick(BodyVelocity(0.1))
+        assert short > 0.005 and walker.gait.twist == pytest.approx(short, abs=0.003)
+        for _ in range(150):
+            walker.tick(BodyVelocity())
+        assert walker.gait.step(walker.state, BodyVelocity()) == pytest.approx(
+            robot.standing_joints
+        )

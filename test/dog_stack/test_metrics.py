@@ -6,7 +6,7 @@ import pytest
 from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
 from dog_model.shapes import circle, figure_eight
-from dog_stack.metrics import GAIT_COLUMNS, foot_hits, measure
+from dog_stack.metrics import GAIT_COLUMNS, foot_hits, measure, path_errors
 from dog_stack.trace import Trace
 
 
@@ -19,9 +19,13 @@ def traced(poses, contacts=None):
     return trace
 
 
+def measured(path, trace):
+    return measure(path_errors(path, trace), trace)
+
+
 def test_a_lap_with_known_errors():
     angle = np.linspace(0, math.tau, 1001)
-    metrics = measure(
+    metrics = measured(
         circle(-1),
         traced(np.column_stack([0.51 * np.sin(angle), 0.5 - 0.51 * np.cos(angle), 0.05 - angle])),
     )
@@ -32,9 +36,9 @@ def test_a_lap_with_known_errors():
 
 
 def test_a_closed_path_is_not_finished_by_standing_at_its_start_or_cutting_across():
-    assert math.isnan(measure(circle(0), traced([(0, 0, 0)] * 50)).lap_time)
+    assert math.isnan(measured(circle(0), traced([(0, 0, 0)] * 50)).lap_time)
     out_and_back = [(0, 1 - abs(y), 0) for y in np.linspace(-1, 1, 300)]
-    assert math.isnan(measure(circle(0), traced(out_and_back)).lap_time)
+    assert math.isnan(measured(circle(0), traced(out_and_back)).lap_time)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +50,7 @@ def test_a_closed_path_is_not_finished_by_standing_at_its_start_or_cutting_acros
     ],
 )
 def test_crossings_reversals_and_turns_on_the_spot_cause_no_error(path):
-    metrics = measure(path, traced(path.poses))
+    metrics = measured(path, traced(path.poses))
     assert max(metrics.distance_rmse, metrics.angle_rmse) < 1e-3
     assert metrics.lap_time == pytest.approx(len(path.poses) / 100, rel=0.05)
 

@@ -37,6 +37,6 @@ def test_the_centre_of_mass_stays_over_the_three_feet_that_are_down(laid_out):
 def test_swings_clear_the_ground_and_land_on_their_footholds(laid_out):
     course, plan, motion = laid_out
     for swing, foothold in zip(motion.swings, plan.footholds, strict=True):
-        x, y, z = swing.at(np.linspace(swing.times[1], swing.times[-2], 60))
+        x, y, z = swing.at(np.linspace(swing.times[1], swing.times[-2], 60)).T
         assert (z - course.height_map.height_at(x, y)).min() > littledog().foot_radius + 0.003
         assert swing.path[-1] == pytest.approx(foothold)

@@ -45,7 +45,7 @@ def test_swings_without_evidence_are_not_trusted():
 
 def test_landings_that_a_slow_link_delays_past_the_window_still_count():
     late = landing("#" + "." * 35 + "#" * 4, "#" + "." * 33 + "#" * 6, window=0.8)
-    assert late == (0, pytest.approx(0.02), True, True)
+    assert late[:4] == (0, pytest.approx(0.02), True, True)
 
 
 def test_the_papers_update():

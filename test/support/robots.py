@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 from dog_model.robot import LITTLEDOG, load_robot
 
 BUNDLED = Path(pybullet_data.getDataPath())
+A1 = BUNDLED / "a1/a1.urdf"
 
 
 @cache
@@ -20,7 +21,7 @@ def littledog():
 
 @cache
 def a1():
-    return load_robot(BUNDLED / "a1/a1.urdf")
+    return load_robot(A1)
 
 
 def edited(folder, edit):
@@ -71,3 +72,28 @@ def _transform(origin, before=None, after=None):
 
 def _text(values):
     return " ".join(map(str, values))
+
+
+def rerooted(folder, file, xyz=(0, 0, 0), rpy=(0, 0, 0)):
+    """The robot of `file`, hung from a new root link at that pose."""
+    urdf = load_robot(file).urdf
+    root, children = ElementTree.fromstring(urdf.text), {joint.child for joint in urdf.joints}
+    (old,) = urdf.links.keys() - children
+    root.append(ElementTree.Element("link", name="cad"))
+    root.append(
+        ElementTree.fromstring(
+            f'<joint name="cad" type="fixed"><parent link="cad"/><child link="{old}"/>'
+            f'<origin xyz="{_text(xyz)}" rpy="{_text(rpy)}"/></joint>'
+        )
+    )
+    ElementTree.ElementTree(root).write(folder / "rerooted.urdf")
+    return load_robot(folder / "rerooted.urdf")
+
+
+def with_servos(folder, file, **limits):
+    """The robot of `file`, with these attributes in every joint's <limit>."""
+    root = ElementTree.fromstring(load_robot(file).urdf.text)
+    for limit in root.iter("limit"):
+        limit.attrib.update({name: str(value) for name, value in limits.items()})
+    ElementTree.ElementTree(root).write(folder / "servos.urdf")
+    return load_robot(folder / "servos.urdf")

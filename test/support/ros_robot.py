@@ -36,7 +36,7 @@ class Robot(Client):
         def watch(truth):
             each_tick()
             if truth.time >= end:  # A fast simulator would run far past it before the next look.
-                self.process._end_slice()
+                self.process.end_slice()
 
         watchers.append(watch)
         self.wait(lambda: self.plant.truth().time >= end, "time to pass", 60)

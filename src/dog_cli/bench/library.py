@@ -10,13 +10,14 @@ from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.library_plans import compare_plans, step_seconds
 from dog_cli.bench.library_plots import draw_eigen_heightmaps, draw_histograms
 from dog_cli.output import progress
+from dog_model.kinds import DEFAULT_METHOD
 from dog_model.robot import load_robot
 from gait_library.courses import Course
 from gait_library.evaluation import Errors, Examiner
 from gait_library.library import Library
 from gait_library.planner import warm_up
 from gait_library.records import Run, scenes_of
-from gait_library.report.methods import DEFAULT, METHODS
+from gait_library.report.methods import METHODS
 from gait_library.teaching import held_out_seeds, lesson_course, record_runs, training_seeds
 
 _COURSES = 90
@@ -65,7 +66,7 @@ class LibraryBench:
         rows = self._findings.tables[f"Distance from the search's footsteps: {name}"] = (
             errors.rows()
         )
-        default = next(row for row in rows if row["method"] == DEFAULT)
+        default = next(row for row in rows if row["method"] == DEFAULT_METHOD)
         self._findings.targets += [
             Target(f"{name}: error over the baseline's", default["of_baseline"], "<=", 0.4),
             Target(f"{name}: steps within 5 mm (%)", 100 * default["within_5_mm"], ">=", 50.0),

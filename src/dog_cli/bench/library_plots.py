@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from dog_cli.reports.figures import save_figure
+from dog_model.kinds import DEFAULT_METHOD
 from gait_library.evaluation import Errors
 from gait_library.report.contexts import PATCH
 from gait_library.report.embeddings import Principal
-from gait_library.report.methods import DEFAULT
 
 
 def draw_histograms(file: Path, errors: Errors) -> None:
@@ -17,7 +17,7 @@ def draw_histograms(file: Path, errors: Errors) -> None:
     panels = figure.subplots(3, 6, sharex=True, sharey=True)
     for axes, (method, found) in zip(panels.flat, errors.by_method.items(), strict=True):
         shares = np.full(len(found), 100 / len(found))
-        color = "tab:orange" if method == DEFAULT else "tab:blue"
+        color = "tab:orange" if method == DEFAULT_METHOD else "tab:blue"
         axes.hist(np.minimum(100 * found, 7.9), 16, (0, 8), weights=shares, color=color)
         axes.set_title(f"{method}: {100 * found.mean():.2f} cm", fontsize=10)
     figure.supxlabel("distance from the search's footstep (cm); the last bar holds all beyond")

@@ -121,14 +121,13 @@ def tune(
     from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
     from dog_model.files import check_writable
-    from dog_model.settings_file import write_settings
     from dog_stack import tuning
 
     check_writable(out, robot, params)
     search = tuning.tune(Choices.of(robot, gait, params, items).kit, engine, generations, workers)
     costs = []
     for best, cost in progress(search, "generations", generations):
-        write_settings(out, best.values, f"Tuned for {best.robot.name} by `omnidog tune`.")
+        tuning.write_tuned(out, best, "tune", robot=best.robot.file)
         costs.append(cost)
     print_result({"params": str(out), "first_cost": costs[0], "last_cost": costs[-1]}, as_json)
 

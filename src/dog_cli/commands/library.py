@@ -71,21 +71,24 @@ def evaluate(
     from tempfile import TemporaryDirectory
 
     from dog_cli.output import print_json, print_table, progress
+    from dog_model.kinds import DEFAULT_METHOD
     from dog_model.robot import load_robot
     from gait_library.evaluation import Examiner
     from gait_library.library import Library
     from gait_library.library_files import SHIPPED
     from gait_library.records import scenes_of
-    from gait_library.report.methods import DEFAULT, METHODS
+    from gait_library.report.methods import METHODS
     from gait_library.teaching import held_out_seeds, record_runs
 
-    model, names = load_robot(robot), methods or [DEFAULT]
-    names = [*METHODS, DEFAULT] if "all" in names else names
+    model, names = load_robot(robot), methods or [DEFAULT_METHOD]
+    names = [*METHODS, DEFAULT_METHOD] if "all" in names else names
     opened = Library.load(file or SHIPPED, model)
     examiner = Examiner(names, progress(opened.scenes(), "library's runs", len(opened.runs)))
     with TemporaryDirectory() as work:
         tests = record_runs(model, held_out_seeds(runs), Path(work), workers, cluster, progress)
-    rows = examiner.errors(scenes_of(model, tests), opened if DEFAULT in names else None).rows()
+    rows = examiner.errors(
+        scenes_of(model, tests), opened if DEFAULT_METHOD in names else None
+    ).rows()
     if as_json:
         print_json({"methods": rows})
     else:

@@ -16,7 +16,9 @@ bench = typer.Typer()
 @app.command()
 def up(
     driver: Annotated[Literal["sim", "hardware"], typer.Option(help="Which robot.")] = "sim",
-    terrain: Annotated[str | None, typer.Option(metavar="FILE", help="A height map.")] = None,
+    terrain: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A height map, or KIND:SEED, as in rocks:3.")
+    ] = None,
     start: Annotated[
         tuple[float, float, float] | None,
         typer.Option(metavar="X Y YAW", help="Where a simulated robot starts: m, m, rad."),

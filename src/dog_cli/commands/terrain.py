@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from dog_cli import options as opt
-from dog_model.kinds import PlannerName
+from dog_model.kinds import DEFAULT_METHOD, DEFAULT_PLANNER, PlannerName
 
 app = typer.Typer()
 
@@ -32,9 +32,9 @@ def plan(
     start: Start = None,
     goal: Goal = None,
     path: BodyPath = None,
-    planner: PlannerOption = "library",
+    planner: PlannerOption = DEFAULT_PLANNER,
     library: LibraryFile = None,
-    method: Method = "default",
+    method: Method = DEFAULT_METHOD,
     robot: opt.RobotOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
@@ -76,9 +76,9 @@ def cross(
     start: Start = None,
     goal: Goal = None,
     path: BodyPath = None,
-    planner: PlannerOption = "library",
+    planner: PlannerOption = DEFAULT_PLANNER,
     library: LibraryFile = None,
-    method: Method = "default",
+    method: Method = DEFAULT_METHOD,
     robot: opt.RobotOption = None,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,

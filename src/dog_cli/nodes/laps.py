@@ -31,7 +31,7 @@ def record_lap(client: Client, nodes: Mapping[str, Any], path: PlanarPath) -> Pa
         finish(client, client.send(FollowPath, "follow_path", path=goal))
     finally:
         watchers.remove(watch)
-    return PathRun(path, trace, Outcome.ARRIVED)
+    return PathRun(path, trace, Outcome.ARRIVED, nodes["sim_driver"].robot.size)
 
 
 def finish(client: Client, handle: Any, timeout: float = 600.0) -> Any:

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from omnidog import msg
+from omnidog.action import FollowPath
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 
@@ -21,7 +22,7 @@ from dog_model.settings import Values
 from dog_model.shapes import CIRCLES
 from dog_model.state import TICK
 from dog_ros.client import Client
-from dog_ros.messages import seconds
+from dog_ros.messages import path_message, seconds
 from dog_ros.process import Process
 from dog_stack.headless import follow
 from dog_stack.metrics import Metrics
@@ -30,6 +31,7 @@ from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
 
 _COMPARED = ("lap (s)", "distance (cm)", "angle (rad)")
+_LONG_GOAL = 36_000
 
 
 def measure_loop(duration: float, seeds: int) -> Findings:
@@ -60,8 +62,10 @@ def measure_up(findings: Findings, duration: float) -> None:
         client.pause(duration)
         cores, megabytes = (up.cpu_seconds - used) / duration, up.megabytes
         walking = client.mode == "path"
+        steady = list(commands)
+        gap = _gap_under_a_long_goal(client, commands)
         recorder.destroy_node()
-    sensed, answered = _by_stamp(states, msg.FootContacts), _by_stamp(commands, JointState)
+    sensed, answered = _by_stamp(states, msg.FootContacts), _by_stamp(steady, JointState)
     periods = 1000 * np.diff(list(answered.values()))
     errors = abs(periods - 1000 * TICK)
     delays = [1000 * (sent - sensed[stamp]) for stamp, sent in answered.items() if stamp in sensed]
@@ -74,10 +78,20 @@ def measure_up(findings: Findings, duration: float) -> None:
         Target("ROS loop: rate (Hz)", round(1000 / periods.mean(), 1), ">=", 100),
         Target("ROS loop: p99 period error (ms)", float(np.percentile(errors, 99)), "<=", 1),
         Target("ROS loop: p99 state to command (ms)", float(np.percentile(delays, 99)), "<=", 2),
+        Target(f"ROS loop: longest gap under a {_LONG_GOAL}-pose goal (ms)", 1000 * gap, "<=", 80),
         Target("omnidog up: cores", cores, "<=", 0.5),
         Target("omnidog up: memory (MB)", megabytes, "<=", 300),
         Target("omnidog up: ready after (s)", ready, "<=", 5),
     ]
+
+
+def _gap_under_a_long_goal(client: Client, commands: list[tuple[float, bytes]]) -> float:
+    """Between two commands, s. On hardware, a gap of 80 ms stops the robot."""
+    goal = path_message(np.outer(np.linspace(0.0, 5.0, _LONG_GOAL), (1, 0, 0)), "")
+    commands.clear()
+    client.send(FollowPath, "follow_path", path=goal)
+    client.pause(1.5)
+    return float(np.diff([sent for sent, _ in commands]).max())
 
 
 def _by_stamp(sent: list[tuple[float, bytes]], message_type: type) -> dict[float, float]:

@@ -14,7 +14,7 @@ from dog_model.files import atomic_write
 from dog_model.palette import ACTUAL, DESIRED, FEET, rgb
 from dog_model.rigid import Shape
 from dog_model.robot import Robot
-from dog_model.rotations import axis_matrix, rpy_matrix
+from dog_model.rotations import rpy_matrix
 from dog_model.state import TICK
 from dog_stack.headless import PathRun
 from dog_stack.trace import JOINT_COLUMNS
@@ -73,8 +73,9 @@ class _Model:
         self._robot = robot
         # Triangles are painted from back to front, which needs small ones.
         longest = robot.leg_length / 5
-        links = [robot.body, *(segment for limb in robot.limbs for segment in limb.segments)]
-        self._parts = [[_triangles(shape, longest) for shape in link.shapes] for link in links]
+        self._parts = [
+            [_triangles(shape, longest) for shape in link.shapes] for link in robot.links
+        ]
         for limb, shin in zip(robot.limbs, self._parts[3::3], strict=True):
             shin.append(trimesh.creation.icosphere(1, limb.foot_radius).triangles + limb.foot)
         colors = [[np.tile(_LEG_COLOR, (len(t), 1)) for t in part] for part in self._parts]
@@ -87,12 +88,7 @@ class _Model:
 
     def triangles(self, joints: Array) -> Array:
         """(n, 3, 3), in the body's frame."""
-        frames = [np.eye(4)]
-        for index, (joint, angle) in enumerate(zip(self._robot.joints, joints, strict=True)):
-            frame = frames[-1 if index % 3 else 0] @ joint.origin
-            frame[:3, :3] = frame[:3, :3] @ axis_matrix(np.asarray(joint.axis), angle)
-            frames.append(frame)
-        parts = zip(frames, self._parts, strict=True)
+        parts = zip(self._robot.link_frames(joints.tolist()), self._parts, strict=True)
         return np.vstack([t @ f[:3, :3].T + f[:3, 3] for f, part in parts for t in part])
 
 

@@ -10,7 +10,7 @@ from dog_cli.reports.figures import draw_footfalls
 from dog_model.arrays import Array
 from dog_model.palette import ACTUAL, DESIRED
 from dog_stack.headless import PathRun
-from dog_stack.metrics import path_errors, rms
+from dog_stack.metrics import rms
 
 _ARROWS = 20
 _FOOTFALL_SECONDS = 3.0
@@ -28,7 +28,7 @@ def path_figure(runs: Mapping[str, PathRun]) -> Figure:
 
 def _draw_run(row: SubFigure, title: str, run: PathRun) -> None:
     axes = row.subplot_mosaic("MD;MA;MF")
-    errors, actual = path_errors(run.path, run.trace), run.trace["x", "y", "yaw"]
+    errors, actual = run.errors, run.trace["x", "y", "yaw"]
     lap = f"lap {errors.time[-1]:.2f} s" if errors.finished else "not finished"
     row.suptitle(
         f"{title}: {'fell' if run.trace.fallen else lap},"

@@ -56,9 +56,8 @@ class HardwareDriver(Driver):
         now = time.monotonic()
         self._ticked, self._lapse = now, now - self._ticked
         if self._lapse > 3 * TICK and self.gate.still:
-            self._grace = (
-                now + TICK
-            )  # The samples that this process was too busy to read are fresh.
+            # The samples that this process was too busy to read are fresh.
+            self._grace = now + TICK
         if self._due:
             self._actuate()
         if now > self._grace and (reading := self._link.read(now)):

@@ -36,8 +36,8 @@ class MockRobot(DogNode):
         super().__init__("mock_robot", **options)
         self._settings = settings = self.declare_settings(mock.MockSettings)
         self._faults = self.declare_settings(mock.FaultSettings, self._on_faults)
-        sprawl = self.robot.inverse([(1.3 * x, 1.3 * y, 0.4 * z) for x, y, z in self.robot.stance])
-        self.targets: Sequence[float] = sprawl[0] if settings.lying else self.robot.standing_joints
+        sprawl = self.robot.posture(1.3, 1.3, 0.4)
+        self.targets: Sequence[float] = sprawl if settings.lying else self.robot.standing_joints
         self.plant = Simulator(self.robot, seed=settings.seed, joints=self.targets)
         self._link = mock.LossyLink(settings.seed)
         self._epoch, self._owed = time.time() - self.plant.truth().time, 0.0

@@ -22,7 +22,7 @@ _SETTINGS = {
     "frame_prefix": ("**.frame_prefix", "Goes before every frame but map."),
     "policy": ("policy_server.policy", "A policy file, or none."),
     "path": ("path_follower.start.path", "A path file or built-in name, to follow at once."),
-    "terrain": ("{driver}_driver.terrain", "A height map file."),
+    "terrain": ("{driver}_driver.terrain", "A height map file; in a simulator, also KIND:SEED."),
 }
 """Each argument that stands for a setting. Left empty, it yields to the parameter file."""
 _SIM_SETTINGS = {

@@ -13,6 +13,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header, String
 
 from dog_model.errors import InputError, RobotError
+from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D, RobotState
 from dog_ros.actions import MotionAction, NoControlError
@@ -28,7 +29,7 @@ from gait_library.nodes import messages
 from gait_library.nodes.plan_client import PlanClient, plan_request
 from gait_library.nodes.terrain_feed import Ground, TerrainFeed
 from gait_library.nodes.trot_guard import TrotGuard
-from gait_library.plan import DEFAULT_PLANNER, NoPlanError, Plan, Stance, check_planner
+from gait_library.plan import NoPlanError, Plan, Stance, check_planner
 from gait_library.settings import CrawlSettings, PlannerSettings
 
 _OBEYED = ("idle", "stopping", "crawl")
@@ -134,10 +135,8 @@ class CrawlGait(DogNode):
             self._odom, self._odom_height = self._frames.place(self.odom_frame, job.frame)
             if job.plan:
                 job.aim = job.plan.remaining(self._seen().pose, self.crawl.steps_done)
-                job.replans, job.earlier_steps = (
-                    job.replans + 1,
-                    job.earlier_steps + self.crawl.steps_done,
-                )
+                job.replans += 1
+                job.earlier_steps += self.crawl.steps_done
             plan, motion = await self._next_motion(job)
         except (InputError, RobotError) as error:
             if self.action.job is job:

@@ -15,6 +15,7 @@ from rclpy.serialization import deserialize_message
 from std_msgs.msg import String
 
 from dog_model.errors import InputError, RobotError
+from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.ros_home import robot_folder
 from dog_model.state import Pose2D
@@ -29,7 +30,7 @@ from gait_library.node_settings import LibrarySettings
 from gait_library.nodes import messages
 from gait_library.nodes.markers import Markers
 from gait_library.nodes.terrain_feed import Ground, TerrainFeed
-from gait_library.plan import DEFAULT_PLANNER, Plan, Stance
+from gait_library.plan import Plan, Stance
 from gait_library.settings import PlannerSettings
 
 MAX_WAITING = 16

@@ -13,7 +13,7 @@ from dog_model.errors import InputError
 from dog_model.path import PlanarPath
 from dog_model.state import LEGS, Pose2D, rotate
 from dog_ros.frames import Frames
-from dog_ros.messages import path_frame, path_from_message, pose_from_message, xyz
+from dog_ros.messages import pose_from_message, take_path, xyz
 from gait_library.plan import Plan, Source, Stance, Step
 
 
@@ -51,15 +51,14 @@ def body_from_message(body: BodyPlan) -> tuple[Stance | None, Array | None]:
     route = np.array(body.route)
     if len(route) % 3 or len(route) < 6 or not np.isfinite(route).all():
         raise InputError("body.route must hold a finite x, y and yaw for two poses or more")
-    return Stance(body.start_feet.reshape(4, 3).copy(), body.start_body.copy()), route.reshape(
-        -1, 3
-    )
+    start = Stance(body.start_feet.reshape(4, 3).copy(), body.start_body.copy())
+    return start, route.reshape(-1, 3)
 
 
 def read_aim(request: Any) -> tuple[Pose2D | PlanarPath, str]:
     """A request's `path`, or else its `goal`; and the frame that it is given in."""
     if request.path.poses:
-        return path_from_message(request.path), path_frame(request.path)
+        return take_path(request.path)
     if request.goal == PoseStamped():
         raise InputError("the request has no goal; for the origin, name its frame")
     return pose_from_message(request.goal.pose), request.goal.header.frame_id

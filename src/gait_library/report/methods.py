@@ -7,6 +7,7 @@ import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.kinds import DEFAULT_METHOD
 from gait_library.features import NO_PROPOSALS, describe
 from gait_library.footholds import Layer
 from gait_library.records import Scene, Situation
@@ -23,8 +24,6 @@ from gait_library.stepping import Track, Turn
 from gait_library.terrain import Terrain
 from gait_library.walk import Advice
 
-DEFAULT = "default"
-"""The library's own ranker and memory."""
 BASELINE = "mean"
 
 _PRECISION = 0.02
@@ -67,9 +66,9 @@ def edges_needed(methods: Iterable[str]) -> list[str]:
     """Refuses a name that is no method's."""
     needed = set()
     for method in methods:
-        if method != DEFAULT and method not in METHODS:
+        if method != DEFAULT_METHOD and method not in METHODS:
             raise InputError(
-                f"no method is named {method!r}; choose from {DEFAULT}, {', '.join(METHODS)}"
+                f"no method is named {method!r}; choose from {DEFAULT_METHOD}, {', '.join(METHODS)}"
             )
         needed.add("canny" if method in ("canny-pca", "mixed", "distance-fallback") else method)
     return [name for name in EDGES if name in needed]

@@ -105,12 +105,12 @@ class BalanceLearnerNode(DogNode):
         if self._fading:
             kept, self._fading = 1 - 1 / self._fading, self._fading - 1
             learner.correction = (kept * learner.correction[0], kept * learner.correction[1])
-        if learner.correction != (self._correction.x, self._correction.y):
-            self._correction.x, self._correction.y = learner.correction
+        if (*learner.correction, learner.twist) != messages.xyz(self._correction):
+            messages.set_xyz(self._correction, (*learner.correction, learner.twist))
             self._to_correction.publish(self._correction)
         if self._learner_kit is not self._kit and not (self._measure.job or self._adapt.job):
             self.learner, self._learner_kit = self._kit.learner(), self._kit
-            self.learner.correction = learner.correction
+            self.learner.correction, self.learner.twist = learner.correction, learner.twist
 
     def _on_odometry(self, data: bytes) -> None:
         self._odometry = data  # Only the actions need it, so only they pay for decoding it.

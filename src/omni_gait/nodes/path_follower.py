@@ -8,6 +8,7 @@ import numpy as np
 from geometry_msgs.msg import PoseStamped, TwistStamped
 from nav_msgs.msg import Odometry, Path
 from omnidog.action import FollowPath
+from rclpy.serialization import deserialize_message
 from std_msgs.msg import Header
 
 from dog_model.errors import RobotError
@@ -16,7 +17,7 @@ from dog_model.path_files import load_path
 from dog_model.state import BodyVelocity, Pose2D, RobotState
 from dog_ros import messages
 from dog_ros.actions import MotionAction, NoControlError
-from dog_ros.background import Background
+from dog_ros.background import Background, collector_paused
 from dog_ros.frames import FrameError, Frames, seen_from
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import run_node
@@ -58,7 +59,7 @@ class PathFollowerNode(DogNode):
             self, FollowPath, "follow_path", "path", self._prepare, self._on_end
         )
         self.create_subscription(Odometry, "odom", self._on_odometry, SENSOR)
-        self.create_subscription(Path, "path", self._on_path, RELIABLE)
+        self.create_subscription(Path, "path", self._on_path, RELIABLE, raw=True)
         self.every(_REFRESH_PERIOD, self._refresh)
 
     def _on_odometry(self, odometry: Odometry) -> None:
@@ -80,10 +81,10 @@ class PathFollowerNode(DogNode):
         messages.set_velocity(self._velocity.twist, BodyVelocity())
         self._to_velocity.publish(self._velocity)
 
-    def _on_path(self, path: Path) -> None:
-        self.executor.create_task(self.action.submit(FollowPath.Goal(path=path)))
+    def _on_path(self, data: bytes) -> None:
+        self.executor.create_task(self.action.submit(data))
 
-    async def _prepare(self, goal: FollowPath.Goal | PlanarPath) -> _Job:
+    async def _prepare(self, goal: FollowPath.Goal | PlanarPath | bytes) -> _Job:
         path, given = await self._background.run(lambda: _path_and_frame(goal))
         if self._state is None:
             raise NoControlError("nothing has arrived on odom; is the driver running?")
@@ -129,10 +130,12 @@ class PathFollowerNode(DogNode):
         self._kit = kit
 
 
-def _path_and_frame(goal: FollowPath.Goal | PlanarPath) -> tuple[PlanarPath, str]:
+def _path_and_frame(goal: FollowPath.Goal | PlanarPath | bytes) -> tuple[PlanarPath, str]:
     if isinstance(goal, PlanarPath):
         return goal, MAP
-    return messages.path_from_message(goal.path), messages.path_frame(goal.path)
+    with collector_paused():
+        path = deserialize_message(goal, Path) if isinstance(goal, bytes) else goal.path
+    return messages.take_path(path)
 
 
 def _drawing(path: PlanarPath, frame: str) -> Path:

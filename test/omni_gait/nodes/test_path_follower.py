@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from geometry_msgs.msg import TransformStamped
@@ -116,3 +117,11 @@ def test_the_papers_gait_follows_too():
     with simulated({"/**": {"gait": "paper"}}) as robot:
         assert robot.outcome(robot.follow(line(0.3))).result.error_msg == ""
         robot.assert_stands()
+
+
+def test_a_long_goal_is_followed():
+    dense = path_message(np.outer(np.linspace(0, 0.3, 20_000), (1, 0, 0)), "map")
+    with simulated() as robot:
+        goal = robot.send(FollowPath, "follow_path", path=dense)
+        assert robot.outcome(goal).result.error_msg == ""
+        assert robot.pose.x == pytest.approx(0.3, abs=0.03)
