@@ -1,6 +1,6 @@
 # Every setting of omnidog, at its default. Copy this file, uncomment what you change, and pass it
 # as --params FILE or params_file:=FILE. A default marked "scales" is LittleDog's; left commented,
-# it follows the size of another robot.
+# it follows the size of another robot. The trot's also follow that robot's servos.
 
 /**:
   ros__parameters:

@@ -10,14 +10,15 @@ from dog_stack.catalog import GROUPS
 _YAML_HEADING = """\
 # Every setting of omnidog, at its default. Copy this file, uncomment what you change, and pass it
 # as --params FILE or params_file:=FILE. A default marked "scales" is LittleDog's; left commented,
-# it follows the size of another robot.
+# it follows the size of another robot. The trot's also follow that robot's servos.
 """
 _PAGE_HEADING = """\
 # Parameters
 
 Give these in a copy of [config/omnidog.yaml](../config/omnidog.yaml), or one at a time as
 `--set NODE.NAME=VALUE`. A default marked "scales" is LittleDog's, and follows the size of another
-robot. [The ROS interface](ros.md#parameters) says which can change while the robot runs.
+robot; the trot's are also [derived](your-robot.md#what-is-derived) from its servos.
+[The ROS interface](ros.md#parameters) says which can change while the robot runs.
 `make config` writes this page from the declarations in the source.
 """
 

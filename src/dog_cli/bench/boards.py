@@ -25,7 +25,7 @@ from gait_library.planner import Planner, warm_up
 TRIALS = 20
 _OFFSETS = (-0.08, -0.04, 0.0, 0.04, 0.08)
 _TIME_LIMIT = 60.0
-"""s."""
+"""s at size 1."""
 _MODERATE = 0.08
 """A higher board is hard, m."""
 _SUFFIXES = (".mat", ".npz", ".png", ".csv")
@@ -91,10 +91,15 @@ def _trial(planner: str, library: Path | None, job: tuple[Board, int]) -> Outcom
     board, trial = job
     course = board.course(trial)
     ready = Planner(load_robot(), course.height_map, _warm_library(library))
+    return cross_course(ready, course, planner, trial + 1)
+
+
+def cross_course(ready: Planner, course: Course, planner: str, seed: int) -> Outcome:
     try:
-        run = cross(ready, course.start, course.goal, planner, "pybullet", trial + 1)
+        run = cross(ready, course.start, course.goal, planner, "pybullet", seed)
     except NoPlanError as error:
         return Outcome(math.nan, 0, str(error))
-    failure = run.failure or ("too slow" if (run.arrival or 0.0) > _TIME_LIMIT else "")
+    late = (run.arrival or 0.0) > _TIME_LIMIT * math.sqrt(ready.robot.size)
+    failure = run.failure or ("too slow" if late else "")
     speed = math.nan if failure else run.speed
     return Outcome(speed, len(run.plans) - 1, failure, run.tick_seconds)

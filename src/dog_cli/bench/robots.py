@@ -1,14 +1,22 @@
 """Other quadrupeds, straight from their URDFs and after `omnidog setup`."""
 
+import math
 import tempfile
+from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
+from dog_cli.bench.boards import Outcome, cross_course
 from dog_cli.bench.commands import run_command
 from dog_cli.bench.findings import Findings, Target
-from dog_cli.bench.laps import Laps, run_laps
+from dog_cli.bench.laps import Laps, over_seeds, run_laps
 from dog_cli.choices import Choices
+from dog_model.robot import Robot
 from dog_model.shapes import CIRCLES
+from gait_library.courses import Course
+from gait_library.generator import KINDS
+from gait_library.planner import Planner, warm_up
 
 _BUNDLED = (
     "a1/a1.urdf",
@@ -17,6 +25,8 @@ _BUNDLED = (
     "laikago/laikago_toes_zup.urdf",
 )
 _RADIUS = 1.0
+_TERRAIN_HEIGHT = 0.05
+"""m at size 1."""
 
 
 def measure_robots(
@@ -24,13 +34,14 @@ def measure_robots(
 ) -> Findings:
     import pybullet_data
 
-    findings, rows = Findings(), []
+    findings, rows, crossings = Findings(), [], []
     for file in files or [Path(pybullet_data.getDataPath(), name) for name in _BUNDLED]:
         plain = Choices.of(str(file))
         length, name = plain.kit.robot.hip_to_hip, file.stem
         laps = _circles(plain, seeds, name, workers)
         rows += _rows(laps, length, robot=name, settings="derived")
         findings.targets += _targets(f"{name}, from the URDF", laps, 3.0)
+        crossings.append(_crossings(plain.kit.robot, name, workers))
         if not with_setup:
             continue
         with tempfile.TemporaryDirectory() as folder:
@@ -45,12 +56,32 @@ def measure_robots(
             Target(f"{name}, after setup: hip-to-hip lengths a second", slowest, ">=", 1),
         ]
     findings.tables[f"Circles of radius {_RADIUS:g} m, seeds 1 to {seeds}"] = rows
+    findings.tables["One generated course of each kind, by search, in the world of seed 1"] = (
+        crossings
+    )
     return findings
 
 
 def _circles(chosen: Choices, seeds: int, label: str, workers: int | None) -> dict[str, Laps]:
     paths = {name: circle(_RADIUS) for name, circle in CIRCLES.items()}
     return run_laps(chosen.kit, paths, [chosen.policy()] * seeds, False, label, workers)
+
+
+def _crossings(robot: Robot, name: str, workers: int | None) -> dict[str, Any]:
+    runs = over_seeds(partial(_cross, robot), range(len(KINDS)), f"{name} on terrain", workers)
+    speeds = [100 * run.speed for run in runs if not run.failure]
+    return {
+        "robot": name,
+        "crossed": f"{len(speeds)}/{len(runs)}",
+        "cm/s": fmean(speeds or [math.nan]),
+        "falls": sum("fell" in run.failure for run in runs),
+    }
+
+
+def _cross(robot: Robot, terrain: int) -> Outcome:
+    course = Course.generated(terrain, robot.size, _TERRAIN_HEIGHT)
+    warm_up(robot)
+    return cross_course(Planner(robot, course.height_map), course, "search", seed=1)
 
 
 def _pace(laps: Laps, length: float) -> float:

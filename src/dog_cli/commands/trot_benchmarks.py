@@ -102,7 +102,7 @@ def robots(
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Other quadrupeds, straight from the URDF and after `omnidog setup` (10 min)."""
+    """Other quadrupeds, from the URDF, on terrain, and after `omnidog setup` (12 min)."""
     from dog_cli.bench.robots import measure_robots
 
     measure_robots(files or [], seeds, setup, workers).show(as_json)

@@ -33,6 +33,9 @@ _LAPS = 20
 _INTO_THE_LAP = 2.0
 """When a fault strikes, s. By then the robot walks sideways, which is when it tips most easily."""
 
+_SETTLING = 1.0
+"""A robot still rocks for a moment after its last step, s."""
+
 
 def measure_faults(part: str | None, seed: int) -> Findings:
     findings, robot = Findings(), load_robot()
@@ -187,6 +190,7 @@ def _strike(findings: Findings, rig: Rig, name: str, fault: Callable[[], None]) 
 def _pair(findings: Findings, first: Rig, seed: int) -> str:
     """One robot laps, is left alone by its neighbour's stop, and leaves its neighbour standing."""
     with mock_rig(first.client.process, seed, name="other") as second:
+        second.client.pause(_SETTLING)
         place = xyz(second.truths[-1].pose.position)
         lap = first.client.follow(CIRCLES["circle-tangent"]())
         first.client.pause(_INTO_THE_LAP)
