@@ -9,6 +9,7 @@ from sensor_msgs.msg import JointState
 
 from dog_model.plant import Watcher
 from dog_model.state import TICK, Pose2D
+from dog_ros.background import Background
 from dog_ros.messages import pose_message, seconds, set_rpy, set_stamp, set_xyz
 from dog_ros.process import run_node
 from dog_ros.qos import RELIABLE
@@ -19,6 +20,9 @@ from dog_sim_bridge.simulator import Simulator
 
 _COURTESY = 0.5
 """How long the simulator waits for a gait that a busy computer has made late, s."""
+
+_LATEST_ANSWER = 10 * TICK
+"""A command with an older stamp answers no state, s."""
 
 
 class SimDriver(Driver):
@@ -33,7 +37,7 @@ class SimDriver(Driver):
         gate = Gate(self.robot, self.declare_settings(SimGateSettings), self._targets)
         self.connect(settings, gate, terrain)
         self._wait_until = 0.0
-        self._advanced = False
+        self._advanced = self._heard = False
         self._clock_message, self._truth = Clock(), pose_message(start, self.odom_frame)
         self._to_truth = self.create_publisher(type(self._truth), "true_pose", RELIABLE)
         self._to_clock = settings.publish_clock and self.create_publisher(Clock, "/clock", RELIABLE)
@@ -44,6 +48,7 @@ class SimDriver(Driver):
         """Physics runs as soon as the state is answered, so that the next goes out on time."""
         super().on_command(command)
         age = self.state.time - seconds(command.header.stamp) if self.state else math.inf
+        self._heard |= -TICK / 2 < age < _LATEST_ANSWER
         if abs(age) < TICK / 2 and not self._advanced:
             self._advance()
 
@@ -57,13 +62,15 @@ class SimDriver(Driver):
         self.report()
 
     def _tick(self) -> None:
-        answered = self._advanced
-        if not answered:
+        if Background.working and self.gate.still and self._period < TICK:
+            time.sleep(TICK - self._period)  # Racing would starve the job that the robot waits for.
+        if not self._advanced:
             if time.monotonic() < self._wait_until:
                 return
             self._advance()
-        in_step = answered and (self.settings.real_time_factor > 1 or not self.gate.still)
-        self._advanced = False
+        # A late answer counts too, or a gait that had fallen behind could never catch up.
+        in_step = self._heard and (self.settings.real_time_factor > 1 or not self.gate.still)
+        self._advanced = self._heard = False
         state, truth = self.plant.read(), self.plant.truth()
         for watcher in self.watchers:
             watcher(truth)

@@ -136,3 +136,16 @@ def test_every_topic_of_the_rviz_layout_has_its_type_and_a_matching_qos(tmp_path
                 end.qos_profile.durability.name.title().replace("_", " ")
                 == topic["Durability Policy"]
             )
+
+
+def test_a_fast_simulator_waits_again_for_a_gait_that_once_fell_behind():
+    with simulated({"sim_driver": {"real_time_factor": 100.0}}) as robot:
+        driver, ages = robot.nodes["sim_driver"], []
+        robot.run(0.2)
+        for _ in range(3):  # As if the gait had missed its turns.
+            driver._wait_until = 0.0
+            driver._tick()
+        robot.run(0.3)
+        gait = robot.nodes["trot_gait"].gait
+        robot.run(0.5, lambda: ages.append(driver.state.time - gait.status.time))
+        assert max(ages) < 0.005
