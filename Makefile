@@ -26,8 +26,10 @@ config: install
 
 install: .venv/installed
 
+# Without bytecode, where Python may not write its own, every command starts twice as slowly.
 .venv/installed: $(BUILD_INPUTS) | $(BIN)/uv
-	$(BIN)/uv pip install --python .venv --reinstall-package omnidog --editable '.[dev]'
+	$(BIN)/uv pip install --python .venv --compile-bytecode --reinstall-package omnidog --editable '.[dev]'
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 $(BIN)/uv:
