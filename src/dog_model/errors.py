@@ -30,3 +30,14 @@ def exit_on_failure() -> Iterator[None]:
     except (InputError, RobotError) as error:
         print(f"omnidog: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+@contextmanager
+def from_extra(extra: str) -> Iterator[None]:
+    """Round the imports of libraries that only one of omnidog's extras installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f'this needs the package {error.name}: in omnidog\'s checkout, pip install ".[{extra}]"'
+        ) from None

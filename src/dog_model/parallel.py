@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dog_model.archive import Arrays, read_arrays
-from dog_model.errors import InputError
+from dog_model.errors import InputError, from_extra
 from dog_model.files import atomic_write
 
 Job = TypeVar("Job")
@@ -88,10 +88,8 @@ def _numbered(work: Callable[[Job], Result], item: tuple[int, Job]) -> tuple[int
 
 
 def _on_cluster(work: Callable[[Job], Result], jobs: list[Job], address: str) -> Iterator[Result]:
-    try:
+    with from_extra("cluster"):
         from distributed import Client, as_completed
-    except ImportError:
-        raise InputError("--cluster needs Dask: install omnidog's `cluster` extra") from None
     try:
         client = Client(address, timeout=10)
     except (OSError, ValueError) as error:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol, get_args
 
 import numpy as np
 
-from dog_model.errors import InputError
+from dog_model.errors import InputError, from_extra
 from dog_model.height_map import HeightMap
 from dog_model.kinds import EngineName
 from dog_model.plant import TrueState
@@ -129,7 +129,7 @@ class Simulator:
 
 
 def _build_engine(name: str, robot: Robot, world: World, placement: Placement) -> Engine:
-    try:
+    with from_extra("train"):
         if name == "pybullet":
             from dog_sim_bridge.pybullet_engine import PyBulletEngine
 
@@ -138,6 +138,4 @@ def _build_engine(name: str, robot: Robot, world: World, placement: Placement) -
             from dog_sim_bridge.mujoco_engine import MujocoEngine
 
             return MujocoEngine(robot, world, placement)
-    except ModuleNotFoundError as error:
-        raise InputError(f"the {name} engine needs the Python package {error.name}") from None
     raise InputError(f"no engine is named {name!r}; choose {' or '.join(get_args(EngineName))}")

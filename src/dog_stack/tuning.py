@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dog_model.errors import from_extra
 from dog_model.parallel import run_jobs
 from dog_model.path import PlanarPath
 from dog_model.settings import Settings, Values
@@ -86,7 +87,7 @@ def tune(
     kit: Kit, engine: str, generations: int, workers: int | None = None, spread: float = 0.15
 ) -> Iterator[tuple[Kit, float]]:
     """The search's centre and its median cost, after each generation. It starts from `kit`."""
-    with warnings.catch_warnings():
+    with from_extra("train"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # It asks for Matplotlib, which it doesn't need here.
         import cma
 

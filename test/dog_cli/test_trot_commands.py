@@ -83,3 +83,19 @@ def test_help_imports_nothing_heavy():
     code = "import sys, dog_cli.main as m; m.build_app(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pydantic", "rclpy"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("package", "arguments", "extra"),
+    [
+        ("cma", "tune --out a.yaml", "train"),
+        ("mujoco", "follow star --engine mujoco", "train"),
+        ("viser", "follow star --view", "view"),
+        ("distributed", "train --out a.npz --cluster 127.0.0.1:1", "cluster"),
+    ],
+)
+def test_a_missing_extra_is_named(package, arguments, extra, tmp_path):
+    code = f"import sys; sys.modules[{package!r}] = None; from dog_cli.main import main; main()"
+    command = [sys.executable, "-c", code, *arguments.split()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2 and done.stderr.endswith(f'pip install ".[{extra}]"\n')

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from dog_model.errors import InputError, RobotError
+from dog_model.errors import RobotError, from_extra
 
 if TYPE_CHECKING:
     from dog_cli.view.live import LiveView
@@ -24,9 +23,8 @@ def live_view(
     if not enabled:
         yield None
         return
-    if not (find_spec("viser") and find_spec("yourdfpy")):
-        raise InputError('--view needs the `view` extra: in the checkout, pip install ".[view]"')
-    from dog_cli.view.live import LiveView
+    with from_extra("view"):
+        from dog_cli.view.live import LiveView
 
     with closing(LiveView(robot, path, terrain)) as view:
         view.wait_for_browser()

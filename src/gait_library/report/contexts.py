@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from dog_model.arrays import Array
-from dog_model.errors import InputError
+from dog_model.errors import from_extra
 from gait_library.features import Features
 from gait_library.footholds import CELL, Layer
 from gait_library.records import Situation
@@ -117,12 +117,8 @@ def terrain_images(terrain: Terrain, edges: Sequence[str]) -> dict[str, Layer]:
 
 def _edges(name: str, heights: Layer) -> NDArray[np.bool_]:
     """`heights` are in cells. Each threshold is `_EDGE_SLOPE` times that detector's gain."""
-    try:
+    with from_extra("train"):
         from skimage import feature, filters
-    except ImportError:
-        raise InputError(
-            "edge features need scikit-image: install omnidog's `train` extra"
-        ) from None
     if name == "canny":
         found = feature.canny(heights, 1.0, 4 * _EDGE_SLOPE, 8 * _EDGE_SLOPE, mode="nearest")
     elif name == "log":

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from dog_model.arrays import Array
-from dog_model.errors import InputError
+from dog_model.errors import from_extra
 from gait_library.features import Features
 from gait_library.report.contexts import Contexts
 from gait_library.report.embeddings import Embedding
@@ -91,10 +91,8 @@ def with_fallback(nearest: Nearest, by_context: bool) -> Predictor:
 
 def support_vectors(training: Contexts, embedding: Embedding) -> Predictor:
     """Regression with a Gaussian kernel, one machine for each axis."""
-    try:
+    with from_extra("train"):
         from sklearn.svm import SVR
-    except ImportError:
-        raise InputError("svr needs scikit-learn: install omnidog's `train` extra") from None
     points = embedding(training)
     machines = [SVR(C=0.03, epsilon=0.005).fit(points, axis) for axis in training.footsteps.T]
     return lambda contexts: np.column_stack([m.predict(embedding(contexts)) for m in machines])
