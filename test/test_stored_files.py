@@ -22,7 +22,7 @@ def test_a_policy_its_samples_and_a_basis():
     )
     assert policy.offset(VELOCITY) == pytest.approx((0.00305531, 0.00399510), abs=1e-8)
     assert basis.mean_policy.offset(VELOCITY) == pytest.approx((0.00973103, 0.00045873), abs=1e-8)
-    assert len(samples) == 6
+    assert (len(samples), policy.twist) == (6, 0)
 
 
 def test_a_library_and_its_journal():

@@ -1,6 +1,8 @@
 """Walks the manoeuvres from which one robot's policy is fitted."""
 
 import math
+from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
@@ -61,6 +63,7 @@ class Adaptation:
         self._last_time = state.time
         self._measurement: Measurement | None = None
         self._returning = False
+        self._twists: list[float] = []
         self._fit = basis.mean_policy
         self._fixed = spread_manoeuvres(kit, _PAPER_MANOEUVRES)
         self._trot = trot = kit.settings[0] if isinstance(kit.settings[0], TrotSettings) else None
@@ -78,6 +81,11 @@ class Adaptation:
         """From 0 to 1."""
         taken = 0.0 if self._trot else len(self.samples) / _PAPER_MANOEUVRES
         return min(1.0, max(taken, self.elapsed / self._deadline))
+
+    @property
+    def twist(self) -> float:
+        """The mean at which the samples were taken, m."""
+        return fmean(self._twists or [0.0])
 
     def step(self, state: RobotState, status: GaitStatus) -> BodyVelocity:
         """The command for the gait. Of the state, it reads time, pose and velocity."""
@@ -104,9 +112,9 @@ class Adaptation:
         self._learner.restart(steady=False)
 
     def policy(self) -> Policy:
-        """The fit. It includes the learner's correction, so clear that when installing it."""
+        """The fit. It includes what the learner has found, so clear that when installing it."""
         self.check_samples()
-        return self._basis.fit(self.samples)
+        return replace(self._basis.fit(self.samples), twist=self.twist)
 
     def check_samples(self) -> None:
         """Raises `RobotError` if they are too few for a fit."""
@@ -138,6 +146,7 @@ class Adaptation:
             self._measurement = None
             if measurement.offset is not None:
                 self.samples = self.samples.plus(measurement.manoeuvre, measurement.offset)
+                self._twists.append(status.twist)
                 self._fit = self._basis.fit(self.samples) if self._trot else self._fit
         return command
 

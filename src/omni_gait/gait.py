@@ -32,6 +32,8 @@ class GaitStatus(NamedTuple):
     """The command, after limits."""
     offset: Offset = (0.0, 0.0)
     """The policy's centre offset plus the correction, m, in the body's frame."""
+    twist: float = 0.0
+    """The policy's twist plus the learner's, m."""
 
 
 class Gait(ABC, Generic[SettingsT]):
@@ -44,7 +46,7 @@ class Gait(ABC, Generic[SettingsT]):
         self.correction: Offset = (0.0, 0.0)
         """Added to the policy's offset, m. The balance learner sets it."""
         self.twist = 0.0
-        """The default trot lengthens the first pair's legs by this, m, and shortens the other's."""
+        """Added to the policy's twist, m, by the default trot. The learner sets this too."""
         self.steered = True
         """False when no follower corrects its course. The default trot then holds its heading."""
         self.status = GaitStatus()

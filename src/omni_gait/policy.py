@@ -15,7 +15,7 @@ from omni_gait.gait_files import GaitFile
 Offset = tuple[float, float]
 """How far the body is ahead and to the left of its feet, m."""
 
-_FILE = GaitFile("policy", 1, ("coefficients", "uncertainty"))
+_FILE = GaitFile("policy", 1, ("coefficients", "uncertainty"), ("twist",))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +26,17 @@ class Policy:
     """(2, features): for x, then for y."""
     uncertainty: float = 0.0
     """The fit's standard deviation over the gait's manoeuvres, m; 0 if unknown."""
+    twist: float = 0.0
+    """How much the first pair's legs are lengthened, and the other's shortened, m."""
 
     def __post_init__(self) -> None:
         if self.gait not in FEATURES:
             raise InputError(f"no gait is named {self.gait!r}; choose {' or '.join(FEATURES)}")
         shape = (2, len(FEATURES[self.gait](BodyVelocity())))
-        if self.coefficients.shape != shape or not np.isfinite(self.coefficients).all():
+        if (
+            self.coefficients.shape != shape
+            or not np.isfinite(self.coefficients + self.twist).all()
+        ):
             raise InputError(f"a policy for this gait has {shape[0]} x {shape[1]} finite numbers")
 
     def offset(self, manoeuvre: BodyVelocity) -> Offset:

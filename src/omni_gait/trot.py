@@ -19,7 +19,7 @@ from dog_model.state import (
     rotate,
     wrap_angle,
 )
-from omni_gait.gait import PAIRS, Gait, GaitStatus
+from omni_gait.gait import MAX_TWIST, PAIRS, Gait, GaitStatus
 from omni_gait.policy import Offset, Policy
 from omni_gait.speed_limits import SpeedLimits, usable_spread
 from omni_gait.tipping import Tipping
@@ -74,6 +74,7 @@ class Trot(Gait[TrotSettings]):
         self._follow_command(goal, elapsed)
         self._feel_veer(state, elapsed)
         offset = self._center_offset(self._velocity, elapsed)
+        twist = self.twist + (self.policy.twist if self.policy else 0.0)
         lift = self._move_feet(offset, goal, elapsed) if self._stepping else 0.0
         self.status = GaitStatus(
             state.time,
@@ -82,6 +83,7 @@ class Trot(Gait[TrotSettings]):
             1 - self._active.duty,
             self._velocity,
             offset,
+            clamp(twist, MAX_TWIST * self.robot.leg_length),
         )
         return self.robot.inverse(self._foot_targets(lift, elapsed))[0]
 
@@ -176,9 +178,8 @@ class Trot(Gait[TrotSettings]):
 
     def _foot_targets(self, lift: float, elapsed: float) -> list[tuple[float, float, float]]:
         settings, stance = self._active, self.robot.stance
-        rise, twist = (
-            (settings.rise, self.twist) if self._stepping and not self._settling else (0, 0)
-        )
+        trotting = self._stepping and not self._settling
+        rise, twist = (settings.rise, self.status.twist) if trotting else (0.0, 0.0)
         most = _RISE_SPEED * self.robot.leg_length * elapsed
         self._rise = max(self._rise - most, min(self._rise + most, rise))
         self._twist = max(self._twist - most, min(self._twist + most, twist))

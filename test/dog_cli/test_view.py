@@ -11,6 +11,7 @@ from dog_model.robot import load_robot
 from dog_stack.headless import follow
 from gait_library.planner import Planner
 from omni_gait.kit import Kit
+from robots import BUNDLED
 from rough_ground import GOAL, START, lopsided_map
 
 ROBOT = load_robot()
@@ -48,3 +49,9 @@ def test_footsteps_lie_on_the_terrain_and_a_failure_passes_through():
         corner = (*terrain.origin, np.nanmin(terrain.heights))
         assert shown == pytest.approx(plan.footholds[1] - corner)
         raise RobotError("fell")
+
+
+def test_a_visual_of_no_size_sends_no_nan_to_the_browser():
+    with live_view(True, load_robot(BUNDLED / "laikago/laikago_toes.urdf")) as view:
+        meshes = view.scene._model._meshes
+        assert len(meshes) == 17 and not any(b"NaN," in mesh.glb_data for mesh in meshes)

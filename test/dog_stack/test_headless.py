@@ -107,7 +107,7 @@ def test_it_learns_by_how_much_one_pair_of_legs_is_too_short():
         walker = Walker(plant, kit, choose_policy(kit))
         for _ in range(400):
             walker.tick(BodyVelocity(0.1))
-        assert short > 0.005 and walker.gait.twist == pytest.approx(short, abs=0.003)
+        assert short > 0.005 and walker.gait.status.twist == pytest.approx(short, abs=0.003)
         for _ in range(150):
             walker.tick(BodyVelocity())
         assert walker.gait.step(walker.state, BodyVelocity()) == pytest.approx(

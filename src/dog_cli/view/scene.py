@@ -161,12 +161,16 @@ class Scene:
 def _add_model(server: viser.ViserServer, robot: Robot) -> ViserUrdf:
     """The URDF's visuals, or its collision shapes where no visual can be loaded."""
     logging.getLogger("yourdfpy").setLevel(logging.ERROR)
-    urdf = yourdfpy.URDF.load(
-        io.BytesIO(robot.urdf.text.encode()),
-        filename_handler=lambda fname: fname.removeprefix("file://"),
-        build_collision_scene_graph=True,
-        load_collision_meshes=True,
-    )
+    with np.errstate(invalid="ignore"):
+        urdf = yourdfpy.URDF.load(
+            io.BytesIO(robot.urdf.text.encode()),
+            filename_handler=lambda fname: fname.removeprefix("file://"),
+            build_collision_scene_graph=True,
+            load_collision_meshes=True,
+        )
+    for mesh in urdf.scene.geometry.values():  # A shape of no size has NaN, which blanks the page.
+        if np.isnan(mesh.vertices).any():
+            mesh.vertices = np.nan_to_num(mesh.vertices)
     seen = bool(urdf.scene.geometry)
     return ViserUrdf(
         server, urdf, root_node_name="/robot", load_meshes=seen, load_collision_meshes=not seen

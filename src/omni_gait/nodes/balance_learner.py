@@ -105,6 +105,7 @@ class BalanceLearnerNode(DogNode):
         if self._fading:
             kept, self._fading = 1 - 1 / self._fading, self._fading - 1
             learner.correction = (kept * learner.correction[0], kept * learner.correction[1])
+            learner.twist *= kept
         if (*learner.correction, learner.twist) != messages.xyz(self._correction):
             messages.set_xyz(self._correction, (*learner.correction, learner.twist))
             self._to_correction.publish(self._correction)
@@ -184,7 +185,7 @@ class BalanceLearnerNode(DogNode):
             stage.check_samples()
             job.robot_seconds = stage.elapsed
             job.fit = self._fit_policy.call_async(
-                FitPolicy.Request(samples=_sample_messages(stage))
+                FitPolicy.Request(samples=_sample_messages(stage), twist=stage.twist)
             )
         elif job.fit.done():
             fit = job.fit.result()

@@ -49,6 +49,7 @@ def set_status(message: msg.GaitStatus, status: GaitStatus) -> None:
     set_stamp(message.header.stamp, status.time)
     message.stepping, message.phase, message.swing = status.stepping, status.phase, status.swing
     message.velocity[:], message.offset[:] = status.velocity, status.offset
+    message.twist = status.twist
 
 
 def status_from_message(message: msg.GaitStatus) -> GaitStatus:
@@ -59,6 +60,7 @@ def status_from_message(message: msg.GaitStatus) -> GaitStatus:
         message.swing,
         BodyVelocity(*message.velocity.tolist()),
         tuple(message.offset.tolist()),
+        message.twist,
     )
 
 
@@ -66,7 +68,7 @@ def policy_message(gait: str, policy: Policy | None, source: str) -> msg.Policy:
     message = msg.Policy(gait=gait, source=source)
     if policy:
         message.coefficients = policy.coefficients.ravel().tolist()
-        message.uncertainty = policy.uncertainty
+        message.uncertainty, message.twist = policy.uncertainty, policy.twist
     return message
 
 
@@ -77,4 +79,6 @@ def policy_from_message(message: msg.Policy, gait: str) -> Policy | None:
         raise InputError("a policy has as many coefficients for y as for x")
     if not message.coefficients:
         return None
-    return Policy(gait, np.reshape(message.coefficients, (2, -1)), message.uncertainty)
+    return Policy(
+        gait, np.reshape(message.coefficients, (2, -1)), message.uncertainty, message.twist
+    )

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -98,7 +99,8 @@ class PolicyServer(DogNode):
         if not 0 < len(given) <= MAX_SAMPLES:
             raise InputError(f"a fit takes 1 to {MAX_SAMPLES} samples, not {len(given)}")
         samples, file = self._gathered(given), self._store.last_fit
-        policy = await self._background.run(lambda: self._basis.fit(samples))
+        twist = request.twist or (self.policy.twist if self.policy else 0.0)
+        policy = await self._background.run(lambda: replace(self._basis.fit(samples), twist=twist))
         await self._background.run(lambda: policy.save(file, self.robot))
         self._use(policy, str(file))
         response.samples, response.uncertainty = len(samples), policy.uncertainty

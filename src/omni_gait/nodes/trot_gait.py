@@ -11,13 +11,12 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header, String
 
 from dog_model.errors import InputError
-from dog_model.state import STILL, TICK, RobotState, clamp
+from dog_model.state import STILL, TICK, RobotState
 from dog_ros.claims import Claim
 from dog_ros.messages import seconds, set_xyz, state_from_message, velocity_from_message
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
-from omni_gait.gait import MAX_TWIST
 from omni_gait.kit import Kit
 from omni_gait.node_settings import CmdVelSettings
 from omni_gait.nodes.common import GAIT, declare_kit, policy_from_message, set_status
@@ -111,7 +110,7 @@ class TrotGait(DogNode):
     def _on_correction(self, correction: Vector3) -> None:
         if math.isfinite(correction.x + correction.y + correction.z):
             self.gait.correction = (correction.x, correction.y)
-            self.gait.twist = clamp(correction.z, MAX_TWIST * self.robot.leg_length)
+            self.gait.twist = correction.z
 
     def _on_settings(self, kit: Kit) -> None:
         self.gait.settings = settings = kit.settings[GAIT]
