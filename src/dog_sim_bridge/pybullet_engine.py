@@ -158,9 +158,11 @@ class PyBulletEngine:
             pieces.append(
                 (field, [(v.min() + v.max()) / 2 for v in (tile.x, tile.y, tile.heights)])
             )
+        # Given no look, Bullet builds one from every triangle, for a renderer that is never used.
+        look = bullet.createVisualShape(bullet.GEOM_SPHERE, 0.01, physicsClientId=client)
         for piece, middle in pieces:
             body = bullet.createMultiBody(
-                0, piece, basePosition=middle, useMaximalCoordinates=True, physicsClientId=client
+                0, piece, look, middle, useMaximalCoordinates=True, physicsClientId=client
             )
             bullet.changeDynamics(body, _BODY, lateralFriction=1.0, physicsClientId=client)
 

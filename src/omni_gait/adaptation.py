@@ -27,6 +27,9 @@ _SWINGS = (8, 8)
 """The least and the most swings for one manoeuvre."""
 _PAPER_SWINGS = (60, 360)
 _PAPER_MANOEUVRES = 12
+_PAPER_RETRIES = 3
+"""How many manoeuvres that gave no offset are walked again."""
+
 _PAPER_PATIENCE = 3600.0
 """s."""
 _STOPPING_CYCLES = 3
@@ -66,6 +69,7 @@ class Adaptation:
         self._twists: list[float] = []
         self._fit = basis.mean_policy
         self._fixed = spread_manoeuvres(kit, _PAPER_MANOEUVRES)
+        self._retries = _PAPER_RETRIES
         self._trot = trot = kit.settings[0] if isinstance(kit.settings[0], TrotSettings) else None
         self._deadline, self._return_speed = _PAPER_PATIENCE, 1.0
         if trot:
@@ -148,6 +152,9 @@ class Adaptation:
                 self.samples = self.samples.plus(measurement.manoeuvre, measurement.offset)
                 self._twists.append(status.twist)
                 self._fit = self._basis.fit(self.samples) if self._trot else self._fit
+            elif self._retries and not self._trot:
+                self._retries -= 1
+                self._fixed.append(measurement.manoeuvre)
         return command
 
     def _choose(self, state: RobotState, status: GaitStatus) -> Measurement | None:

@@ -54,4 +54,4 @@ def test_footsteps_lie_on_the_terrain_and_a_failure_passes_through():
 def test_a_visual_of_no_size_sends_no_nan_to_the_browser():
     with live_view(True, load_robot(BUNDLED / "laikago/laikago_toes.urdf")) as view:
         meshes = view.scene._model._meshes
-        assert len(meshes) == 17 and not any(b"NaN," in mesh.glb_data for mesh in meshes)
+        assert len(meshes) == 13 and not any(b"NaN," in mesh.glb_data for mesh in meshes)

@@ -168,9 +168,9 @@ def _add_model(server: viser.ViserServer, robot: Robot) -> ViserUrdf:
             build_collision_scene_graph=True,
             load_collision_meshes=True,
         )
-    for mesh in urdf.scene.geometry.values():  # A shape of no size has NaN, which blanks the page.
-        if np.isnan(mesh.vertices).any():
-            mesh.vertices = np.nan_to_num(mesh.vertices)
+    for name, mesh in list(urdf.scene.geometry.items()):
+        if np.isnan(mesh.vertices).any():  # From a shape of no size. It would blank the page.
+            urdf.scene.delete_geometry(name)
     seen = bool(urdf.scene.geometry)
     return ViserUrdf(
         server, urdf, root_node_name="/robot", load_meshes=seen, load_collision_meshes=not seen
