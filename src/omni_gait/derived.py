@@ -46,7 +46,7 @@ _TABLE: dict[type[Settings], dict[str, tuple[float, float, float]]] = {
 
 
 def derived_values(robot: Robot) -> Values:
-    """Slow servos get longer, lower steps, with more time on four feet."""
+    """Between two columns of the table, by the logarithm of the servos' speed."""
     speed = _servo_speed(robot)
     trot, follower, learner = (
         _tidy(group, {name: _at(speed, row) for name, row in rows.items()}, robot.size)
