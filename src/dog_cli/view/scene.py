@@ -161,16 +161,17 @@ class Scene:
 def _add_model(server: viser.ViserServer, robot: Robot) -> ViserUrdf:
     """The URDF's visuals, or its collision shapes where no visual can be loaded."""
     logging.getLogger("yourdfpy").setLevel(logging.ERROR)
-    with np.errstate(invalid="ignore"):
-        urdf = yourdfpy.URDF.load(
-            io.BytesIO(robot.urdf.text.encode()),
-            filename_handler=lambda fname: fname.removeprefix("file://"),
-            build_collision_scene_graph=True,
-            load_collision_meshes=True,
-        )
-    for name, mesh in list(urdf.scene.geometry.items()):
-        if np.isnan(mesh.vertices).any():  # From a shape of no size. It would blank the page.
-            urdf.scene.delete_geometry(name)
+    urdf = yourdfpy.URDF.load(
+        io.BytesIO(robot.urdf.text.encode()),
+        filename_handler=lambda fname: fname.removeprefix("file://"),
+        build_collision_scene_graph=True,
+        load_collision_meshes=True,
+    )
+    with np.errstate(invalid="ignore"):  # A shape of no size has NaN, which would blank the page.
+        empty = [
+            name for name, mesh in urdf.scene.geometry.items() if np.isnan(mesh.vertices).any()
+        ]
+    urdf.scene.delete_geometry(empty)
     seen = bool(urdf.scene.geometry)
     return ViserUrdf(
         server, urdf, root_node_name="/robot", load_meshes=seen, load_collision_meshes=not seen
