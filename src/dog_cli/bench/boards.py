@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -74,6 +74,17 @@ def cross_boards(
     results = run_jobs(partial(_trial, planner, library), jobs, workers)
     found = in_order(results, len(jobs), f"crossings by the {planner}", progress)
     return [found[start : start + trials] for start in range(0, len(jobs), trials)]
+
+
+def summary(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    speeds = [100 * outcome.speed for outcome in outcomes if not outcome.failure]
+    return {
+        "crossed": f"{len(speeds)}/{len(outcomes)}",
+        "cm/s": float(np.mean(speeds)) if speeds else math.nan,
+        "±": 1.96 * float(np.std(speeds, ddof=1)) / len(speeds) ** 0.5 if speeds[1:] else math.nan,
+        "replans": sum(outcome.replans for outcome in outcomes),
+        "falls": sum("fell" in outcome.failure for outcome in outcomes),
+    }
 
 
 def success(outcomes: Sequence[Outcome]) -> float:

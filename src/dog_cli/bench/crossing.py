@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from dog_cli.bench.boards import Board, Outcome, cross_boards, load_boards, success
+from dog_cli.bench.boards import Board, Outcome, cross_boards, load_boards, success, summary
 from dog_cli.bench.findings import Findings, Target
 from dog_model.robot import load_robot
 from gait_library.courses import Course
@@ -62,16 +62,7 @@ def measure_crossing(
 
 
 def _row(name: str, grade: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    speeds = [100 * outcome.speed for outcome in outcomes if not outcome.failure]
-    return {
-        "board": name,
-        "class": grade,
-        "crossed": f"{len(speeds)}/{len(outcomes)}",
-        "cm/s": float(np.mean(speeds)) if speeds else math.nan,
-        "±": 1.96 * float(np.std(speeds, ddof=1)) / len(speeds) ** 0.5 if speeds[1:] else math.nan,
-        "replans": sum(outcome.replans for outcome in outcomes),
-        "falls": sum("fell" in outcome.failure for outcome in outcomes),
-    }
+    return {"board": name, "class": grade, **summary(outcomes)}
 
 
 def _time_search(boards: Sequence[Board], findings: Findings) -> None:

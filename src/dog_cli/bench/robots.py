@@ -1,13 +1,11 @@
 """Other quadrupeds, straight from their URDFs and after `omnidog setup`."""
 
-import math
 import tempfile
 from functools import partial
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
-from dog_cli.bench.boards import Outcome, cross_course
+from dog_cli.bench.boards import Outcome, cross_course, summary
 from dog_cli.bench.commands import run_command
 from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.laps import Laps, over_seeds, run_laps
@@ -69,13 +67,7 @@ def _circles(chosen: Choices, seeds: int, label: str, workers: int | None) -> di
 
 def _crossings(robot: Robot, name: str, workers: int | None) -> dict[str, Any]:
     runs = over_seeds(partial(_cross, robot), range(len(KINDS)), f"{name} on terrain", workers)
-    speeds = [100 * run.speed for run in runs if not run.failure]
-    return {
-        "robot": name,
-        "crossed": f"{len(speeds)}/{len(runs)}",
-        "cm/s": fmean(speeds or [math.nan]),
-        "falls": sum("fell" in run.failure for run in runs),
-    }
+    return {"robot": name, **summary(runs)}
 
 
 def _cross(robot: Robot, terrain: int) -> Outcome:
