@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from rclpy.task import Future
 
@@ -16,9 +16,6 @@ Result = TypeVar("Result")
 
 class Background:
     """One worker thread. Jobs run in the order given, and must not touch the node."""
-
-    working: ClassVar[set["Background"]] = set()
-    """Those of this process that are at a job."""
 
     def __init__(self, node: DogNode) -> None:
         self._node = node
@@ -37,12 +34,10 @@ class Background:
     def _work(self) -> None:
         while True:
             work, outcome = self._jobs.get()
-            self.working.add(self)
             try:
                 settle, value = outcome.set_result, work()
             except Exception as error:
                 settle, value = outcome.set_exception, error
-            self.working.remove(self)
             if executor := self._node.executor:  # A task wakes it; the future alone would not.
                 executor.create_task(self._hand_over, settle, value)
 

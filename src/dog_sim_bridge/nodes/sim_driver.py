@@ -9,7 +9,6 @@ from sensor_msgs.msg import JointState
 
 from dog_model.plant import Watcher
 from dog_model.state import TICK, Pose2D
-from dog_ros.background import Background
 from dog_ros.messages import pose_message, seconds, set_rpy, set_stamp, set_xyz
 from dog_ros.process import run_node
 from dog_ros.qos import RELIABLE
@@ -62,8 +61,6 @@ class SimDriver(Driver):
         self.report()
 
     def _tick(self) -> None:
-        if Background.working and self.gate.still and self._period < TICK:
-            time.sleep(TICK - self._period)  # Racing would starve the job that the robot waits for.
         if not self._advanced:
             if time.monotonic() < self._wait_until:
                 return
