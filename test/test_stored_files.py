@@ -6,9 +6,9 @@ import pytest
 
 from dog_model.robot import load_robot
 from gait_library.library import open_library
-from omni_gait.basis import Basis
-from omni_gait.policy import Policy
-from omni_gait.samples import Samples
+from omni_gait.policies.basis import Basis
+from omni_gait.policies.policy import Policy
+from omni_gait.policies.samples import Samples
 from robots import BUNDLED, a1, littledog
 
 STORED = Path(__file__).parent / "stored" / "0.1.0"

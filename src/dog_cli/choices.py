@@ -7,10 +7,10 @@ from dog_cli.option_values import node_values
 from dog_model.robot import load_robot
 from dog_model.shared_settings import SharedSettings
 from dog_sim_bridge.driver_settings import SimSettings
-from omni_gait.basis import Basis
 from omni_gait.kit import Kit
 from omni_gait.node_settings import OnlineSettings, PolicySettings
-from omni_gait.policy import Policy
+from omni_gait.policies.basis import Basis
+from omni_gait.policies.policy import Policy
 from omni_gait.shipped import choose_basis, choose_policy
 
 

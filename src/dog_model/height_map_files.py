@@ -7,16 +7,16 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from dog_model.arrays import Array
-from dog_model.columns import LENGTHS
-from dog_model.csv_grids import table_grid
 from dog_model.errors import InputError, naming
-from dog_model.files import atomic_write
-from dog_model.grids import FORMAT_VERSION, Grid, read_mat, read_npz, read_png
 from dog_model.height_map import HeightMap
+from dog_model.io.columns import LENGTHS
+from dog_model.io.csv_grids import table_grid
+from dog_model.io.files import atomic_write
+from dog_model.io.grids import FORMAT_VERSION, Grid, read_mat, read_npz, read_png
+from dog_model.io.settings_file import MAX_BYTES, typed_value
+from dog_model.io.table_files import read_table
+from dog_model.io.text_files import parse_yaml, read_text
 from dog_model.settings import Settings, setting
-from dog_model.settings_file import MAX_BYTES, typed_value
-from dog_model.table_files import read_table
-from dog_model.text_files import parse_yaml, read_text
 
 _DESCRIPTIONS = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv", ".txt")

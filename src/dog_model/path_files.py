@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from dog_model.arrays import Array
-from dog_model.columns import ANGLES, Column, find_column
 from dog_model.errors import InputError, naming
+from dog_model.io.columns import ANGLES, Column, find_column
+from dog_model.io.table import Table, split
+from dog_model.io.table_files import read_table
+from dog_model.io.text_files import MAX_YAML_BYTES, flatten, parse_yaml, read_text
 from dog_model.path import MAX_COORDINATE, MAX_POINTS, PlanarPath
 from dog_model.shapes import SHAPES
-from dog_model.table import Table, split
-from dog_model.table_files import read_table
-from dog_model.text_files import MAX_YAML_BYTES, flatten, parse_yaml, read_text
 
 _TUM = ("timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw")
 _LIST_KEYS = ("path", "poses", "points", "waypoints")

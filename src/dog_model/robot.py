@@ -11,14 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from dog_model.arrays import Array
+from dog_model.description.kinematics import Leg, leg_fk, leg_ik, plane_to_body
+from dog_model.description.leg_geometry import measure_leg, vector3
+from dog_model.description.rigid import Link, lump
+from dog_model.description.skeleton import Limb, find_skeleton, in_leg_order
+from dog_model.description.upright import upright_turn, with_new_root
+from dog_model.description.urdf import Joint, Urdf, read_urdf
 from dog_model.errors import InputError, naming
-from dog_model.kinematics import Leg, leg_fk, leg_ik, plane_to_body
-from dog_model.leg_geometry import measure_leg, vector3
-from dog_model.rigid import Link, lump
-from dog_model.skeleton import Limb, find_skeleton, in_leg_order
 from dog_model.state import GRAVITY, LEGS, Vector3
-from dog_model.upright import upright_turn, with_new_root
-from dog_model.urdf import Joint, Urdf, read_urdf
 
 LITTLEDOG = Path(__file__).parent / "robots" / "littledog.urdf"
 

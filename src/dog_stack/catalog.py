@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from dog_model.io.settings_file import read_settings
 from dog_model.settings import Settings, Values
-from dog_model.settings_file import read_settings
 from dog_model.shared_settings import SharedSettings
 from dog_sim_bridge import driver_settings as drivers
 from dog_sim_bridge.hardware import mock

@@ -14,11 +14,11 @@ from dog_model.plant import SimulatedPlant, Watcher
 from dog_model.state import TICK, Pose2D
 from dog_stack.plants import simulate
 from dog_stack.trace import Trace
-from gait_library.crawl import Crawl, Phase
-from gait_library.motion import Motion
 from gait_library.plan import NoPlanError, Plan, Stance
 from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings
+from gait_library.walking.crawl import Crawl, Phase
+from gait_library.walking.motion import Motion
 
 GOAL_RADIUS = 0.03
 """The body has arrived when it comes this near the goal, m at size 1."""

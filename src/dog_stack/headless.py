@@ -9,9 +9,9 @@ from dog_model.plant import SimulatedPlant, Watcher
 from dog_stack.metrics import GAIT_COLUMNS, Metrics, PathErrors, gait_columns, measure, path_errors
 from dog_stack.plants import simulate
 from dog_stack.trace import Trace
-from omni_gait.following import Outcome
+from omni_gait.following.base import Outcome
 from omni_gait.kit import Kit
-from omni_gait.policy import Policy
+from omni_gait.policies.policy import Policy
 from omni_gait.walker import Walker
 
 

@@ -7,9 +7,9 @@ from dog_model.plant import Watcher
 from dog_stack.metrics import GAIT_COLUMNS, gait_columns
 from dog_stack.plants import simulate
 from dog_stack.trace import Trace
-from omni_gait.adaptation import DURATION, Adaptation
-from omni_gait.basis import Basis
+from omni_gait.balance.adaptation import DURATION, Adaptation
 from omni_gait.kit import Kit
+from omni_gait.policies.basis import Basis
 from omni_gait.walker import Walker
 
 

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from dog_model.height_map_files import write_height_map
+from dog_model.io.ros_home import robot_folder
 from dog_model.path_files import load_path
 from dog_model.robot import Robot, load_robot
-from dog_model.ros_home import robot_folder
 from dog_model.settings import Values
 from dog_model.state import wrap_angle
 from dog_sim_bridge.driver_settings import SimSettings

@@ -9,8 +9,8 @@ from dog_model.arrays import Array, rows_at, running_total
 from dog_model.path import PlanarPath
 from dog_model.state import LEGS
 from dog_stack.trace import Trace
+from omni_gait.balance.touchdowns import TouchdownTimer
 from omni_gait.gait import GaitStatus
-from omni_gait.touchdowns import TouchdownTimer
 
 GAIT_COLUMNS = ("stepping", "phase", "swing", "offset_x", "offset_y")
 """What a trot's `Trace` holds beyond the true state; see `gait_columns`."""

@@ -7,7 +7,7 @@ from dog_model.plant import SimulatedPlant, TrueState
 from dog_model.robot import Robot
 from dog_model.state import Pose2D, RobotState, Vector3
 from dog_sim_bridge.gate import Gate, GateSettings
-from dog_sim_bridge.simulator import Simulator
+from dog_sim_bridge.simulation.simulator import Simulator
 
 
 class GatedPlant:

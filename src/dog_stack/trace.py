@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from dog_model.arrays import Array
-from dog_model.files import atomic_write
+from dog_model.io.files import atomic_write
 from dog_model.plant import TrueState
 from dog_model.state import LEGS
 

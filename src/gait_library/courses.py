@@ -7,7 +7,7 @@ import numpy as np
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
-from gait_library.generator import KINDS, generate
+from gait_library.terrain.generator import KINDS, generate
 
 _FLOOR = 0.6
 """Before and after the board, m at size 1. Start and goal lie in the middle of it."""

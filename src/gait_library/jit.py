@@ -9,7 +9,8 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.extending import register_jitable
 
-from dog_model import kinematics, state
+from dog_model import state
+from dog_model.description import kinematics
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

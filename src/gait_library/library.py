@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_model.archive import Arrays, is_for
 from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.io.archive import Arrays, is_for
 from dog_model.robot import Robot
-from gait_library.features import NO_PROPOSALS, Features, describe
-from gait_library.lessons import Lessons, memories_of
-from gait_library.library_files import (
+from gait_library.learned.features import NO_PROPOSALS, Features, describe
+from gait_library.learned.lessons import Lessons, memories_of
+from gait_library.learned.library_files import (
     LIBRARY_FILE,
     RECORD_FILE,
     SHIPPED,
@@ -22,13 +22,13 @@ from gait_library.library_files import (
     read_contents,
     read_journal,
 )
+from gait_library.learned.ranker import SIZE, Ranker
+from gait_library.learned.recall import Recall, key_of
+from gait_library.learned.records import Run, Scene, pack_runs, scenes_of
+from gait_library.learned.walk import Advice
 from gait_library.plan import Plan
-from gait_library.ranker import SIZE, Ranker
-from gait_library.recall import Recall, key_of
-from gait_library.records import Run, Scene, pack_runs, scenes_of
-from gait_library.stepping import Track, Turn
-from gait_library.terrain import Terrain
-from gait_library.walk import Advice
+from gait_library.search.stepping import Track, Turn
+from gait_library.terrain.layers import Terrain
 
 _RECALL_LEAD = 5.0
 """By how much a memory of exactly this situation outscores the ranker's favourite."""

@@ -15,23 +15,23 @@ from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import LEGS, Pose2D, wrap_angle
-from gait_library.footholds import UNSTEPPABLE
-from gait_library.lessons import Lessons
+from gait_library.learned.lessons import Lessons
+from gait_library.learned.recall import placed
+from gait_library.learned.records import Run
+from gait_library.learned.walk import Adviser, Footsteps, Walk
 from gait_library.library import Library
-from gait_library.motion import Motion
 from gait_library.plan import NoPlanError, Plan, Source, Stance, Step, check_on_map, check_planner
-from gait_library.posture import LANDED
-from gait_library.recall import placed
-from gait_library.records import Run
-from gait_library.route import direct_route, find_route, route_of_steps
-from gait_library.rules import FAULTS, VALID, judge_stand
-from gait_library.search import search
+from gait_library.search.beam import search
+from gait_library.search.posture import LANDED
+from gait_library.search.route import direct_route, find_route, route_of_steps
+from gait_library.search.rules import FAULTS, VALID, judge_stand
+from gait_library.search.stepping import Aim, Track, Turn, candidates, first_legs
+from gait_library.search.track import MAX_ROWS, track_along, track_through
+from gait_library.search.validator import validate, working_feet
 from gait_library.settings import CrawlSettings, PlannerSettings
-from gait_library.stepping import Aim, Track, Turn, candidates, first_legs
-from gait_library.terrain import COST, REST, Terrain
-from gait_library.track import MAX_ROWS, track_along, track_through
-from gait_library.validator import validate, working_feet
-from gait_library.walk import Adviser, Footsteps, Walk
+from gait_library.terrain.footholds import UNSTEPPABLE
+from gait_library.terrain.layers import COST, REST, Terrain
+from gait_library.walking.motion import Motion
 
 _NEAR = 0.25
 """m at size 1."""

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple
 from dog_model.robot import Robot
 from dog_model.settings import SettingsT
 from dog_model.state import LONGEST_TICK, TICK, BodyVelocity, RobotState, clamp
-from omni_gait.policy import Offset, Policy
+from omni_gait.policies.policy import Offset, Policy
 
 PAIRS = ((0, 3), (1, 2))
 """The front and the back leg of each diagonal. They swing in this order, half a cycle apart."""

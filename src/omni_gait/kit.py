@@ -8,17 +8,17 @@ from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.settings import Settings, Values
 from dog_model.state import RobotState
-from omni_gait.derived import derived_values
-from omni_gait.follower import FollowerSettings, PathFollower
-from omni_gait.following import Follower
+from omni_gait.balance.learner import BalanceLearner, Learner, LearnerSettings
+from omni_gait.following.base import Follower
+from omni_gait.following.follower import FollowerSettings, PathFollower
 from omni_gait.gait import Gait
-from omni_gait.learner import BalanceLearner, Learner, LearnerSettings
-from omni_gait.paper_follower import PaperFollower, PaperFollowerSettings
-from omni_gait.paper_gait import PaperGait, PaperGaitSettings
-from omni_gait.paper_learner import PaperLearner, PaperLearnerSettings
-from omni_gait.policy import Policy
-from omni_gait.trot import Trot
-from omni_gait.trot_settings import TrotSettings
+from omni_gait.paper.follower import PaperFollower, PaperFollowerSettings
+from omni_gait.paper.gait import PaperGait, PaperGaitSettings
+from omni_gait.paper.learner import PaperLearner, PaperLearnerSettings
+from omni_gait.policies.policy import Policy
+from omni_gait.trot.derived import derived_values
+from omni_gait.trot.gait import Trot
+from omni_gait.trot.settings import TrotSettings
 
 SETTINGS: dict[str, tuple[type[Settings], ...]] = {
     "default": (TrotSettings, FollowerSettings, LearnerSettings),

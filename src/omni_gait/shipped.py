@@ -5,10 +5,10 @@ from pathlib import Path
 
 from dog_model.errors import InputError
 from dog_model.robot import load_robot
-from omni_gait.basis import Basis
+from omni_gait.balance.manoeuvres import proportional_policy
 from omni_gait.kit import Kit
-from omni_gait.manoeuvres import proportional_policy
-from omni_gait.policy import Policy
+from omni_gait.policies.basis import Basis
+from omni_gait.policies.policy import Policy
 
 DATA = Path(__file__).parent / "data"
 

@@ -3,7 +3,7 @@
 from dog_model.plant import Plant
 from dog_model.state import BodyVelocity
 from omni_gait.kit import Kit
-from omni_gait.policy import Policy
+from omni_gait.policies.policy import Policy
 
 
 class Walker:

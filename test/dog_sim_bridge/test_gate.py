@@ -11,7 +11,7 @@ from dog_model.robot import load_robot
 from dog_model.state import TICK, BodyVelocity, RobotState
 from dog_sim_bridge.gate import Gate, GateSettings, Phase
 from dog_sim_bridge.postures import Postures
-from dog_sim_bridge.simulator import Simulator
+from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.plants import simulate
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy

@@ -7,10 +7,10 @@ from dog_model.path import PlanarPath
 from dog_model.robot import LITTLEDOG, load_robot
 from dog_model.shapes import CIRCLES, SHAPES
 from dog_model.state import BodyVelocity
-from dog_sim_bridge.world import World
+from dog_sim_bridge.simulation.world import World
 from dog_stack.headless import follow
 from dog_stack.plants import simulate
-from dog_stack.stress import worst_tilt
+from dog_stack.setup.stress import worst_tilt
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
 from omni_gait.walker import Walker

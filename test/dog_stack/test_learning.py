@@ -10,9 +10,9 @@ from dog_model.shapes import CIRCLES
 from dog_sim_bridge.estimation import ContactSwitch
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
-from dog_stack.training import TrainingPlan, train
-from omni_gait.basis import Basis
+from dog_stack.setup.training import TrainingPlan, train
 from omni_gait.kit import Kit
+from omni_gait.policies.basis import Basis
 from omni_gait.shipped import choose_basis
 from robots import littledog
 

@@ -5,10 +5,10 @@ import pytest
 from dog_model.height_map_files import read_height_map
 from dog_stack.catalog import gather
 from dog_stack.lineup import lineup
-from dog_stack.tuning import write_tuned
-from omni_gait.follower import FollowerSettings
+from dog_stack.setup.tuning import write_tuned
+from omni_gait.balance.learner import LearnerSettings
+from omni_gait.following.follower import FollowerSettings
 from omni_gait.kit import Kit
-from omni_gait.learner import LearnerSettings
 from robots import a1
 
 

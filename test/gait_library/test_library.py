@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from dog_model.errors import InputError
-from gait_library.features import FEATURES, NO_PROPOSALS, describe
+from gait_library.learned.features import FEATURES, NO_PROPOSALS, describe
+from gait_library.learned.library_files import LIBRARY_FILE, SHIPPED, read_runs
+from gait_library.learned.ranker import Ranker
+from gait_library.learned.records import Run, scenes_of
 from gait_library.library import Library, open_library
-from gait_library.library_files import LIBRARY_FILE, SHIPPED, read_runs
 from gait_library.planner import Planner
-from gait_library.ranker import Ranker
-from gait_library.records import Run, scenes_of
 from planning import searched, shipped
 from robots import a1, littledog
 

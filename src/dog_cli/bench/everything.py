@@ -12,7 +12,7 @@ from dog_model.errors import InputError
 
 _TIMERS = {
     "Python": "dog_cli.bench.workloads import time_in_python",
-    "ROS": "dog_cli.nodes.workloads import time_over_ros",
+    "ROS": "dog_cli.bench.nodes.workloads import time_over_ros",
 }
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from dog_cli.bench.controller_tick import laps
+from dog_cli.bench.trot.controller_tick import laps
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map, write_height_map
 from dog_model.path import PlanarPath
@@ -17,7 +17,7 @@ from dog_model.path_files import load_path
 from dog_model.robot import load_robot
 from dog_model.state import Pose2D
 from gait_library.courses import Course
-from gait_library.generator import generate
+from gait_library.terrain.generator import generate
 from omni_gait.kit import Kit
 
 _SEED = 7001
@@ -103,7 +103,7 @@ def _adapt(given: Inputs) -> Job:
 
 
 def _train(given: Inputs) -> Job:
-    from dog_stack.training import TrainingPlan, train
+    from dog_stack.setup.training import TrainingPlan, train
 
     plan = TrainingPlan(worlds=8, manoeuvres=given.pick(20, 1000))
     return partial(train, given.kit, plan, given.folder / "basis.npz")
@@ -136,8 +136,8 @@ def _cross(given: Inputs) -> Job:
 
 
 def _build_library(given: Inputs) -> Job:
+    from gait_library.learned.teaching import record_runs, training_seeds
     from gait_library.library import Library
-    from gait_library.teaching import record_runs, training_seeds
 
     robot, seeds = given.kit.robot, training_seeds(given.pick(10, 100))
     return lambda: Library.build(robot, record_runs(robot, seeds, given.folder / "runs"))

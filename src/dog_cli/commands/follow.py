@@ -44,7 +44,7 @@ def follow(
     from dog_cli.reports import check_report_file, write_run_report
     from dog_cli.view import live_view
     from dog_model.errors import RobotError
-    from dog_model.files import check_writable
+    from dog_model.io.files import check_writable
     from dog_model.path_files import load_path
     from dog_stack import headless
 

@@ -38,8 +38,8 @@ def train(
 
     from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
-    from dog_model.files import check_writable
-    from dog_stack.training import TrainingPlan, train
+    from dog_model.io.files import check_writable
+    from dog_stack.setup.training import TrainingPlan, train
 
     check_writable(out, robot, params)
     started, plan = time.perf_counter(), TrainingPlan(engine, worlds, manoeuvres, rank, seed)
@@ -79,7 +79,7 @@ def adapt(
     from dog_cli.choices import Choices
     from dog_cli.output import print_result
     from dog_cli.view import live_view
-    from dog_model.files import check_writable
+    from dog_model.io.files import check_writable
     from dog_stack import learning
 
     chosen = Choices.of(robot, gait, params, items, basis=basis, engine=engine, seed=seed)
@@ -120,8 +120,8 @@ def tune(
     """Search for better gait and follower settings, and write them as a parameter file."""
     from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
-    from dog_model.files import check_writable
-    from dog_stack import tuning
+    from dog_model.io.files import check_writable
+    from dog_stack.setup import tuning
 
     check_writable(out, robot, params)
     search = tuning.tune(Choices.of(robot, gait, params, items).kit, engine, generations, workers)
@@ -145,7 +145,7 @@ def setup(
     from dog_cli.output import print_result, progress
     from dog_cli.reports import write_path_report
     from dog_model.errors import RobotError
-    from dog_stack.robot_setup import set_up
+    from dog_stack.setup.robot_setup import set_up
 
     result = set_up(Path(urdf), out, generations, worlds, workers, progress)
     write_path_report(out / "report.html", result.trials)

@@ -36,12 +36,12 @@ def build(
     import time
 
     from dog_cli.output import print_result, progress
-    from dog_model.files import check_writable
-    from dog_model.parallel import work_folder
+    from dog_model.io.files import check_writable
+    from dog_model.io.parallel import work_folder
     from dog_model.robot import load_robot
+    from gait_library.learned.library_files import read_runs
+    from gait_library.learned.teaching import record_runs, training_seeds
     from gait_library.library import Library
-    from gait_library.library_files import read_runs
-    from gait_library.teaching import record_runs, training_seeds
 
     check_writable(out)
     began, model, work = time.perf_counter(), load_robot(robot), work_folder(out)
@@ -73,12 +73,12 @@ def evaluate(
     from dog_cli.output import print_json, print_table, progress
     from dog_model.kinds import DEFAULT_METHOD
     from dog_model.robot import load_robot
-    from gait_library.evaluation import Examiner
+    from gait_library.learned.evaluation import Examiner
+    from gait_library.learned.library_files import SHIPPED
+    from gait_library.learned.records import scenes_of
+    from gait_library.learned.teaching import held_out_seeds, record_runs
     from gait_library.library import Library
-    from gait_library.library_files import SHIPPED
-    from gait_library.records import scenes_of
     from gait_library.report.methods import METHODS
-    from gait_library.teaching import held_out_seeds, record_runs
 
     model, names = load_robot(robot), methods or [DEFAULT_METHOD]
     names = [*METHODS, DEFAULT_METHOD] if "all" in names else names
@@ -99,9 +99,9 @@ def evaluate(
 def info(file: File = None, as_json: opt.JsonOption = False) -> None:
     """What a library file holds."""
     from dog_cli.output import print_result
-    from dog_model.files import MEGABYTE
+    from dog_model.io.files import MEGABYTE
     from dog_model.state import LEGS
-    from gait_library.library_files import LIBRARY_FILE, SHIPPED, read_contents
+    from gait_library.learned.library_files import LIBRARY_FILE, SHIPPED, read_contents
 
     file = file or SHIPPED
     contents = read_contents(LIBRARY_FILE, file, None)

@@ -72,7 +72,7 @@ def demo(
 ) -> None:
     """Over ROS, an imperfect simulated robot learns its balance and follows paths."""
     from dog_cli.nodes.demo import run_demo
-    from dog_model.files import check_writable
+    from dog_model.io.files import check_writable
 
     check_writable(report, params, robot, policy)
     values = node_values(
@@ -112,7 +112,7 @@ def loop(
     as_json: opt.JsonOption = False,
 ) -> None:
     """The control loop's timing and cost, in Python and over ROS (3 min)."""
-    from dog_cli.nodes.loop_bench import measure_loop
+    from dog_cli.bench.nodes.loop_bench import measure_loop
 
     measure_loop(seconds, seeds).show(as_json)
 
@@ -127,6 +127,6 @@ def faults(
     as_json: opt.JsonOption = False,
 ) -> None:
     """The hardware driver against a mock robot, a poor link and injected faults (10 min)."""
-    from dog_cli.nodes.fault_bench import measure_faults
+    from dog_cli.bench.nodes.fault_bench import measure_faults
 
     measure_faults(part, seed).show(as_json)

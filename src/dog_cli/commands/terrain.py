@@ -47,8 +47,8 @@ def plan(
     from dog_cli.reports import check_report_file, write_terrain_report
     from dog_cli.terrain_request import Request
     from dog_cli.view import live_view
-    from dog_model.files import check_writable
     from dog_model.height_map_files import grid_file
+    from dog_model.io.files import check_writable
     from dog_model.state import LEGS
 
     check_report_file(report)
@@ -95,8 +95,8 @@ def cross(
     from dog_cli.terrain_request import Request
     from dog_cli.view import live_view
     from dog_model.errors import RobotError
-    from dog_model.files import check_writable
     from dog_model.height_map_files import grid_file
+    from dog_model.io.files import check_writable
     from dog_stack.crossing import cross
 
     check_report_file(report)

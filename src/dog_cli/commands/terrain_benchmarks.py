@@ -24,7 +24,7 @@ def crossing(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Success and speed on each board, and planning time (9 min a planner for eight boards)."""
-    from dog_cli.bench.crossing import measure_crossing
+    from dog_cli.bench.terrain.crossing import measure_crossing
 
     planners = ["search", "library"] if planner == "both" else [planner]
     measure_crossing(boards, trials, planners, workers).show(as_json)
@@ -49,7 +49,7 @@ def library(
     """Every method's error; the default's plans, speed and crossings (9 min)."""
     from tempfile import TemporaryDirectory
 
-    from dog_cli.bench.library import LibraryBench
+    from dog_cli.bench.terrain.library import LibraryBench
 
     with TemporaryDirectory() as folder:
         measurement = LibraryBench(work or Path(folder), runs, trials, workers)

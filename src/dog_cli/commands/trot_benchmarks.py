@@ -28,7 +28,7 @@ def paths(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Circles and other paths, before and after learning (2 min)."""
-    from dog_cli.bench.paths import measure_paths
+    from dog_cli.bench.trot.paths import measure_paths
     from dog_cli.choices import Choices
 
     measure_paths(Choices.of(params=params, items=items).kit, seeds, workers).show(as_json)
@@ -43,7 +43,7 @@ def balance(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Learned, proportional and no centering, for both gaits (3 min)."""
-    from dog_cli.bench.balance import measure_balance
+    from dog_cli.bench.trot.balance import measure_balance
     from dog_model.robot import load_robot
 
     measure_balance(load_robot(), seeds, paper_seeds, workers, plot).show(as_json)
@@ -59,7 +59,7 @@ def reduction(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Error on unseen worlds, against rank and the number of manoeuvres (2 min)."""
-    from dog_cli.bench.reduction import measure_reduction
+    from dog_cli.bench.trot.reduction import measure_reduction
     from dog_cli.choices import Choices
 
     kit = Choices.of(gait=gait).kit
@@ -74,7 +74,7 @@ def payload(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Recovery from a load that is put on in mid-path (1 min)."""
-    from dog_cli.bench.payload import measure_payload
+    from dog_cli.bench.trot.payload import measure_payload
     from dog_cli.choices import Choices
 
     measure_payload(Choices.of().kit, seeds, workers, plot).show(as_json)
@@ -87,7 +87,7 @@ def training(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Time and memory of `omnidog train` (20 min)."""
-    from dog_cli.bench.training import measure_training
+    from dog_cli.bench.trot.training import measure_training
 
     measure_training(_engines(engine), worlds).show(as_json)
 
@@ -103,6 +103,6 @@ def robots(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Other quadrupeds, from the URDF, on terrain, and after `omnidog setup` (12 min)."""
-    from dog_cli.bench.robots import measure_robots
+    from dog_cli.bench.trot.robots import measure_robots
 
     measure_robots(files or [], seeds, setup, workers).show(as_json)

@@ -21,7 +21,7 @@ from dog_ros.client import Client
 from dog_ros.process import Process
 from dog_stack.headless import PathRun
 from dog_stack.nodes.stack import bring_up
-from omni_gait.adaptation import DURATION
+from omni_gait.balance.adaptation import DURATION
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_basis
 

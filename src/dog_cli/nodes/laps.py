@@ -14,7 +14,7 @@ from dog_ros.node import MAP
 from dog_stack.headless import PathRun
 from dog_stack.metrics import GAIT_COLUMNS, gait_columns
 from dog_stack.trace import Trace
-from omni_gait.following import Outcome
+from omni_gait.following.base import Outcome
 
 
 def record_lap(client: Client, nodes: Mapping[str, Any], path: PlanarPath) -> PathRun:

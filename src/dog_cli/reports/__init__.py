@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dog_model.errors import InputError
-from dog_model.files import check_writable
+from dog_model.io.files import check_writable
 
 if TYPE_CHECKING:
     from dog_model.height_map import HeightMap

@@ -10,9 +10,9 @@ from matplotlib import get_data_path
 from PIL import Image, ImageDraw, ImageFont
 
 from dog_model.arrays import Array
-from dog_model.files import atomic_write
-from dog_model.palette import ACTUAL, DESIRED, FEET, rgb
-from dog_model.rigid import Shape
+from dog_model.description.rigid import Shape
+from dog_model.drawing.palette import ACTUAL, DESIRED, FEET, rgb
+from dog_model.io.files import atomic_write
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import TICK

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dog_cli.reports import check_report_file
-from dog_model.files import atomic_write
-from dog_model.palette import FEET
+from dog_model.drawing.palette import FEET
+from dog_model.io.files import atomic_write
 from dog_model.state import LEGS, TICK
 from dog_stack.trace import Trace
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure, SubFigure
 
 from dog_cli.reports.figures import draw_footfalls
 from dog_model.arrays import Array
-from dog_model.palette import ACTUAL, DESIRED
+from dog_model.drawing.palette import ACTUAL, DESIRED
 from dog_stack.headless import PathRun
 from dog_stack.metrics import rms
 

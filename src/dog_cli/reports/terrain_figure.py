@@ -12,11 +12,11 @@ from matplotlib.figure import Figure
 
 from dog_cli.reports.figures import draw_footfalls
 from dog_model.arrays import Array, rows_at
+from dog_model.drawing.palette import ACTUAL, FEET
+from dog_model.drawing.terrain_mesh import coarsened
 from dog_model.height_map import HeightMap
-from dog_model.palette import ACTUAL, FEET
 from dog_model.path import PlanarPath
 from dog_model.state import LEGS
-from dog_model.terrain_mesh import coarsened
 from dog_stack.trace import Trace
 from gait_library.plan import Plan, Step
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dog_model.arrays import Array
-from dog_model.kinematics import leg_points
+from dog_model.description.kinematics import leg_points
 from dog_model.robot import Robot
 from dog_model.rotations import axis_matrix, matrix_rpy, rpy_matrix
 from dog_model.state import GRAVITY, Vector3

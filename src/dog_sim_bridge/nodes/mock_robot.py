@@ -23,7 +23,7 @@ from dog_ros.process import run_node
 from dog_ros.qos import RELIABLE, SENSOR
 from dog_sim_bridge.hardware import mock
 from dog_sim_bridge.nodes.topic_link import COMMAND_TYPES
-from dog_sim_bridge.simulator import Simulator
+from dog_sim_bridge.simulation.simulator import Simulator
 
 _NAMES = [f"motor_{motor}" for motor in range(12)]
 _SIGNS = [-1 if motor in mock.FLIPPED else 1 for motor in range(12)]

@@ -15,7 +15,7 @@ from dog_ros.qos import RELIABLE
 from dog_sim_bridge.driver_settings import SimGateSettings, SimSettings
 from dog_sim_bridge.gate import Gate
 from dog_sim_bridge.nodes.driver import Driver, read_terrain
-from dog_sim_bridge.simulator import Simulator
+from dog_sim_bridge.simulation.simulator import Simulator
 
 _COURTESY = 0.5
 """How long the simulator waits for a gait that a busy computer has made late, s."""

@@ -8,9 +8,9 @@ from geometry_msgs.msg import TransformStamped
 from std_msgs.msg import Header, String
 from tf2_msgs.msg import TFMessage
 
+from dog_model.description.urdf import Joint
 from dog_model.rotations import Quaternion, matrix_rpy, rpy_quaternion
 from dog_model.state import RobotState
-from dog_model.urdf import Joint
 from dog_ros.messages import set_rpy, set_stamp, set_xyz
 from dog_ros.node import MAP, DogNode
 from dog_ros.qos import LATCHED, RELIABLE

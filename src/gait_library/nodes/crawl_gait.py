@@ -23,14 +23,14 @@ from dog_ros.messages import state_from_message
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
-from gait_library.crawl import Crawl, Phase
-from gait_library.motion import Motion
 from gait_library.nodes import messages
 from gait_library.nodes.plan_client import PlanClient, plan_request
 from gait_library.nodes.terrain_feed import Ground, TerrainFeed
 from gait_library.nodes.trot_guard import TrotGuard
 from gait_library.plan import NoPlanError, Plan, Stance, check_planner
 from gait_library.settings import CrawlSettings, PlannerSettings
+from gait_library.walking.crawl import Crawl, Phase
+from gait_library.walking.motion import Motion
 
 _OBEYED = ("idle", "stopping", "crawl")
 """In any other mode the gate, or the trot, has the legs."""

@@ -15,9 +15,9 @@ from rclpy.serialization import deserialize_message
 from std_msgs.msg import String
 
 from dog_model.errors import InputError, RobotError
+from dog_model.io.ros_home import robot_folder
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
-from dog_model.ros_home import robot_folder
 from dog_model.state import Pose2D
 from dog_ros.background import Background
 from dog_ros.frames import Frames, seen_from

@@ -10,10 +10,10 @@ from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from dog_model.arrays import Array
+from dog_model.drawing.palette import ACTUAL, FEET, rgb
+from dog_model.drawing.terrain_mesh import coarsened, height_colors, triangulate
 from dog_model.height_map import HeightMap
-from dog_model.palette import ACTUAL, FEET, rgb
 from dog_model.state import LEGS
-from dog_model.terrain_mesh import coarsened, height_colors, triangulate
 from dog_ros.background import Background
 from dog_ros.messages import set_xyz
 from dog_ros.node import DogNode

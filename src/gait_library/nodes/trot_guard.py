@@ -8,8 +8,8 @@ from dog_model.height_map import HeightMap
 from dog_model.state import RobotState
 from dog_ros.node import DogNode
 from dog_ros.qos import LATCHED
-from gait_library.level_ground import LevelGround
 from gait_library.node_settings import GuardSettings
+from gait_library.terrain.level_ground import LevelGround
 
 _PERIOD = 0.045
 """s."""

@@ -13,11 +13,11 @@ from scipy import ndimage
 
 from dog_model.arrays import Array
 from dog_model.errors import from_extra
-from gait_library.features import Features
-from gait_library.footholds import CELL, Layer
-from gait_library.records import Situation
-from gait_library.stepping import Track
-from gait_library.terrain import REST, Terrain
+from gait_library.learned.features import Features
+from gait_library.learned.records import Situation
+from gait_library.search.stepping import Track
+from gait_library.terrain.footholds import CELL, Layer
+from gait_library.terrain.layers import REST, Terrain
 
 EDGES = ("canny", "sobel", "prewitt", "roberts", "log")
 PATCH = 30

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import eigh
 
-from gait_library.features import Features
+from gait_library.learned.features import Features
 from gait_library.report.contexts import Contexts
 from gait_library.report.metric import apply_metric, fit_metric
 

@@ -8,9 +8,9 @@ import numpy as np
 from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.kinds import DEFAULT_METHOD
-from gait_library.features import NO_PROPOSALS, describe
-from gait_library.footholds import Layer
-from gait_library.records import Scene, Situation
+from gait_library.learned.features import NO_PROPOSALS, describe
+from gait_library.learned.records import Scene, Situation
+from gait_library.learned.walk import Advice
 from gait_library.report.contexts import EDGES, Contexts, frames, terrain_images
 from gait_library.report.embeddings import Embedding, Embeddings
 from gait_library.report.predictors import (
@@ -20,9 +20,9 @@ from gait_library.report.predictors import (
     support_vectors,
     with_fallback,
 )
-from gait_library.stepping import Track, Turn
-from gait_library.terrain import Terrain
-from gait_library.walk import Advice
+from gait_library.search.stepping import Track, Turn
+from gait_library.terrain.footholds import Layer
+from gait_library.terrain.layers import Terrain
 
 BASELINE = "mean"
 

@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from dog_model.arrays import Array
-from gait_library.features import Features
-from gait_library.ranker import softmax
+from gait_library.learned.features import Features
+from gait_library.learned.ranker import softmax
 
 _SAMPLE = 1000
 """The time that a fit takes grows with the square of this many contexts."""

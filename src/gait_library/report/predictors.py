@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from dog_model.arrays import Array
 from dog_model.errors import from_extra
-from gait_library.features import Features
+from gait_library.learned.features import Features
 from gait_library.report.contexts import Contexts
 from gait_library.report.embeddings import Embedding
 

@@ -21,15 +21,15 @@ from dog_ros.background import Background
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
-from omni_gait.adaptation import DURATION, Adaptation
-from omni_gait.basis import Basis
+from omni_gait.balance.adaptation import DURATION, Adaptation
+from omni_gait.balance.measurement import Measurement
+from omni_gait.balance.stamp_pairs import StampPairs
 from omni_gait.gait import GaitStatus
 from omni_gait.kit import Kit
-from omni_gait.measurement import Measurement
 from omni_gait.node_settings import OnlineSettings
 from omni_gait.nodes.common import LEARNER, declare_kit, follow_gait_settings, status_from_message
+from omni_gait.policies.basis import Basis
 from omni_gait.shipped import choose_basis
-from omni_gait.stamp_pairs import StampPairs
 
 _SWINGS = (10, 60)
 """The least for learn_balance, and the most unless its goal says otherwise."""

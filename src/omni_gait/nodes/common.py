@@ -15,7 +15,7 @@ from dog_ros.node import DogNode
 from dog_ros.qos import LATCHED
 from omni_gait.gait import GaitStatus
 from omni_gait.kit import SETTINGS, Kit
-from omni_gait.policy import Policy
+from omni_gait.policies.policy import Policy
 
 GAIT, FOLLOWER, LEARNER = range(3)
 """Places in `Kit.settings`."""

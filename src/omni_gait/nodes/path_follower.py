@@ -22,7 +22,7 @@ from dog_ros.frames import FrameError, Frames, seen_from
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
-from omni_gait.following import Follower, Outcome
+from omni_gait.following.base import Follower, Outcome
 from omni_gait.kit import Kit
 from omni_gait.node_settings import StartSettings
 from omni_gait.nodes.common import FOLLOWER, declare_kit

@@ -17,13 +17,13 @@ from dog_ros.messages import velocity_from_message
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE
-from omni_gait.basis import Basis
 from omni_gait.kit import Kit
 from omni_gait.node_settings import PolicySettings
 from omni_gait.nodes.common import follow_gait_settings, policy_message
-from omni_gait.policy import Policy
-from omni_gait.policy_store import PolicyStore
-from omni_gait.samples import Samples
+from omni_gait.policies.basis import Basis
+from omni_gait.policies.policy import Policy
+from omni_gait.policies.policy_store import PolicyStore
+from omni_gait.policies.samples import Samples
 from omni_gait.shipped import choose_basis, choose_policy
 
 MAX_SAMPLES = 1000

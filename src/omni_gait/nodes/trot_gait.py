@@ -17,10 +17,10 @@ from dog_ros.messages import seconds, set_xyz, state_from_message, velocity_from
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+from omni_gait.following.velocity_stream import VelocityStream
 from omni_gait.kit import Kit
 from omni_gait.node_settings import CmdVelSettings
 from omni_gait.nodes.common import GAIT, declare_kit, policy_from_message, set_status
-from omni_gait.velocity_stream import VelocityStream
 
 _STEERED = ("path", "learn")
 """The modes in which another node sends gait_velocity."""

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
+from dog_cli.bench.nodes.children import Child
 from dog_cli.nodes import doctor
-from dog_cli.nodes.children import Child
 from dog_model.state import GRAVITY
 from dog_sim_bridge.hardware import checks
 from dog_sim_bridge.hardware.mock import WIRING

@@ -8,7 +8,7 @@ from pathlib import Path
 import pybullet_data
 import pytest
 
-from dog_cli.nodes.children import Child
+from dog_cli.bench.nodes.children import Child
 from dog_ros.client import Client
 from dog_ros.process import Process
 from ros_robot import line

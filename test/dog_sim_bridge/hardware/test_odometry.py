@@ -1,6 +1,6 @@
 import pytest
 
-from dog_cli.bench.endurance import drift
+from dog_cli.bench.trot.endurance import drift
 from dog_model.robot import load_robot
 from dog_model.shapes import SHAPES
 from dog_model.state import TICK

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from dog_cli.nodes.children import Child
+from dog_cli.bench.nodes.children import Child
 from dog_ros.client import Client
 from dog_ros.process import Process
 from dog_stack.lineup import lineup

@@ -16,7 +16,7 @@ from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
 from dog_ros.messages import pose_message, set_rpy, set_xyz, terrain_message
 from dog_ros.qos import LATCHED
-from gait_library.crawl import Phase
+from gait_library.walking.crawl import Phase
 from rough_ground import GOAL, START, lopsided_map, robot_on_terrain
 
 

@@ -6,9 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 
 from dog_model.state import Pose2D
-from gait_library.evaluation import Examiner
+from gait_library.learned.evaluation import Examiner
+from gait_library.learned.records import Run, scenes_of
 from gait_library.planner import Planner
-from gait_library.records import Run, scenes_of
 from gait_library.report.contexts import EDGES, PATCH, Contexts, terrain_images
 from gait_library.report.embeddings import Principal
 from gait_library.report.methods import METHODS, MethodAdviser, contexts_of

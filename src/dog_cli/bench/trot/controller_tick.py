@@ -1,0 +1,62 @@
+"""What the controller costs without ROS: one tick, a whole run, and the command's start."""
+
+import json
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from dog_cli.bench.commands import run_command
+from dog_cli.bench.findings import Findings, Target
+from dog_model.path import PlanarPath
+from dog_model.shapes import CIRCLES
+from dog_stack.plants import simulate
+from omni_gait.following.base import Outcome
+from omni_gait.kit import Kit
+from omni_gait.shipped import choose_policy
+
+
+def laps(count: int) -> PlanarPath:
+    """Of the circle on which the robot spins."""
+    return CIRCLES["circle-spin"]().repeated(count)
+
+
+def measure_headless(findings: Findings, kit: Kit) -> None:
+    ticks = {count: tick_microseconds(kit, laps(count)) for count in (1, 100)}
+    speeds = {count: _follow_speed(count) for count in (1, 20)}
+    findings.tables["Controller tick: follower, gait with its policy, and IK"] = [
+        {"laps in the path": count, "median (µs)": tick} for count, tick in ticks.items()
+    ]
+    findings.tables["omnidog follow, as a whole command"] = [
+        {"laps in the path": count, "times real time": speed} for count, speed in speeds.items()
+    ]
+    help_time = median(run_command("--help").seconds for _ in range(5))
+    findings.targets += [
+        Target("controller tick, median (µs)", max(ticks.values()), "<=", 50),
+        Target("omnidog follow, 20 laps (times real time)", speeds[20], ">=", 20),
+        Target("omnidog --help (s)", help_time, "<=", 0.3),
+    ]
+
+
+def tick_microseconds(kit: Kit, path: PlanarPath) -> float:
+    """Timed in the loop, between steps of the simulator, over the first 10 s at most."""
+    costs: list[float] = []
+    with closing(simulate(kit.robot, "pybullet", 1)) as plant:
+        gait, follower = kit.gait(choose_policy(kit)), kit.follower(path, plant.read())
+        while follower.outcome is Outcome.UNDER_WAY and len(costs) < 1000:
+            state, started = plant.read(), time.perf_counter()
+            joints = gait.step(state, follower.step(state))
+            costs.append(time.perf_counter() - started)
+            plant.write(joints)
+    return 1e6 * median(costs)
+
+
+def _follow_speed(count: int) -> float:
+    with TemporaryDirectory() as folder:
+        file = Path(folder) / "laps.csv"
+        np.savetxt(file, laps(count).poses, delimiter=",", header="x,y,yaw_rad", comments="")
+        costs = [run_command("follow", str(file), "--seed", "1", "--json") for _ in range(3)]
+    return float(median(json.loads(cost.output)["robot_seconds"] / cost.seconds for cost in costs))

@@ -1,0 +1,1 @@
+"""A robot's description: the URDF, its skeleton, and the legs' geometry and kinematics."""

@@ -1,0 +1,1 @@
+"""What every drawing shares: colours, and terrain as triangles."""

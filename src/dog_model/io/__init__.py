@@ -1,0 +1,1 @@
+"""Files: tables, grids, archives, parameter files and resumable jobs."""

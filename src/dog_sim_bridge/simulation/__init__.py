@@ -1,0 +1,1 @@
+"""Simulated robots: worlds, sensors and the two physics engines."""

@@ -1,0 +1,1 @@
+"""From a URDF to tuned settings and a basis."""

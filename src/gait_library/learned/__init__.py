@@ -1,0 +1,1 @@
+"""What the library learns from recorded runs, and how it recalls them."""

@@ -1,0 +1,1 @@
+"""The footstep search, and the rules that every plan keeps."""

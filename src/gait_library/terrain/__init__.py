@@ -1,0 +1,1 @@
+"""Ground: generated, prepared for a robot, and judged."""

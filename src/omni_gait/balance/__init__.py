@@ -1,0 +1,1 @@
+"""Learns the centre offset from foot contacts."""

@@ -1,0 +1,70 @@
+"""A path made ready for following: evenly sampled, with a safe speed at every sample.
+
+Progress is measured along x, y and heading together, so a turn on the spot is an ordinary stretch.
+"""
+
+import math
+
+import numpy as np
+
+from dog_model.arrays import Array, rows_at, running_total
+from dog_model.path import PlanarPath, thinned
+from dog_model.state import Pose2D, wrap_angle
+from omni_gait.trot.speed_limits import SpeedLimits
+
+_MAX_SAMPLES = 1_000_000
+_SAMPLES_PER_RADIUS = 20
+_SMOOTHING = 4
+"""Directions and bends are taken over this many samples each way, which also rides out jitter."""
+
+
+class Course:
+    def __init__(
+        self, path: PlanarPath, start: Pose2D, radius: float, turn_weight: float = 1.0
+    ) -> None:
+        """It first leads from `start` to the path. A radian counts as `turn_weight * radius`, m."""
+        self.radius = radius
+        poses = path.poses.copy()
+        poses[:, 2] += start.yaw + wrap_angle(poses[0, 2] - start.yaw) - poses[0, 2]
+        weights = np.array([1.0, 1.0, turn_weight * radius])
+        if np.linalg.norm((poses[0] - start) * weights) > 0.1 * radius:
+            poses = np.vstack([start, poses])
+        poses = poses[thinned(poses * weights, radius / _SAMPLES_PER_RADIUS)]  # Drops jitter.
+        knots = running_total(np.linalg.norm(np.diff(poses, axis=0) * weights, axis=1))
+        self.length = float(knots[-1])
+        count = min(math.ceil(self.length / radius * _SAMPLES_PER_RADIUS), _MAX_SAMPLES)
+        progress = np.linspace(0.0, self.length, max(count, 1) + 1)
+        self.spacing = max(float(progress[1]), 1e-9)
+        self.poses = rows_at(progress, knots, poses)
+        self.tangents = self._slope(self.poses)
+        """The change of x, y and heading for each metre of progress."""
+        walked = PlanarPath(self.poses).distances
+        self._table = np.column_stack([self.poses, self.tangents, walked[-1] - walked, walked * 0])
+
+    def plan_speeds(self, limits: SpeedLimits, acceleration: float) -> None:
+        """Slows for fast turns, for corners and for the goal, in time to brake for each."""
+        (x, y, turn), heading = self.tangents.T, self.poses[:, 2]
+        cos, sin = np.cos(heading), np.sin(heading)
+        in_body = np.column_stack([cos * x + sin * y, cos * y - sin * x, turn])
+        bends = np.linalg.norm(self._slope(self.tangents) * (1, 1, self.radius), axis=1)
+        with np.errstate(divide="ignore"):
+            squares = 1 / ((in_body / limits) ** 2).sum(axis=1)
+            squares = np.minimum(np.minimum(squares, limits.forward**2), acceleration / bends)
+        squares[-1] = 0.0
+        braking = 2 * acceleration * self.spacing * np.arange(len(squares))
+        self._table[:, -1] = np.minimum.accumulate((squares + braking)[::-1])[::-1] - braking
+
+    def at(self, progress: float) -> list[float]:
+        """Pose, tangent, distance left to walk and the safe speed squared, in constant time."""
+        place = max(0.0, min(progress, self.length)) / self.spacing
+        index = min(int(place), len(self._table) - 2)
+        share = place - index
+        before, after = self._table[index : index + 2].tolist()
+        return [a + share * (b - a) for a, b in zip(before, after, strict=True)]
+
+    def _slope(self, values: Array) -> Array:
+        index = np.arange(len(values))
+        behind, ahead = (index - _SMOOTHING).clip(0), (index + _SMOOTHING).clip(max=index[-1])
+        return np.asarray(
+            (values[ahead] - values[behind]) / ((ahead - behind)[:, None] * self.spacing)
+        )

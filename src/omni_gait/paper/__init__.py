@@ -1,0 +1,1 @@
+"""Kolter and Ng's gait, follower and learner."""

@@ -1,0 +1,1 @@
+"""Balance policies, their bases and samples, and the fits between them."""
