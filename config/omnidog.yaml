@@ -9,6 +9,9 @@
     ## A URDF or xacro file; empty for LittleDog.
     # robot: ""
 
+    ## littledog, unitree, sts3215 or pwm. Empty: a simulator chooses a likely one.
+    # actuator: ""
+
     ## The trot: default or paper.
     # gait: "default"
 
@@ -17,6 +20,33 @@
 
     ## Goes before every frame but map, to tell robots apart.
     # frame_prefix: ""
+
+    ## The position gain, kp. (N m/rad; 0.01 to 10000)
+    # actuator.stiffness: null
+
+    ## kd, plus viscous friction. (N m s/rad; 0 to 1000)
+    # actuator.damping: null
+
+    ## The rotor's inertia, geared. (kg m²; 0 to 10)
+    # actuator.armature: null
+
+    ## Of every joint. (N m; 0 to 100)
+    # actuator.dry_friction: null
+
+    ## Of the knees, if it differs. (N m; 0 to 100)
+    # actuator.knee_dry_friction: null
+
+    ## The most torque. (N m; 0.001 to 10000)
+    # actuator.stall: null
+
+    ## Free play, to either side. (rad; 0 to 0.1)
+    # actuator.backlash: null
+
+    ## From a sample to the command that answers it. (s; 0.01 to 0.1)
+    # actuator.latency: null
+
+    ## How often it takes a command. (Hz; 20 to 100)
+    # actuator.command_rate: null
 
 /**/balance_learner:
   ros__parameters:

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dog_cli.option_values import node_values
-from dog_model.robot import load_robot
-from dog_model.shared_settings import SharedSettings
+from dog_model.shared_settings import SharedSettings, robot_of
 from dog_sim_bridge.driver_settings import SimSettings
 from omni_gait.kit import Kit
 from omni_gait.node_settings import OnlineSettings, PolicySettings
@@ -43,7 +42,7 @@ class Choices:
         )
         shared = SharedSettings.sized(1, values[SharedSettings.section])
         return cls(
-            Kit.of(load_robot(shared.robot), shared.gait, values),
+            Kit.of(robot_of(values), shared.gait, values),
             str(basis or shared.basis),
             values[PolicySettings.section].get("policy", ""),
             values[OnlineSettings.section].get("frozen", False),

@@ -13,8 +13,8 @@ from dog_model.height_map_files import read_height_map
 from dog_model.kinds import DEFAULT_METHOD
 from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
-from dog_model.robot import Robot, load_robot
-from dog_model.shared_settings import SharedSettings
+from dog_model.robot import Robot
+from dog_model.shared_settings import robot_of
 from dog_model.state import Pose2D, Vector3
 from dog_sim_bridge.driver_settings import SimSettings
 from gait_library.courses import Course
@@ -54,7 +54,7 @@ class Request:
         seed: int | None = None,
     ) -> "Request":
         values = node_values(params, items, urdf, engine=engine, seed=seed)
-        robot = load_robot(values[SharedSettings.section].get("robot"))
+        robot = robot_of(values)
         if goal and path:
             raise InputError("give --goal or --path, not both")
         height_map, first, last = _ground(terrain, robot.size)

@@ -2,8 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from dog_model.arrays import Array
+from dog_model.description.jacobian import leg_jacobian
 from dog_model.description.kinematics import Leg, leg_fk, leg_ik, plane_to_body
 from dog_model.description.leg_geometry import measure_leg, vector3
 from dog_model.description.rigid import Link, lump
@@ -18,7 +19,9 @@ from dog_model.description.skeleton import Limb, find_skeleton, in_leg_order
 from dog_model.description.upright import upright_turn, with_new_root
 from dog_model.description.urdf import Joint, Urdf, read_urdf
 from dog_model.errors import InputError, naming
-from dog_model.state import GRAVITY, LEGS, Vector3
+from dog_model.servos.actuator import Actuator, ActuatorSettings, actuator_named
+from dog_model.servos.choice import likely_actuator
+from dog_model.state import GRAVITY, LEGS, TICK, Vector3
 
 LITTLEDOG = Path(__file__).parent / "robots" / "littledog.urdf"
 
@@ -43,6 +46,7 @@ class Robot:
     legs: tuple[Leg, ...]
     file: Path | None
     """None for the built-in LittleDog."""
+    given_actuator: Actuator | None = None
 
     @property
     def name(self) -> str:
@@ -71,15 +75,66 @@ class Robot:
         )
 
     @cached_property
+    def actuator(self) -> Actuator:
+        """The one given, or else the likeliest for its mass and limits."""
+        credible = [j.velocity for j in self.joints if j.velocity <= self._most_joint_speed]
+        return self.given_actuator or likely_actuator(
+            self.fingerprint,
+            self.mass,
+            self.weight * self.leg_length,
+            self.leg_length,
+            min(credible, default=0.0),
+        )
+
+    def with_actuator(
+        self, actuator: str | Actuator | None, figures: Mapping[str, float | None] | None = None
+    ) -> "Robot":
+        """On other servos; None keeps its own. Servos too weak to stand on are refused."""
+        kind = actuator_named(actuator) if actuator and isinstance(actuator, str) else actuator
+        changed = (kind or self.actuator).changed(ActuatorSettings.sized(1.0, figures))
+        robot = replace(self, given_actuator=changed)
+        loads = np.abs(robot.standing_torques)
+        weakest = int(np.argmax(loads - robot.joint_efforts))
+        if (lack := loads[weakest] - robot.joint_efforts[weakest]) > 0:
+            raise InputError(
+                f"{self.name} is too weak to stand on {changed.name} servos:"
+                f" {self.joint_names[weakest]} needs {loads[weakest]:.3g} N m, and lacks {lack:.3g}"
+            )
+        return robot
+
+    @cached_property
     def joint_speeds(self) -> tuple[float, ...]:
-        """Each servo's top speed, rad/s."""
-        pace = 1 / math.sqrt(self.size)
-        assumed, most = _UNIT_JOINT_SPEED * pace, _MOST_UNIT_JOINT_SPEED * pace
+        """Each servo's top speed, rad/s: the URDF's, or less where damping takes all its torque."""
+        damping = 0.0 if self.actuator.ideal else self.actuator.damping
+        return tuple(
+            min(speed, effort / damping) if damping else speed
+            for speed, effort in zip(self.rated_speeds, self.joint_efforts, strict=True)
+        )
+
+    @cached_property
+    def command_steps(self) -> tuple[float, ...]:
+        """The most that a command may change in a tick, rad: motion, and a spring's full torque."""
+        spring = 0.0 if self.actuator.ideal else 1 / self.actuator.stiffness
+        return tuple(
+            speed * TICK + spring * effort
+            for speed, effort in zip(self.joint_speeds, self.joint_efforts, strict=True)
+        )
+
+    @property
+    def _most_joint_speed(self) -> float:
+        return _MOST_UNIT_JOINT_SPEED / math.sqrt(self.size)
+
+    @cached_property
+    def rated_speeds(self) -> tuple[float, ...]:
+        """The URDF's velocity limits, rad/s, or likely ones where it has none."""
+        assumed, most = _UNIT_JOINT_SPEED / math.sqrt(self.size), self._most_joint_speed
         return tuple(min(j.velocity, most) if j.velocity > 0 else assumed for j in self.joints)
 
     @cached_property
     def joint_efforts(self) -> tuple[float, ...]:
         """Each servo's top torque, N m."""
+        if self.actuator.stall:
+            return (self.actuator.stall,) * 12
         load = self.weight * self.leg_length
         assumed, most = _TORQUE_PER_LOAD * load, _MOST_TORQUE_PER_LOAD * load
         return tuple(min(j.effort, most) if j.effort > 0 else assumed for j in self.joints)
@@ -139,6 +194,20 @@ class Robot:
     @cached_property
     def standing_joints(self) -> tuple[float, ...]:
         return tuple(self.inverse(self.stance)[0])
+
+    @cached_property
+    def standing_torques(self) -> tuple[float, ...]:
+        """What the joints give while each foot carries a quarter of the weight, N m."""
+        return tuple(self.support_torques(self.standing_joints))
+
+    def support_torques(self, joints: Sequence[float]) -> list[float]:
+        """As `standing_torques`, in any posture of a level body."""
+        load = self.weight / 4
+        return [
+            -load * column[2]
+            for i, leg in enumerate(self.legs)
+            for column in leg_jacobian(leg, joints[3 * i : 3 * i + 3])
+        ]
 
     @property
     def standing_height(self) -> float:
@@ -217,8 +286,12 @@ class Robot:
         return lump(self.name, list(zip(self.links, self.link_frames(joints), strict=True))).center
 
 
-def load_robot(file: str | Path | None = None) -> Robot:
-    """The robot of a URDF or xacro file; LittleDog by default."""
+def load_robot(
+    file: str | Path | None = None,
+    actuator: str | None = None,
+    figures: Mapping[str, float | None] | None = None,
+) -> Robot:
+    """The robot of a URDF or xacro file, LittleDog by default, with `Robot.with_actuator`."""
     given = Path(file).expanduser() if file and file != "littledog" else None
     with naming(given or LITTLEDOG):
         urdf = read_urdf(given or LITTLEDOG)
@@ -231,4 +304,4 @@ def load_robot(file: str | Path | None = None) -> Robot:
         for name, leg, foot in zip(LEGS, robot.legs, robot.stance, strict=True):
             if leg_ik(leg, *foot)[3] > 0:
                 raise InputError(f"the {name} leg's joint limits don't let it stand under its hip")
-    return robot
+    return robot.with_actuator(actuator, figures)

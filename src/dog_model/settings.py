@@ -16,6 +16,8 @@ _SIZE_EXPONENT = {"m": 1.0, "s": 0.5, "m/s": 0.5, "rad/s": -0.5, "1/s": -0.5, "r
 
 Values = dict[str, dict[str, Any]]
 """By `Settings.section`, then by name."""
+NUMBERS = (int, float, float | None)
+"""The types of the settings that take a number."""
 SettingsT = TypeVar("SettingsT", bound="Settings")
 
 
@@ -88,7 +90,7 @@ class Settings(BaseModel):
                 raise InputError(
                     f"{cls.section} has no setting {name!r}; did you mean {' or '.join(choices)}?"
                 )
-            if isinstance(value, bool) and cls.model_fields[name].annotation in (int, float):
+            if isinstance(value, bool) and cls.model_fields[name].annotation in NUMBERS:
                 raise InputError(f"{cls.section}.{name}: needs a number, not {value}")
         try:
             return cls.model_validate(values)

@@ -3,13 +3,24 @@
 from typing import ClassVar
 
 from dog_model.kinds import GaitName
-from dog_model.settings import Settings, setting
+from dog_model.robot import Robot, load_robot
+from dog_model.servos.actuator import ActuatorSettings
+from dog_model.settings import Settings, Values, setting
 
 
 class SharedSettings(Settings):
     section: ClassVar[str] = "/**"
 
     robot: str = setting("", "", "A URDF or xacro file; empty for LittleDog.")
+    actuator: str = setting(
+        "", "", "littledog, unitree, sts3215 or pwm. Empty: a simulator chooses a likely one."
+    )
     gait: GaitName = setting("default", "", "The trot: default or paper.")
     basis: str = setting("", "", "A basis file from train or setup; empty for the shipped one.")
     frame_prefix: str = setting("", "", "Goes before every frame but map, to tell robots apart.")
+
+
+def robot_of(values: Values) -> Robot:
+    """The URDF and the actuator that the shared settings name."""
+    shared = SharedSettings.sized(1.0, values.get(SharedSettings.section))
+    return load_robot(shared.robot, shared.actuator, values.get(ActuatorSettings.section))

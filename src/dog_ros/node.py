@@ -13,13 +13,17 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from dog_model.errors import InputError, RobotError
-from dog_model.robot import load_robot
+from dog_model.robot import Robot, load_robot
+from dog_model.servos.actuator import ActuatorSettings
 from dog_model.settings import Settings, SettingsT
 from dog_model.shared_settings import SharedSettings
 
 MAP = "map"
 
-_load_robot_once = cache(load_robot)
+
+@cache
+def _load_robot_once(file: str, actuator: str, **figures: float | None) -> Robot:
+    return load_robot(file, actuator, figures)
 
 
 class DogNode(Node):
@@ -29,7 +33,8 @@ class DogNode(Node):
         super().__init__(name, **options)
         self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
         self.shared = self.declare_settings(SharedSettings())
-        self.robot = _load_robot_once(self.shared.robot)
+        figures = self.declare_settings(ActuatorSettings()).model_dump()
+        self.robot = _load_robot_once(self.shared.robot, self.shared.actuator, **figures)
         # A URDF may give that name to a link other than its root.
         body = self.robot.body.name if "base_link" in self.robot.urdf.links else "base_link"
         self.odom_frame, self.base_frame = self.frame("odom"), self.frame(body)

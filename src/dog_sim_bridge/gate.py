@@ -62,7 +62,7 @@ class Gate:
         self._command_age = 0.0
         self._settings, self._postures = settings, Postures.of(robot)
         self._lower, self._upper = zip(*robot.joint_limits, strict=True)
-        self._steps = [speed * TICK for speed in robot.joint_speeds]
+        self._steps = robot.command_steps
         self._output: Sequence[float] = self._limited(joints or robot.standing_joints)
         self._target: Sequence[float] = self._output
         self._command: Sequence[float] = self._output

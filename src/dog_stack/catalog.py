@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dog_model.io.settings_file import read_settings
+from dog_model.servos.actuator import ActuatorSettings
 from dog_model.settings import Settings, Values
 from dog_model.shared_settings import SharedSettings
 from dog_sim_bridge import driver_settings as drivers
@@ -16,6 +17,7 @@ from omni_gait.kit import SETTINGS
 
 GROUPS: tuple[type[Settings], ...] = (
     SharedSettings,
+    ActuatorSettings,
     *(group for groups in SETTINGS.values() for group in groups),
     node_settings.CmdVelSettings,
     node_settings.StartSettings,

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from dog_model.height_map_files import write_height_map
 from dog_model.io.ros_home import robot_folder
 from dog_model.path_files import load_path
-from dog_model.robot import Robot, load_robot
 from dog_model.settings import Values
+from dog_model.shared_settings import robot_of
 from dog_model.state import wrap_angle
 from dog_sim_bridge.driver_settings import SimSettings
 from dog_stack.catalog import node_parameters
@@ -58,7 +58,7 @@ def _with_sim_defaults(values: Values) -> Values:
     """The robot starts on its path or course, and a fit to this world is kept apart from others."""
     sim, start = values.get("sim_driver", {}), None
     if sim.get("terrain") and (
-        course := Course.named(sim["terrain"], (robot := _robot(values)).size)
+        course := Course.named(sim["terrain"], (robot := robot_of(values)).size)
     ):
         name = f"{sim['terrain'].replace(':', '-')}-{robot.fingerprint}.npz"
         write_height_map(file := robot_folder("", "") / "terrain" / name, course.height_map)
@@ -78,7 +78,7 @@ def with_hardware_defaults(values: Values) -> Values:
     shares = {section: dict(each) for section, each in _HARDWARE_SHARES.items()}
     if driver.get("pose_source") == "legs":
         shares["path_follower"]["speed"] = _ODOMETRY_SPEED
-    usual, careful = Kit.of(_robot(values), values=values).values, dict(values)
+    usual, careful = Kit.of(robot_of(values), values=values).values, dict(values)
     for section, each in shares.items():
         given = values.get(section, {})
         careful[section] = given | {
@@ -87,7 +87,3 @@ def with_hardware_defaults(values: Values) -> Values:
             if name not in given or driver.get("slow_down")
         }
     return careful
-
-
-def _robot(values: Values) -> Robot:
-    return load_robot(values.get("/**", {}).get("robot"))

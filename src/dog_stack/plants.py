@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from dog_model.height_map import HeightMap
-from dog_model.plant import SimulatedPlant, TrueState
+from dog_model.plant import TrueState
 from dog_model.robot import Robot
 from dog_model.state import Pose2D, RobotState, Vector3
 from dog_sim_bridge.gate import Gate, GateSettings
 from dog_sim_bridge.simulation.simulator import Simulator
+from dog_sim_bridge.simulation.world import FRICTION
 
 
 class GatedPlant:
     """A `SimulatedPlant` that moves only as its `gate` allows, as under a driver."""
 
-    def __init__(self, robot: Robot, plant: SimulatedPlant) -> None:
-        self.gate = Gate(robot, GateSettings.sized(robot.size), plant.read().joints)
+    def __init__(self, robot: Robot, plant: Simulator) -> None:
+        self.gate = Gate(robot, GateSettings.sized(robot.size), plant.command)
         self._plant = plant
 
     def read(self) -> RobotState:
@@ -41,8 +42,9 @@ def simulate(
     seed: int = 0,
     start: Pose2D = Pose2D(),
     terrain: HeightMap | None = None,
+    friction: float = FRICTION,
 ) -> GatedPlant:
     """A simulated robot, standing at `start`, behind the safety gate."""
-    plant = GatedPlant(robot, Simulator(robot, engine, seed, start, terrain))
+    plant = GatedPlant(robot, Simulator(robot, engine, seed, start, terrain, friction=friction))
     plant.gate.rough_ground = terrain is not None
     return plant

@@ -14,9 +14,9 @@ from dog_cli.reports import check_report_file, write_path_report
 from dog_cli.view import live_view
 from dog_model.errors import InputError
 from dog_model.path import PlanarPath
-from dog_model.robot import load_robot
 from dog_model.settings import Values
 from dog_model.shapes import SHAPES
+from dog_model.shared_settings import robot_of
 from dog_ros.client import Client
 from dog_ros.process import Process
 from dog_stack.headless import PathRun
@@ -37,7 +37,7 @@ def run_demo(
 ) -> None:
     check_report_file(report)
     shared = values["/**"]
-    kit = Kit.of(load_robot(shared.get("robot")), shared.get("gait", "default"))
+    kit = Kit.of(robot_of(values), shared.get("gait", "default"))
     paths = {name: SHAPES[name](_RADIUS * kit.robot.size) for name in _PATHS}
     learns = _can_learn(kit, values)
     with live_view(view, kit.robot, path=paths[_PATHS[0]]) as window:

@@ -111,7 +111,7 @@ def _nearest(name: str, choices: list[str]) -> str:
 def typed_value(name: str, field: FieldInfo, value: Any) -> Any:
     """`value`, however a file or a command line spells it, in the type and range of `field`."""
     annotation: Any = field.annotation
-    if annotation is float and isinstance(value, str):
+    if annotation in (float, float | None) and isinstance(value, str):
         if THOUSANDS.fullmatch(value):
             raise InputError(f"{name}: in {value}, the comma may mark decimals or thousands")
         value = value.replace(",", ".")

@@ -32,7 +32,7 @@ class SimDriver(Driver):
         start = Pose2D(settings.start_x, settings.start_y, settings.start_yaw)
         self.plant = Simulator(self.robot, settings.engine, settings.seed, start, terrain)
         self.watchers: list[Watcher] = []
-        self._targets = self.plant.read().joints
+        self._targets = self.plant.command
         gate = Gate(self.robot, self.declare_settings(SimGateSettings), self._targets)
         self.connect(settings, gate, terrain)
         self._wait_until = 0.0

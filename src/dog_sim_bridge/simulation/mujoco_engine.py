@@ -1,6 +1,7 @@
 """Physics by MuJoCo."""
 
 from collections.abc import Sequence
+from operator import add
 
 import mujoco
 import numpy as np
@@ -10,11 +11,12 @@ from dog_model.description.rigid import Link, lump
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
+from dog_model.servos.actuator import IDEAL_TIME_CONSTANT
 from dog_model.state import GRAVITY, TICK, Vector3
 from dog_sim_bridge.simulation.engine_model import FOOT_REACH, numbers, physical_inertia
 from dog_sim_bridge.simulation.placement import Placement
 from dog_sim_bridge.simulation.simulator import Snapshot
-from dog_sim_bridge.simulation.world import PHYSICS_STEPS, SERVO_TIME_CONSTANT, World
+from dog_sim_bridge.simulation.world import PHYSICS_STEPS, World
 
 _STEP = TICK / PHYSICS_STEPS
 _SATURATING_ERROR = 0.015
@@ -24,6 +26,10 @@ _STIFFEST = 0.35
 
 _ROTOR_SHARE = 0.5
 """Rotor inertia over damping times step. With less, a saturated servo chatters."""
+_FIRM = "0.999 0.999 0.001"
+"""A constraint's impedance. By default, dry friction would creep and the backlash's ends give."""
+_PLAY_INERTIA = 0.01
+"""Of the backlash's hinge, over the armature. Two hinges on one axis need some to be solvable."""
 
 
 class MujocoEngine:
@@ -34,15 +40,22 @@ class MujocoEngine:
             heights = placement.ground.heights
             self._model.hfield_data[:] = ((heights - heights.min()) / _relief(heights)).ravel()
         self._data = mujoco.MjData(self._model)
-        self._data.qpos[7:] = self._data.ctrl[:] = placement.joints
-        self._max_travel = np.array(robot.joint_speeds) * TICK
+        self._hinges = 2 if robot.actuator.backlash else 1
+        """For each joint: the motor's, and perhaps its backlash."""
+        self._data.qpos[7 :: self._hinges] = self._data.ctrl[:] = placement.joints
+        self._max_travel = np.array(robot.joint_speeds) * TICK if robot.actuator.ideal else None
 
     def advance(self, joint_targets: Sequence[float]) -> Snapshot:
         data, control = self._data, self._data.ctrl
-        change = np.subtract(joint_targets, control)
-        control += np.minimum(np.maximum(change, -self._max_travel), self._max_travel)
+        if self._max_travel is None:
+            control[:] = joint_targets
+        else:
+            change = np.subtract(joint_targets, control)
+            control += np.minimum(np.maximum(change, -self._max_travel), self._max_travel)
         mujoco.mj_step(self._model, data, PHYSICS_STEPS)
         x, y, z, qw, qx, qy, qz, *joints = data.qpos.tolist()
+        if self._hinges == 2:
+            joints = list(map(add, joints[::2], joints[1::2]))
         vx, vy, vz, body_force, *foot_forces = data.sensordata.tolist()
         position, orientation = (x, y, z), (qx, qy, qz, qw)
         return Snapshot(position, orientation, (vx, vy, vz), joints, foot_forces, body_force > 0)
@@ -65,20 +78,10 @@ def _world_mjcf(robot: Robot, world: World, placement: Placement) -> str:
     assets: list[str] = []
     legs, servos = [], []
     for index, (joint, segment) in enumerate(zip(robot.joints, world.segments, strict=True)):
+        hinges, gains = (_ideal_servo if robot.actuator.ideal else _real_servo)(robot, world, index)
         effort = world.efforts[index]
-        softer = min(1.0, _STIFFEST * robot.weight * robot.leg_length / robot.joint_efforts[index])
-        stiffness = softer * effort / _SATURATING_ERROR
-        damping = stiffness * SERVO_TIME_CONSTANT
-        legs.append(
-            f'<body {_frame(joint.origin)}><joint name="joint{index}"'
-            f' axis="{numbers(np.asarray(joint.axis))}"'
-            f' range="{numbers(robot.joint_limits[index])}"'
-            f' armature="{_ROTOR_SHARE * damping * _STEP}"/>{_contents(segment, assets)}'
-        )
-        servos.append(
-            f'<position joint="joint{index}" kp="{stiffness}" kv="{damping}"'
-            f' forcerange="{-effort} {effort}"/>'
-        )
+        legs.append(f"<body {_frame(joint.origin)}>{hinges}{_contents(segment, assets)}")
+        servos.append(f'<position joint="joint{index}" {gains} forcerange="{-effort} {effort}"/>')
         if index % 3 == 2:
             limb = robot.limbs[index // 3]
             foot, radius = numbers(limb.foot), limb.foot_radius
@@ -113,6 +116,41 @@ def _world_mjcf(robot: Robot, world: World, placement: Placement) -> str:
         {touches}
       </sensor>
     </mujoco>"""
+
+
+def _ideal_servo(robot: Robot, world: World, index: int) -> tuple[str, str]:
+    """A joint's hinge, and the gains of its actuator."""
+    softer = min(1.0, _STIFFEST * robot.weight * robot.leg_length / robot.joint_efforts[index])
+    stiffness = softer * world.efforts[index] / _SATURATING_ERROR
+    damping = stiffness * IDEAL_TIME_CONSTANT
+    hinge = _hinge(robot, index, f'armature="{_ROTOR_SHARE * damping * _STEP}"')
+    return hinge, f'kp="{stiffness}" kv="{damping}"'
+
+
+def _real_servo(robot: Robot, world: World, index: int) -> tuple[str, str]:
+    """Damping acts on the joint, outside the torque's limit. Backlash is a second, free hinge."""
+    servos = world.servos
+    hinges = _hinge(
+        robot,
+        index,
+        f'armature="{servos.armature[index]}" damping="{servos.damping[index]}"'
+        f' frictionloss="{servos.dry_friction[index]}" solimpfriction="{_FIRM}"'
+        f' solreffriction="{2 * _STEP} 1"',
+    )
+    if play := servos.backlash[index]:
+        hinges += (
+            f'<joint axis="{numbers(np.asarray(robot.joints[index].axis))}" range="{-play} {play}"'
+            f' armature="{_PLAY_INERTIA * servos.armature[index]}"'
+            f' solimplimit="{_FIRM}" solreflimit="{2 * _STEP} 1"/>'
+        )
+    return hinges, f'kp="{servos.stiffness[index]}"'
+
+
+def _hinge(robot: Robot, index: int, attributes: str) -> str:
+    return (
+        f'<joint name="joint{index}" axis="{numbers(np.asarray(robot.joints[index].axis))}"'
+        f' range="{numbers(robot.joint_limits[index])}" {attributes}/>'
+    )
 
 
 def _contents(link: Link, assets: list[str]) -> str:

@@ -1,11 +1,8 @@
 """Physics by PyBullet."""
 
 import math
-import os
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -20,39 +17,20 @@ from dog_model.rotations import matrix_rpy, rpy_quaternion
 from dog_model.state import GRAVITY, TICK, Vector3
 from dog_sim_bridge.simulation.engine_model import FOOT_REACH, numbers, physical_inertia
 from dog_sim_bridge.simulation.placement import Placement
+from dog_sim_bridge.simulation.pybullet_servos import JOINTS, IdealServos, RealServos, bullet
 from dog_sim_bridge.simulation.simulator import Snapshot
-from dog_sim_bridge.simulation.world import PHYSICS_STEPS, SERVO_TIME_CONSTANT, World
+from dog_sim_bridge.simulation.world import PHYSICS_STEPS, World
 
-
-@contextmanager
-def _silenced_stderr() -> Iterator[None]:
-    sys.stderr.flush()
-    with open(os.devnull, "w") as sink, os.fdopen(os.dup(2), "w") as original:
-        os.dup2(sink.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(original.fileno(), 2)
-
-
-with _silenced_stderr():  # It prints its build date.
-    import pybullet as bullet
-
-# Bullet numbers links depth first: hip, thigh, shin and foot of each leg in turn.
-_JOINTS = [4 * leg + part for leg in range(4) for part in range(3)]
 _FEET = (3, 7, 11, 15)
 _BODY = -1
 _TILE_CELLS = 64
 _MOST_TILES = 1000
-_SERVO_GAINS = [1 - math.exp(-TICK / PHYSICS_STEPS / SERVO_TIME_CONSTANT)] * 12
-"""The share of its error that a servo closes in each physics step."""
 
 
 class PyBulletEngine:
     def __init__(self, robot: Robot, world: World, placement: Placement) -> None:
         self._client = client = bullet.connect(bullet.DIRECT)
         self._foot_reach = FOOT_REACH * robot.foot_radius
-        self._efforts = world.efforts.tolist()
         bullet.setGravity(0, 0, -GRAVITY, client)
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=TICK / PHYSICS_STEPS,
@@ -82,30 +60,14 @@ class PyBulletEngine:
             change(link, lateralFriction=world.friction)
         for foot in _FEET:  # Without an anchor, solver error slowly turns a standing robot.
             change(foot, frictionAnchor=1)
-        for joint, angle, speed in zip(_JOINTS, placement.joints, robot.joint_speeds, strict=True):
+        for joint, angle in zip(JOINTS, placement.joints, strict=True):
             bullet.resetJointState(self._robot, joint, angle, physicsClientId=client)
-            # Only this call can set a speed limit, and it outlasts later commands.
-            bullet.setJointMotorControl2(
-                self._robot,
-                joint,
-                bullet.POSITION_CONTROL,
-                maxVelocity=speed,
-                physicsClientId=client,
-            )
+        servos = IdealServos if robot.actuator.ideal else RealServos
+        self._servos = servos(client, self._robot, robot, world)
 
     def advance(self, joint_targets: Sequence[float]) -> Snapshot:
         robot, client = self._robot, self._client
-        bullet.setJointMotorControlArray(
-            robot,
-            _JOINTS,
-            bullet.POSITION_CONTROL,
-            joint_targets,
-            forces=self._efforts,
-            positionGains=_SERVO_GAINS,
-            physicsClientId=client,
-        )
-        for _ in range(PHYSICS_STEPS):  # Bullet's own substeps would multiply the torque limits.
-            bullet.stepSimulation(client)
+        self._servos.advance(joint_targets)
         forces, body_touches = [0.0] * 4, False
         for contact in bullet.getContactPoints(robot, physicsClientId=client):
             link, force = contact[3], contact[9]
@@ -116,7 +78,7 @@ class PyBulletEngine:
         center, turn = bullet.getBasePositionAndOrientation(robot, client)
         position, orientation = bullet.multiplyTransforms(center, turn, *self._origin_in_inertial)
         velocity = bullet.getBaseVelocity(robot, client)[0]
-        joints = [state[0] for state in bullet.getJointStates(robot, _JOINTS, client)]
+        joints = [state[0] for state in bullet.getJointStates(robot, JOINTS, client)]
         return Snapshot(position, orientation, velocity, joints, forces, body_touches)
 
     def add_payload(self, mass: float, position: Vector3) -> None:

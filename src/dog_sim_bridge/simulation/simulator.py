@@ -1,5 +1,6 @@
 """A simulated robot: a physics engine behind a world's biased joints and noisy, late sensors."""
 
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, get_args
 
@@ -11,10 +12,11 @@ from dog_model.kinds import EngineName
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
 from dog_model.rotations import Quaternion, quaternion_rpy, rpy_matrix, small_turn
+from dog_model.servos.stage import holding_command
 from dog_model.state import FALL_TILT, GRAVITY, TICK, Pose2D, RobotState, Vector3
 from dog_sim_bridge.estimation import ContactSwitch, VelocityFilter
 from dog_sim_bridge.simulation.placement import Placement, place
-from dog_sim_bridge.simulation.world import World
+from dog_sim_bridge.simulation.world import FRICTION, World
 
 _SETTLING_TICKS = 30
 _NOISE = np.repeat([0.0005, 0.002, 0.01, 0.1, 0.001, 0.3], [3, 3, 3, 3, 12, 4])
@@ -52,9 +54,10 @@ class Simulator:
         start: Pose2D = Pose2D(),
         terrain: HeightMap | None = None,
         joints: Sequence[float] | None = None,
+        friction: float = FRICTION,
     ) -> None:
         """With `joints`, rad, it starts in that posture instead: lying down, for example."""
-        world = World.draw(robot, seed)
+        world = World.draw(robot, seed, friction)
         placement = place(robot, start, terrain, joints)
         self._engine = _build_engine(engine, robot, world, placement)
         self._origin = placement.origin
@@ -69,17 +72,26 @@ class Simulator:
         self._switch = ContactSwitch.for_robot(robot)
         self._velocity_filter = VelocityFilter()
         self._ticks = -_SETTLING_TICKS
-        self._snapshot = self._engine.advance(placement.joints)
+        self.command = joints if joints is not None else holding_command(robot, placement.joints)
+        """The last that was written, rad. At first, that which holds it where it starts."""
+        self._under_way = deque([self.command] * world.servos.command_delay)
+        self._command_ticks = round(1 / (robot.actuator.command_rate * TICK))
+        self._targets = self.command
+        self._snapshot = self._engine.advance(self.command)
         self._newest = self._sense(self._snapshot, self._snapshot)
         for _ in range(_SETTLING_TICKS + 1):
-            self.write(placement.joints)
+            self.write(self.command)
 
     def read(self) -> RobotState:
         return self._newest if self._perfect else self._delayed
 
     def write(self, joint_targets: Sequence[float]) -> None:
-        targets = [q + bias for q, bias in zip(joint_targets, self._joint_bias, strict=True)]
-        previous, self._snapshot = self._snapshot, self._engine.advance(targets)
+        self.command = list(joint_targets)
+        self._under_way.append(self.command)
+        arrived = self._under_way.popleft()
+        if self._ticks % self._command_ticks == 0:
+            self._targets = [q + bias for q, bias in zip(arrived, self._joint_bias, strict=True)]
+        previous, self._snapshot = self._snapshot, self._engine.advance(self._targets)
         self._ticks += 1
         self._delayed: RobotState = self._newest
         self._newest = self._sense(self._snapshot, previous)
