@@ -1,7 +1,7 @@
 """The base of every node: its robot, its frames, and its settings as ROS parameters."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
@@ -104,7 +104,19 @@ class DogNode(Node):
                 response.message = str(error)
             return response
 
-        self.create_service(service, name, respond, callback_group=ReentrantCallbackGroup())
+        async def reply(pending: Awaitable[Any], header: Any) -> None:
+            send(await pending, header)
+
+        def send_when_ready(response: Any, header: Any) -> None:
+            """Jazzy's events executor hands over the coroutine of `respond` without running it."""
+            if inspect.isawaitable(response):
+                self.executor.create_task(reply(response, header))
+            else:
+                send(response, header)
+
+        group = ReentrantCallbackGroup()
+        server = self.create_service(service, name, respond, callback_group=group)
+        send, server.send_response = server.send_response, send_when_ready
 
     def wind_down(self) -> None:
         """Called once before the node is removed, while the node can still publish."""

@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 import rclpy
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import NameValidationException
-from rclpy.experimental import EventsExecutor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.signals import SignalHandlerOptions
@@ -22,6 +21,7 @@ from rclpy.validate_namespace import validate_namespace
 
 from dog_model.errors import InputError, exit_on_failure
 from dog_ros.node import DogNode
+from dog_ros.runtime import events_executor, logging_arguments
 
 NodeT = TypeVar("NodeT", bound=DogNode)
 
@@ -39,13 +39,13 @@ class Process:
 
     def __init__(self, ros_arguments: Sequence[str] = ()) -> None:
         self.nodes: list[DogNode] = []
-        self._context = rclpy.Context()
+        executor_type, self._context = events_executor(), rclpy.Context()
         rclpy.init(
-            args=list(ros_arguments),
+            args=[*ros_arguments, *logging_arguments()],
             context=self._context,
             signal_handler_options=SignalHandlerOptions.NO,
         )
-        self._executor = EventsExecutor(context=self._context)
+        self._executor = executor_type(context=self._context)
         self._interrupted = False
         # This executor ignores signals in spin(), and timeouts while it is busy. A timer works.
         self._slice = Future()
