@@ -4,7 +4,8 @@ JAZZY := .venv/jazzy
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 PARALLEL := -n auto --maxprocesses 8 --dist worksteal
 BUILD_INPUTS := pyproject.toml CMakeLists.txt package.xml \
-	$(wildcard cmake/*.* msg/* srv/* action/* launch/*.py config/*)
+	$(wildcard cmake/*.* cmake/interfaces/*.in cmake/interfaces/*/*/* \
+		msg/* srv/* action/* launch/*.py config/*)
 
 # The ROS wheels set up their libraries once per process tree; this may be another environment's.
 unexport _ROS_WHEELS_BOOTSTRAP_COMPLETE

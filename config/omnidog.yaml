@@ -169,8 +169,8 @@
     ## Publishes the links' transforms.
     # publish_link_tf: true
 
-    ## Publishes an identity from map to odom.
-    # publish_map_tf: true
+    ## Publishes an identity from map to odom. Never with a localiser.
+    # publish_map_tf: false
 
     ## Publishes robot_description.
     # publish_description: true
@@ -187,8 +187,8 @@
     ## force (WrenchStamped), bool (Bool), or none, which rules out learning.
     # contact_source: "force"
 
-    ## Takes hardware's share of the speeds even if they are set.
-    # slow_down: false
+    ## Every node takes 0.75 of its speeds, which were found in a simulator.
+    # slow_down: true
 
     ## Stops when the joints or the IMU are silent for this long. (s; 0.02 to 1)
     # state_timeout: 0.08
@@ -367,7 +367,7 @@
     ## Where services keep files. Empty: $ROS_HOME/omnidog/NAMESPACE.
     # folder: ""
 
-    ## Names the last fit's file, to keep robots and worlds apart.
+    ## Names a physical robot's last fit, to keep robots apart.
     # memory: "robot"
 
 /**/sim_driver:

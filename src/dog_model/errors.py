@@ -13,6 +13,10 @@ class RobotError(RuntimeError):
     """The request was sound, but the robot or the planner could not carry it out."""
 
 
+class NoControlError(RobotError):
+    """The robot is not there to be moved, or the supervisor refused it or took it away."""
+
+
 @contextmanager
 def naming(source: object) -> Iterator[None]:
     """Puts a file's name, or a place, before the message of an `InputError`."""

@@ -9,6 +9,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from dog_model.errors import InputError, RobotError
+from dog_model.errors import NoControlError as NoControlError
 from dog_ros.claims import Claim
 from dog_ros.frames import FrameError
 from dog_ros.goal_server import GoalServer
@@ -16,10 +17,6 @@ from dog_ros.node import DogNode
 
 _FEEDBACK_PERIOD = 0.1
 """s."""
-
-
-class NoControlError(RobotError):
-    """The supervisor refused the robot or took it away."""
 
 
 _ERROR_CODES = ((FrameError, 102), (InputError, 103), (NoControlError, 106), (RobotError, 105))
@@ -31,7 +28,8 @@ class MotionAction:
 
     `prepare(goal)` checks a goal and returns a job of any type, or raises; it must not disturb the
     running job. The node's loop then works on `job` whenever that is not None, and ends it with
-    `succeed` or `fail`. `on_end(job)` is called however a job ends.
+    `succeed` or `fail`. `on_end(job)` is called however a job ends, and may return fields for its
+    result.
     """
 
     def __init__(
@@ -41,11 +39,11 @@ class MotionAction:
         name: str,
         mode: str,
         prepare: Callable[[Any], Awaitable[Any]],
-        on_end: Callable[[Any], None] = lambda job: None,
+        on_end: Callable[[Any], dict[str, Any] | None] = lambda job: None,
     ) -> None:
         self.claim = Claim(node, mode, lambda reason: self.fail(NoControlError(reason)))
         self._node, self._action, self._name = node, action, name
-        self._prepare, self._on_end = prepare, on_end
+        self._prepare, self._on_end, self._allowance = prepare, on_end, node.allowance
         self._job: Any = None
         self._handle: Any = None
         self._result: Any = None
@@ -95,6 +93,7 @@ class MotionAction:
     async def _run(self, goal: Any, handle: Any) -> Any:
         stops = self.claim.stops
         try:
+            await self._allowance.heard()
             job = await self._prepare(goal)
             if self.claim.stops != stops:
                 raise NoControlError("the robot was stopped")
@@ -116,7 +115,8 @@ class MotionAction:
     def _end(self, result: Any) -> None:
         job, self._job, self._handle = self._job, None, None
         if job is not None:
-            self._on_end(job)
+            for field, value in (self._on_end(job) or {}).items():
+                setattr(result, field, value)
             self._result.set_result(result)
 
     def _failure(self, error: Exception) -> Any:

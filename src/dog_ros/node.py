@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
@@ -17,6 +17,7 @@ from dog_model.robot import Robot, load_robot
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.settings import Settings, SettingsT
 from dog_model.shared_settings import SharedSettings
+from dog_ros.allowance_feed import AllowanceFeed
 
 MAP = "map"
 
@@ -38,6 +39,11 @@ class DogNode(Node):
         # A URDF may give that name to a link other than its root.
         body = self.robot.body.name if "base_link" in self.robot.urdf.links else "base_link"
         self.odom_frame, self.base_frame = self.frame("odom"), self.frame(body)
+
+    @cached_property
+    def allowance(self) -> AllowanceFeed:
+        """What the driver is, and allows. The node listens from the first use of this."""
+        return AllowanceFeed(self)
 
     def frame(self, name: str) -> str:
         return self.shared.frame_prefix + name

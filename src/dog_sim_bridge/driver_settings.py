@@ -1,8 +1,11 @@
 """The settings of the two drivers."""
 
+from abc import abstractmethod
 from typing import ClassVar, Literal
 
+from dog_model.allowance import Allowance
 from dog_model.kinds import EngineName
+from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_sim_bridge.estimation import PRESS, RELEASE
 from dog_sim_bridge.gate import GateSettings
@@ -11,6 +14,13 @@ CommandType = Literal["position_controller", "trajectory", "joint_state"]
 PoseSource = Literal["mocap", "odometry", "legs"]
 ContactSource = Literal["force", "bool", "none"]
 
+_SPEED_SHARE = 0.75
+"""This and the next two are shares of a simulated robot's settings. Links delay commands."""
+_LEGS_CRUISE_SHARE = 0.45
+"""Leg odometry can't see slip, which grows with speed."""
+_CORRECTION_SHARE = 0.4
+"""A jittery link drags the learner's correction to its bound."""
+
 
 class DriverSettings(Settings):
     terrain: str = setting("", "", "A height map file; empty for a flat floor.")
@@ -18,6 +28,9 @@ class DriverSettings(Settings):
     publish_link_tf: bool = setting(True, "", "Publishes the links' transforms.")
     publish_map_tf: bool = setting(True, "", "Publishes an identity from map to odom.")
     publish_description: bool = setting(True, "", "Publishes robot_description.")
+
+    @abstractmethod
+    def allowance(self, robot: Robot) -> Allowance: ...
 
 
 class SimSettings(DriverSettings):
@@ -31,6 +44,9 @@ class SimSettings(DriverSettings):
     real_time_factor: float = setting(1.0, "", "Simulated seconds for each real one.", 0.01, 100.0)
     publish_clock: bool = setting(True, "", "Publishes /clock. Only one simulator may.")
 
+    def allowance(self, robot: Robot) -> Allowance:
+        return Allowance(world_name(self.engine, self.seed, robot), terrain=bool(self.terrain))
+
 
 class SimGateSettings(GateSettings):
     section: ClassVar[str] = "sim_driver.gate"
@@ -39,6 +55,9 @@ class SimGateSettings(GateSettings):
 class HardwareSettings(DriverSettings):
     section: ClassVar[str] = "hardware_driver"
 
+    publish_map_tf: bool = setting(
+        False, "", "Publishes an identity from map to odom. Never with a localiser."
+    )
     plant: str = setting("", "", "An omnidog.plants entry point, used in place of the hw/ topics.")
     command_type: CommandType = setting(
         "position_controller", "", "position_controller, trajectory or joint_state."
@@ -50,12 +69,27 @@ class HardwareSettings(DriverSettings):
         "force", "", "force (WrenchStamped), bool (Bool), or none, which rules out learning."
     )
     slow_down: bool = setting(
-        False, "", "Takes hardware's share of the speeds even if they are set."
+        True, "", "Every node takes 0.75 of its speeds, which were found in a simulator."
     )
     state_timeout: float = setting(
         0.08, "s", "Stops when the joints or the IMU are silent for this long.", 0.02, 1.0
     )
     pose_timeout: float = setting(0.08, "s", "Stops when the pose is silent this long.", 0.02, 1.0)
+
+    def allowance(self, robot: Robot) -> Allowance:
+        on_legs = self.pose_source == "legs" and not self.plant
+        speed, cruise = _SPEED_SHARE, _LEGS_CRUISE_SHARE if on_legs else _SPEED_SHARE
+        no_feet = "contact_source is none" * (self.contact_source == "none")
+        no_crawl = "pose_source legs can't tell the ground's height" if on_legs else no_feet
+        return Allowance(
+            speed_share=speed if self.slow_down else 1.0,
+            cruise_share=cruise if self.slow_down else 1.0,
+            correction_share=_CORRECTION_SHARE,
+            terrain=bool(self.terrain),
+            map_is_odom=not self.publish_map_tf,
+            no_crawl=no_crawl,
+            no_learning=no_feet,
+        )
 
 
 class TopicSettings(Settings):
@@ -96,3 +130,9 @@ class SensorSettings(Settings):
 
 class HardwareGateSettings(GateSettings):
     section: ClassVar[str] = "hardware_driver.gate"
+
+
+def world_name(simulator: str, seed: int, robot: Robot) -> str:
+    """Each simulated world keeps its own fit under this name."""
+    servos = "" if robot.actuator.ideal else f"-{robot.actuator.name}"
+    return f"{simulator}-{seed}{servos}"

@@ -3,6 +3,8 @@
 from collections import deque
 from dataclasses import dataclass
 
+from dog_model.allowance import Allowance
+
 GAITS = {"velocity": "trot", "path": "trot", "learn": "trot", "crawl": "crawl"}
 """The gait that carries out each mode."""
 
@@ -33,7 +35,10 @@ class Arbiter:
         """Who has the joints; empty until the driver is heard."""
         self.ended: deque[tuple[int, str]] = deque(maxlen=16)
         """The latest claims that are over, each with the reason."""
+        self.terrain = False
+        """Whether the driver or a mapper has given a height map."""
         self._patience = patience
+        self._allowance: Allowance | None = None
         self._claim: _Claim | None = None
         self._phase, self._refusal, self._still = "", "", False
         self._driver_silence = 0
@@ -66,9 +71,17 @@ class Arbiter:
         self._decide()
 
     def hear_driver(self, phase: str, reason: str, still: bool, gait: str) -> None:
+        """It counts once the driver has also said what it allows."""
+        if self._allowance is None:
+            return
         self._phase, self._still, self._driver_silence = phase, still, 0
         self._refusal = f"the robot is stopped: {reason}" if reason else _REFUSALS.get(phase, "")
         self.gait = self.gait or gait
+        self._decide()
+
+    def hear_allowance(self, allowance: Allowance) -> None:
+        self._allowance = allowance
+        self.terrain |= allowance.terrain
         self._decide()
 
     def hear_veto(self, reason: str) -> None:
@@ -90,6 +103,9 @@ class Arbiter:
         self._decide()
 
     def _objection(self, mode: str) -> str:
+        allowance = self._allowance or Allowance()
+        if barred := {"crawl": allowance.no_crawl, "learn": allowance.no_learning}.get(mode):
+            return f"this robot can't {mode}: {barred}"
         return self._refusal or (self._trot_veto if GAITS[mode] == "trot" else "")
 
     def _decide(self) -> None:

@@ -8,10 +8,8 @@ from dog_model.path_files import load_path
 from dog_model.settings import Values
 from dog_model.shared_settings import robot_of
 from dog_model.state import wrap_angle
-from dog_sim_bridge.driver_settings import SimSettings
 from dog_stack.catalog import node_parameters
 from gait_library.courses import Course
-from omni_gait.kit import Kit
 
 _CONTROL = {
     "supervisor": "dog_stack.nodes.supervisor:Supervisor",
@@ -28,13 +26,6 @@ _DRIVERS = {
     "sim_driver": "dog_sim_bridge.nodes.sim_driver:SimDriver",
     "hardware_driver": "dog_sim_bridge.nodes.hardware_driver:HardwareDriver",
 }
-_HARDWARE_SHARES = {
-    "trot_gait": {"max_speed": 0.75, "max_side_speed": 0.75, "max_turn_rate": 0.75},
-    "path_follower": {"speed": 0.75, "turn_rate": 0.75},
-    "balance_learner": {"max_correction": 0.4},  # A jittery link drags it to its bound.
-}
-_ODOMETRY_SPEED = 0.45
-"""This and the last are shares of a simulated robot's settings."""
 
 
 class Member(NamedTuple):
@@ -48,14 +39,14 @@ class Member(NamedTuple):
 def lineup(driver: str, values: Values) -> list[Member]:
     """The nodes for the `driver` sim or hardware. The driver comes last, so all is ready for it."""
     name = f"{driver}_driver"
-    values = _with_sim_defaults(values) if driver == "sim" else with_hardware_defaults(values)
+    values = _with_sim_defaults(values) if driver == "sim" else values
     terrain = _TERRAIN if values.get(name, {}).get("terrain") else {}
     types = {**_CONTROL, **terrain, name: _DRIVERS[name]}
     return [Member(node, kind, node_parameters(node, values)) for node, kind in types.items()]
 
 
 def _with_sim_defaults(values: Values) -> Values:
-    """The robot starts on its path or course, and a fit to this world is kept apart from others."""
+    """The robot starts on its path or course."""
     sim, start = values.get("sim_driver", {}), None
     if sim.get("terrain") and (
         course := Course.named(sim["terrain"], (robot := robot_of(values)).size)
@@ -67,23 +58,4 @@ def _with_sim_defaults(values: Values) -> Values:
         start = load_path(path).start
     if start is not None:
         sim = {"start_x": start.x, "start_y": start.y, "start_yaw": wrap_angle(start.yaw)} | sim
-    world = SimSettings().changed(**sim)
-    policy = {"memory": f"{world.engine}-{world.seed}"} | values.get("policy_server", {})
-    return {**values, "sim_driver": sim, "policy_server": policy}
-
-
-def with_hardware_defaults(values: Values) -> Values:
-    """More caution, unless the user says otherwise: links delay, and odometry can't see slip."""
-    driver = values.get("hardware_driver", {})
-    shares = {section: dict(each) for section, each in _HARDWARE_SHARES.items()}
-    if driver.get("pose_source") == "legs":
-        shares["path_follower"]["speed"] = _ODOMETRY_SPEED
-    usual, careful = Kit.of(robot_of(values), values=values).values, dict(values)
-    for section, each in shares.items():
-        given = values.get(section, {})
-        careful[section] = given | {
-            name: share * usual[section][name]
-            for name, share in each.items()
-            if name not in given or driver.get("slow_down")
-        }
-    return careful
+    return {**values, "sim_driver": sim}

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from dog_model.allowance import Allowance, lowered
 from dog_model.settings import Settings, setting
 
 
@@ -45,3 +46,7 @@ class CrawlSettings(Settings):
         0.03, "m", "A foot this far off its foothold calls for a new plan.", 0.005, 0.5, scaled=True
     )
     max_replans: int = setting(20, "", "New plans for one goal before giving up.", 0, 1000)
+
+    def allowed(self, allowance: Allowance) -> "CrawlSettings":
+        speeds = ("pace", "swing_speed", "shift_speed")
+        return lowered(self, dict.fromkeys(speeds, allowance.speed_share))

@@ -29,6 +29,4 @@ class PolicySettings(Settings):
 
     policy: str = setting("", "", "A policy file, or none. Empty: the last fit, else the default.")
     folder: str = setting("", "", "Where services keep files. Empty: $ROS_HOME/omnidog/NAMESPACE.")
-    memory: str = setting(
-        "robot", "", "Names the last fit's file, to keep robots and worlds apart."
-    )
+    memory: str = setting("robot", "", "Names a physical robot's last fit, to keep robots apart.")

@@ -1,5 +1,6 @@
 import pytest
 
+from dog_model.allowance import Allowance
 from dog_stack.arbiter import Arbiter
 
 
@@ -11,6 +12,7 @@ def driver(arbiter, still=True, phase="ready", reason=""):
 def arbiter():
     """With a robot that walks for claim 1."""
     arbiter = Arbiter(patience=3)
+    arbiter.hear_allowance(Allowance())
     driver(arbiter)
     arbiter.hear_claim(1, "path", True)
     driver(arbiter, still=False)
@@ -65,3 +67,23 @@ def test_rough_ground_ends_a_trot_and_keeps_one_from_disturbing_the_crawl(arbite
     arbiter.hear_claim(3, "velocity", True)
     assert arbiter.granted == 2
     assert list(arbiter.ended) == [(1, "rocks ahead"), (3, "rocks ahead")]
+
+
+def test_nothing_is_granted_before_the_driver_says_what_it_allows():
+    arbiter = Arbiter(patience=3)
+    driver(arbiter)
+    arbiter.hear_claim(1, "path", True)
+    assert (arbiter.granted, arbiter.gait) == (0, "")
+    arbiter.hear_allowance(Allowance())
+    driver(arbiter)
+    assert arbiter.granted == 1
+
+
+@pytest.mark.parametrize(("mode", "bar"), [("crawl", "no_crawl"), ("learn", "no_learning")])
+def test_what_the_driver_bars_is_ended_and_refused(arbiter, mode, bar):
+    driver(arbiter)
+    arbiter.hear_claim(2, mode, True)
+    assert arbiter.granted == 2
+    arbiter.hear_allowance(Allowance(**{bar: "no feet"}))
+    arbiter.hear_claim(3, mode, True)
+    assert list(arbiter.ended)[1:] == [(id, f"this robot can't {mode}: no feet") for id in (2, 3)]

@@ -21,10 +21,10 @@ def lopsided_height(x, y):
     return 0.1 + 0.03 * (np.asarray(y) + 1) + 0.03 * np.clip((np.asarray(x) - 1.5) / 0.2, 0, 1)
 
 
-def lopsided_map(wall=False):
-    """x from 1 to 2.4 and y from -1 to -0.3. One corner is unknown."""
+def lopsided_map(wall=0.0):
+    """x from 1 to 2.4 and y from -1 to -0.3. One corner is unknown. `wall` is a thickness."""
     x, y = np.meshgrid(np.linspace(1.0, 2.4, 281), np.linspace(-1.0, -0.3, 176))
-    heights = lopsided_height(x, y) + 0.4 * (wall & (np.abs(x - 1.66) < 0.02))
+    heights = lopsided_height(x, y) + 0.4 * (np.abs(x - 1.66) < wall / 2)
     heights[(x > 2.15) & (y < -0.75)] = np.nan
     return HeightMap(heights, (1.0, -1.0), (0.005, 0.004))
 

@@ -38,6 +38,16 @@ def read_arrays(file: Path, max_bytes: int = MAX_BYTES) -> Arrays:
     raise InputError(f"{file}: unpacks to more than the limit of {max_bytes / MEGABYTE:g} MB")
 
 
+def _kind_of(file: Path) -> str | None:
+    """None unless it is one of omnidog's files, with its header whole."""
+    try:
+        with zipfile.ZipFile(file) as archive, archive.open("header.npy") as member:
+            header = np.lib.format.read_array(io.BytesIO(member.read(MEGABYTE)))
+        return str(json.loads(str(header))["kind"])
+    except Exception:  # As in `read_arrays`.
+        return None
+
+
 def is_for(header: Mapping[str, Any], robot: Robot) -> bool:
     """Another computer may round a figure the other way, and so get another fingerprint."""
     figures = header.get("robot_figures", ())
@@ -58,7 +68,9 @@ class ArchiveFormat:
     def write(
         self, file: Path, robot: Robot, arrays: Mapping[str, NDArray[Any]], **details: Any
     ) -> None:
-        """Store `arrays`, with `details` in the header."""
+        """Store `arrays`, with `details` in the header. A file of another kind is kept."""
+        if (kind := _kind_of(file)) not in (None, self.kind):
+            raise InputError(f"{file}: holds a {kind}; give the {self.kind} another name")
         header = {
             "kind": self.kind,
             "format_version": self.version,

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -9,6 +10,7 @@ from omnidog import msg
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool, Trigger
 
+from dog_model.allowance import Allowance
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map
 from dog_model.state import RobotState
@@ -41,6 +43,10 @@ class Driver(DogNode):
         self._states, self._frames = StatePublisher(self), TfPublisher(self, settings)
         self._to_status = self.create_publisher(msg.DriverStatus, "driver_status", RELIABLE)
         self._to_diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", RELIABLE)
+        self._to_allowance = self.create_publisher(msg.Allowance, "allowance", LATCHED)
+        self._by_settings = settings.allowance(self.robot)
+        self._allowed: Allowance | None = None
+        self._announce_allowance()
         if terrain is not None:
             publisher = self.create_publisher(msg.HeightMap, "terrain", LATCHED)
             publisher.publish(terrain_message(terrain, MAP))
@@ -51,7 +57,7 @@ class Driver(DogNode):
         self.serve(SetBool, "arm", lambda request, _: gate.arm() if request.data else gate.disarm())
         self.serve(Trigger, "stand", lambda *_: gate.stand())
         self.serve(Trigger, "sit", lambda *_: gate.sit())
-        self.every(HEARTBEAT, lambda: self._to_status.publish(self._status))
+        self.every(HEARTBEAT, self._beat)
         self.every(_DIAGNOSTICS_PERIOD, self._diagnose)
         self.report()
 
@@ -89,6 +95,18 @@ class Driver(DogNode):
             "no joint commands; holding still": self.gate.phase is Phase.READY and self.gate.silent,
         }
         return [text for text, applies in checks.items() if applies]
+
+    def allows(self) -> Allowance:
+        return self._by_settings
+
+    def _beat(self) -> None:
+        self._announce_allowance()
+        self._to_status.publish(self._status)
+
+    def _announce_allowance(self) -> None:
+        if (allowance := self.allows()) != self._allowed:
+            self._allowed = allowance
+            self._to_allowance.publish(msg.Allowance(**asdict(allowance)))
 
     def _estop(self, request: SetBool.Request, response: Any) -> None:
         if request.data:

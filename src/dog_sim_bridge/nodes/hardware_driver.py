@@ -1,24 +1,31 @@
 """A physical robot behind the drivers' topics. It starts disarmed."""
 
 import time
+from dataclasses import replace
 from typing import Any
 
 from sensor_msgs.msg import JointState
+from std_msgs.msg import String
 
+from dog_model.allowance import Allowance
+from dog_model.errors import InputError
 from dog_model.state import TICK
 from dog_ros.process import run_node
+from dog_ros.qos import LATCHED
 from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings
 from dog_sim_bridge.gate import Gate, Phase
 from dog_sim_bridge.hardware.senses import Reading
 from dog_sim_bridge.hardware.vendor import VendorLink
 from dog_sim_bridge.nodes.driver import Driver, read_terrain
-from dog_sim_bridge.nodes.topic_link import TopicLink, TopicSensors
+from dog_sim_bridge.nodes.topic_link import WORLD_TOPIC, TopicLink, TopicSensors
 
 
 class HardwareDriver(Driver):
     def __init__(self, **options: Any) -> None:
         super().__init__("hardware_driver", **options)
         settings = self.declare_settings(HardwareSettings)
+        if settings.terrain and (reason := settings.allowance(self.robot).no_crawl):
+            raise InputError(f"hardware_driver.terrain can't be crossed: {reason}")
         gate = Gate(self.robot, self.declare_settings(HardwareGateSettings))
         self._link: VendorLink | TopicLink = (
             VendorLink(settings.plant, self.robot, settings.state_timeout)
@@ -30,6 +37,8 @@ class HardwareDriver(Driver):
         self._ticked = self._grace = time.monotonic()
         self._lapse = TICK
         """Between the last two ticks, s. Ticks spent waiting for a slow robot age no command."""
+        self._world = ""
+        self.create_subscription(String, WORLD_TOPIC, self._on_world, LATCHED)
         self.connect(settings, gate, read_terrain(settings))
         self.every(TICK, self._tick)
 
@@ -37,6 +46,10 @@ class HardwareDriver(Driver):
         super().on_command(command)
         if self._due:
             self._actuate()
+
+    def allows(self) -> Allowance:
+        simulated = self._world and self.count_publishers(self.resolve_topic_name(WORLD_TOPIC))
+        return replace(super().allows(), world=self._world if simulated else "")
 
     def warnings(self) -> list[str]:
         stale = self._reading.missing not in ("", self.gate.reason)
@@ -50,6 +63,9 @@ class HardwareDriver(Driver):
             self._actuate()
             time.sleep(TICK)
         self._link.close()
+
+    def _on_world(self, world: String) -> None:
+        self._world = world.data
 
     def _tick(self) -> None:
         """The servos are written as soon as the gait has answered, and else a tick later."""

@@ -12,7 +12,7 @@ from geometry_msgs.msg import PoseStamped, WrenchStamped
 from nav_msgs.msg import Odometry
 from rclpy.serialization import serialize_message
 from sensor_msgs.msg import Imu, JointState
-from std_msgs.msg import Bool, Header
+from std_msgs.msg import Bool, Header, String
 from trajectory_msgs.msg import JointTrajectory
 
 from dog_model.rotations import matrix_rpy, rpy_matrix
@@ -20,9 +20,10 @@ from dog_model.state import LEGS, TICK, RobotState
 from dog_ros.messages import set_rpy, set_stamp, set_xyz
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
-from dog_ros.qos import RELIABLE, SENSOR
+from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+from dog_sim_bridge.driver_settings import world_name
 from dog_sim_bridge.hardware import mock
-from dog_sim_bridge.nodes.topic_link import COMMAND_TYPES
+from dog_sim_bridge.nodes.topic_link import COMMAND_TYPES, WORLD_TOPIC
 from dog_sim_bridge.simulation.simulator import Simulator
 
 _NAMES = [f"motor_{motor}" for motor in range(12)]
@@ -48,6 +49,8 @@ class MockRobot(DogNode):
         self._truth = PoseStamped(header=Header(frame_id="world"))
         self._to_truth = self.create_publisher(PoseStamped, "mock/true_pose", RELIABLE)
         self._to_fallen = self.create_publisher(Bool, "mock/fallen", RELIABLE)
+        world = String(data=world_name("mock", settings.seed, self.robot))
+        self.create_publisher(String, WORLD_TOPIC, LATCHED).publish(world)
         self.every(TICK, self._tick)
         self.every(_LINK_PERIOD, lambda: self._link.flush(time.monotonic()))
 

@@ -28,6 +28,9 @@ from dog_sim_bridge.driver_settings import (
 from dog_sim_bridge.hardware.senses import Senses
 from dog_sim_bridge.hardware.wiring import JointMap, Mounts
 
+WORLD_TOPIC = "hw/simulated_world"
+"""A simulator behind these topics names itself here, so that its fit is kept apart."""
+
 COMMAND_TYPES = {
     "position_controller": Float64MultiArray,
     "trajectory": JointTrajectory,

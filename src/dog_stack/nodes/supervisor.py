@@ -7,6 +7,7 @@ from nav_msgs.msg import Path
 from omnidog import msg
 from std_msgs.msg import String
 
+from dog_model.allowance import Allowance
 from dog_ros.claims import HEARTBEAT, PATIENCE
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
@@ -19,7 +20,6 @@ class Supervisor(DogNode):
         super().__init__("supervisor", **options)
         self.arbiter = Arbiter(PATIENCE)
         self._authority = msg.Authority()
-        self._on_terrain = False
         self._to_mode = self.create_publisher(String, "mode", LATCHED)
         self._to_authority = self.create_publisher(msg.Authority, "authority", LATCHED)
         self._to_trot = self.create_publisher(Path, "path", RELIABLE)
@@ -29,6 +29,7 @@ class Supervisor(DogNode):
         self.create_subscription(PoseStamped, "goal_pose", self._on_goal, RELIABLE)
         self.create_subscription(msg.HeightMap, "terrain", self._on_map, LATCHED, raw=True)
         self.create_subscription(String, "trot_veto", self._on_veto, LATCHED)
+        self.allowance.follow(self._on_allowance)
         self.every(HEARTBEAT, self._beat)
 
     def _on_claim(self, claim: msg.Claim) -> None:
@@ -39,15 +40,20 @@ class Supervisor(DogNode):
         self.arbiter.hear_driver(status.phase, status.reason, status.still, status.gait)
         self._announce()
 
+    def _on_allowance(self, allowance: Allowance) -> None:
+        self.arbiter.hear_allowance(allowance)
+        self._announce()
+
     def _on_veto(self, veto: String) -> None:
         self.arbiter.hear_veto(veto.data)
         self._announce()
 
     def _on_map(self, _: bytes) -> None:
-        self._on_terrain = True
+        self.arbiter.terrain = True
+        self._announce()
 
     def _on_goal(self, goal: PoseStamped) -> None:
-        if not self._on_terrain:
+        if not self.arbiter.terrain:
             self._to_trot.publish(Path(header=goal.header, poses=[goal]))
         elif self._to_crawl.get_subscription_count():
             self._to_crawl.publish(goal)
@@ -66,6 +72,7 @@ class Supervisor(DogNode):
             mode=arbiter.mode,
             gait=arbiter.gait,
             granted=arbiter.granted,
+            terrain=arbiter.terrain,
             ended=[id for id, _ in arbiter.ended],
             reasons=[reason for _, reason in arbiter.ended],
         )

@@ -3,6 +3,7 @@
 import json
 from array import array
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ from omnidog.action import WalkFootsteps
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header, String
 
+from dog_model.allowance import Allowance
 from dog_model.errors import InputError, RobotError
+from dog_model.height_map import HeightMap
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D, RobotState
@@ -24,11 +27,13 @@ from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 from gait_library.nodes import messages
+from gait_library.nodes.map_feed import MapFeed
 from gait_library.nodes.plan_client import PlanClient, plan_request
-from gait_library.nodes.terrain_feed import Ground, TerrainFeed
-from gait_library.nodes.trot_guard import TrotGuard
+from gait_library.nodes.terrain_feed import TerrainFeed
+from gait_library.nodes.trot_guard import FramedMap, TrotGuard
 from gait_library.plan import NoPlanError, Plan, Stance, check_planner
 from gait_library.settings import CrawlSettings, PlannerSettings
+from gait_library.terrain.changes import SAME_PLACE, ground_changed
 from gait_library.walking.crawl import Crawl, Phase
 from gait_library.walking.motion import Motion
 
@@ -36,8 +41,6 @@ _OBEYED = ("idle", "stopping", "crawl")
 """In any other mode the gate, or the trot, has the legs."""
 _HOLD_TICKS = 15
 """The gate takes up commands only after some that are constant."""
-_SAME_PLACE = 0.01
-"""Feet or ground that have moved less than this are where a plan has them, m at size 1."""
 _REFRESH_PERIOD = 0.2
 """For the transform to the terrain's frame, s."""
 
@@ -50,7 +53,9 @@ class _Job:
     frame: str
     plan: Plan | None = None
     """The one being walked, or the last."""
+    planned_on: HeightMap | None = None
     planning: bool = False
+    checking: bool = False
     replans: int = 0
     earlier_steps: int = 0
 
@@ -58,11 +63,15 @@ class _Job:
 class CrawlGait(DogNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("crawl_gait", **options)
-        self.crawl = Crawl(self.robot, self.declare_settings(CrawlSettings, self._on_settings))
+        self._settings = self.declare_settings(CrawlSettings, self._on_settings)
+        self.crawl = Crawl(self.robot, self._settings)
+        self.allowance.follow(lambda _: self._on_settings(self._settings))
         self._frames, self._background = Frames(self), Background(self)
-        self._terrain = TerrainFeed(self, self._background, self._on_ground)
-        self._server, self._guard = PlanClient(self), TrotGuard(self)
-        self._ground: Ground | None = None
+        self._terrain = TerrainFeed(self, self._background)
+        self._watcher = Background(self)
+        """For what must not wait behind the planners."""
+        self._maps = MapFeed(self, self._watcher, FramedMap, self._on_map)
+        self._server, self._guard = PlanClient(self), TrotGuard(self, self._frames)
         self._odom, self._odom_height = Pose2D(), 0.0
         """Where odom lies in the terrain's frame. Localisation may move it on the way."""
         self._state: RobotState | None = None
@@ -82,8 +91,7 @@ class CrawlGait(DogNode):
     def _on_state(self, message: msg.RobotState) -> None:
         self._state = state_from_message(message)
         state, authority = self._seen(), self.action.claim.authority
-        if self._ground is not None:
-            self._guard.watch(self._ground.planner.height_map, state, authority.gait == "trot")
+        self._guard.watch(self._state, authority.gait == "trot")
         if authority.gait != "crawl" or authority.mode not in _OBEYED:
             if self._held_ticks:  # Forget the motion, so that nothing resumes after a stop.
                 self.crawl, self._held_ticks = Crawl(self.robot, self.crawl.settings), 0
@@ -106,7 +114,7 @@ class CrawlGait(DogNode):
                     replans=job.replans,
                 )
         elif job.plan and self.crawl.phase is Phase.ARRIVED:
-            self.action.succeed(replans=job.replans)
+            self.action.succeed()
         elif job.plan and job.replans >= self.crawl.settings.max_replans:
             self.action.fail(RobotError(f"the robot strayed {job.replans + 1} times, and gave up"))
         else:
@@ -116,7 +124,7 @@ class CrawlGait(DogNode):
     async def _prepare(self, goal: WalkFootsteps.Goal) -> _Job:
         """Checks what it can without a stance: the robot may still be walking."""
         check_planner(goal.planner or DEFAULT_PLANNER)
-        ground = await self._terrain.ground()
+        ground = await self._terrain.newest()
         if self._state is None:
             raise NoControlError("nothing has arrived on robot_state; is the driver running?")
         self._frames.locate(self.odom_frame, ground.frame)
@@ -137,16 +145,17 @@ class CrawlGait(DogNode):
                 job.aim = job.plan.remaining(self._seen().pose, self.crawl.steps_done)
                 job.replans += 1
                 job.earlier_steps += self.crawl.steps_done
-            plan, motion = await self._next_motion(job)
+            plan, motion, height_map = await self._next_motion(job)
         except (InputError, RobotError) as error:
             if self.action.job is job:
                 self.action.fail(error)
             return
         if self.action.job is job:
-            job.plan, job.planning = plan, False
+            job.plan, job.planned_on, job.planning = plan, height_map, False
             self.crawl.follow(motion)
+            self._check_ground(job)  # A map may have come while it planned.
 
-    async def _next_motion(self, job: _Job) -> tuple[Plan, Motion]:
+    async def _next_motion(self, job: _Job) -> tuple[Plan, Motion, HeightMap]:
         """The validator sees every plan here, whoever made it."""
         source, aim = job.goal, job.aim
         if aim is not None:
@@ -154,12 +163,12 @@ class CrawlGait(DogNode):
                 lambda: plan_request(aim, job.frame, source.planner)
             )
             source = await self._server.ask(request)
-        ground, settings = await self._terrain.ground(), self.crawl.settings
+        ground, settings = await self._terrain.newest(), self.crawl.settings
         stance = Stance.measured(self.robot, self._seen())
         if ground.frame != job.frame:
             raise FrameError(f"the terrain's frame changed from {job.frame} to {ground.frame}")
         planned, route = messages.body_from_message(source.body)
-        if planned and np.abs(planned.feet - stance.feet).max() < _SAME_PLACE * self.robot.size:
+        if planned and np.abs(planned.feet - stance.feet).max() < SAME_PLACE * self.robot.size:
             stance = planned  # Sensor noise must not undo a plan that only just fits.
 
         def lay_out() -> tuple[Plan, Motion]:
@@ -171,43 +180,56 @@ class CrawlGait(DogNode):
             plan = replace(plan, path=aim if isinstance(aim, PlanarPath) else None)
             return plan, Motion.of(ground.planner.terrain, plan, settings)
 
-        return await self._background.run(lay_out)
+        return *await self._background.run(lay_out), ground.planner.height_map
 
     def _seen(self) -> RobotState:
         """The newest state, in the terrain's frame."""
         assert self._state is not None  # No job is made before the first state.
         return seen_from(self._odom, self._state, self._odom_height)
 
-    def _on_end(self, _: _Job) -> None:
+    def _on_end(self, job: _Job) -> dict[str, Any]:
         self.crawl.stop()
+        return {"replans": job.replans}
 
     def _on_goal(self, goal: PoseStamped) -> None:
         self.executor.create_task(self.action.submit(WalkFootsteps.Goal(goal=goal)))
 
-    def _on_ground(self, ground: Ground) -> None:
-        """Stops for a new plan if the ground has changed under the steps or the body ahead."""
-        old, self._ground = self._ground, ground
-        self._refresh()
-        job: _Job | None = self.action.job
-        if old is None or job is None or job.plan is None or job.planning:
-            return
-        done = self.crawl.steps_done
-        x, y = np.vstack([job.plan.footholds[done:, :2], job.plan.poses[done:, :2]]).T
-        before, after = (each.planner.height_map.height_at(x, y) for each in (old, ground))
-        if not np.allclose(before, after, 0.0, _SAME_PLACE * self.robot.size, equal_nan=True):
-            self.crawl.stop()
+    def _on_map(self, terrain: FramedMap | InputError) -> None:
+        self._guard.terrain = terrain
+        if job := self.action.job:
+            self._check_ground(job)
+
+    def _check_ground(self, job: _Job) -> None:
+        if job.plan and not (job.planning or job.checking):
+            job.checking = True
+            self.executor.create_task(self._stop_if_ground_changed(job))
+
+    async def _stop_if_ground_changed(self, job: _Job) -> None:
+        """Against the map of the plan, so that small changes add up. A new plan follows."""
+        checked = None
+        while checked != (wanted := (job.plan, self._guard.terrain)):
+            plan, terrain = checked = wanted
+            assert plan and job.planned_on
+            changed = not isinstance(terrain, FramedMap) or terrain.frame != job.frame
+            if isinstance(terrain, FramedMap) and not changed:
+                ahead = plan.poses[max(self.crawl.steps_done - 1, 0) :]
+                changed = await self._watcher.run(
+                    partial(ground_changed, self.robot, ahead, job.planned_on, terrain.height_map)
+                )
+            if changed and self.action.job is job and job.plan is plan and not job.planning:
+                self.crawl.stop()
+        job.checking = False
 
     def _refresh(self) -> None:
-        job: _Job | None = self.action.job
-        if framed := job or self._ground:
+        if job := self.action.job:
             try:
-                self._odom, self._odom_height = self._frames.place(self.odom_frame, framed.frame)
+                self._odom, self._odom_height = self._frames.place(self.odom_frame, job.frame)
             except FrameError as error:
-                if job:
-                    self.action.fail(error)
+                self.action.fail(error)
 
     def _on_settings(self, settings: CrawlSettings) -> None:
-        self.crawl.settings = settings
+        self._settings = settings
+        self.crawl.settings = settings.allowed(self.allowance.latest or Allowance())
 
     def _on_planner_settings(self, message: String) -> None:
         try:

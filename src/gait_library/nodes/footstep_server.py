@@ -56,7 +56,7 @@ class FootstepServer(DogNode):
 
     async def _plan(self, request: PlanFootsteps.Request, response: Any) -> None:
         with self._queued():
-            ground = await self._terrain.ground()
+            ground = await self._terrain.newest()
             self._markers.show_plan(None, ground.frame)
             plan = await self._planned(ground, request, request.planner or DEFAULT_PLANNER)
         self._markers.show_plan(plan, ground.frame)
@@ -70,7 +70,7 @@ class FootstepServer(DogNode):
 
     async def _record(self, request: RecordFootsteps.Request, response: Any) -> None:
         with self._queued():
-            ground = await self._terrain.ground()
+            ground = await self._terrain.newest()
             if request.steps:
                 plan = await self._adopted(ground, request)
             else:

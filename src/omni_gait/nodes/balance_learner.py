@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from geometry_msgs.msg import TwistStamped, Vector3
-from nav_msgs.msg import Odometry
 from omnidog import msg
 from omnidog.action import Adapt, LearnBalance
 from omnidog.srv import FitPolicy
 from rclpy.serialization import deserialize_message
 from std_msgs.msg import Header
 
+from dog_model.allowance import Allowance
 from dog_model.errors import InputError, RobotError
 from dog_model.state import BodyVelocity, RobotState
 from dog_ros import messages
@@ -67,9 +67,10 @@ class BalanceLearnerNode(DogNode):
         self._gait_kit = self._kit
         self._status = GaitStatus()
         self._feet: StampPairs[GaitStatus, Sequence[bool]] = StampPairs()
-        self._odometry = b""
+        self._state = b""
         self._coefficients: Sequence[float] | None = None
         self._fading = 0
+        self._trusts_feet = False
         self._background = Background(self)
         self._correction = Vector3()
         self._velocity = TwistStamped(header=Header(frame_id=self.base_frame))
@@ -86,16 +87,18 @@ class BalanceLearnerNode(DogNode):
         )
         self.create_subscription(msg.FootContacts, "foot_contacts", self._on_contacts, SENSOR)
         self.create_subscription(msg.GaitStatus, "gait_status", self._on_status, SENSOR)
-        self.create_subscription(Odometry, "odom", self._on_odometry, SENSOR, raw=True)
+        self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR, raw=True)
         self.create_subscription(msg.Policy, "policy", self._on_policy, LATCHED)
         follow_gait_settings(self, self._on_gait_settings)
+        self.allowance.follow(self._on_allowance)
 
     def _on_contacts(self, message: msg.FootContacts) -> None:
         stamp = messages.seconds(message.header.stamp)
         self._learn(self._feet.add_second(stamp, message.contacts))
 
     def _learn(self, pair: tuple[GaitStatus, Sequence[bool]] | None) -> None:
-        if pair and (self._measure.job or self._adapt.job or not self._online.frozen):
+        wanted = self._measure.job or self._adapt.job or not self._online.frozen
+        if pair and wanted and self._trusts_feet:
             self.learner.update(*pair)
 
     def _on_status(self, message: msg.GaitStatus) -> None:
@@ -113,16 +116,16 @@ class BalanceLearnerNode(DogNode):
             self.learner, self._learner_kit = self._kit.learner(), self._kit
             self.learner.correction, self.learner.twist = learner.correction, learner.twist
 
-    def _on_odometry(self, data: bytes) -> None:
-        self._odometry = data  # Only the actions need it, so only they pay for decoding it.
+    def _on_state(self, data: bytes) -> None:
+        self._state = data  # Only the actions need it, so only they pay for decoding it.
         if not (self._measure.job or self._adapt.job):
             return
-        odometry = deserialize_message(data, Odometry)
+        message = deserialize_message(data, msg.RobotState)
         if self._measure.job:
             velocity = self._go_on_measuring(self._measure.job)
         else:
-            velocity = self._go_on_adapting(self._adapt.job, messages.state_from_odometry(odometry))
-        self._velocity.header.stamp = odometry.header.stamp
+            velocity = self._go_on_adapting(self._adapt.job, messages.state_from_message(message))
+        self._velocity.header.stamp = message.header.stamp
         self._steer(velocity)
 
     def _steer(self, velocity: BodyVelocity) -> None:
@@ -156,9 +159,9 @@ class BalanceLearnerNode(DogNode):
     async def _prepare_adapting(self, goal: Adapt.Goal) -> _Adapting:
         kit, duration = self._gait_kit, goal.duration or DURATION
         basis = await self._background.run(lambda: choose_basis(kit, self.shared.basis))
-        if not (self._odometry and self._fit_policy.service_is_ready()):
+        if not (self._state and self._fit_policy.service_is_ready()):
             raise NoControlError("the driver or policy_server is not running")
-        state = messages.state_from_odometry(deserialize_message(self._odometry, Odometry))
+        state = messages.state_from_message(deserialize_message(self._state, msg.RobotState))
         # A rehearsal checks the goal. The real one begins where the robot comes to stand.
         await self._background.run(lambda: Adaptation(kit, basis, kit.learner(), state, duration))
         return _Adapting(kit, basis, duration)
@@ -205,6 +208,10 @@ class BalanceLearnerNode(DogNode):
         if self._coefficients not in (None, message.coefficients):
             self._fading = _FADING_TICKS
         self._coefficients = message.coefficients
+
+    def _on_allowance(self, allowance: Allowance) -> None:
+        """What it has learned may be of another robot, or of faulty sensors."""
+        self._trusts_feet, self._fading = not allowance.no_learning, _FADING_TICKS
 
     def _on_settings(self, kit: Kit) -> None:
         self._kit = kit

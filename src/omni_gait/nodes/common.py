@@ -7,12 +7,14 @@ import numpy as np
 from omnidog import msg
 from std_msgs.msg import String
 
+from dog_model.allowance import Allowance
 from dog_model.errors import InputError
 from dog_model.settings import Settings
 from dog_model.state import BodyVelocity
 from dog_ros.messages import seconds, set_stamp
 from dog_ros.node import DogNode
 from dog_ros.qos import LATCHED
+from omni_gait.allowed import allowed_kit
 from omni_gait.gait import GaitStatus
 from omni_gait.kit import SETTINGS, Kit
 from omni_gait.policies.policy import Policy
@@ -22,15 +24,25 @@ GAIT, FOLLOWER, LEARNER = range(3)
 
 
 def declare_kit(node: DogNode, place: int, on_change: Callable[[Kit], None]) -> Kit:
-    """Declares one stage's settings for every gait, so that one parameter file serves them all."""
+    """Declares one stage's settings for every gait, so that one parameter file serves them all.
+
+    `on_change` gets the kit within what the driver allows, before the node may move the robot.
+    """
     kit = Kit.of(node.robot, node.shared.gait)
 
     def changed(settings: Settings) -> Kit:
         return kit.changed({settings.section: settings.model_dump()})
 
+    def announce(new: Kit) -> None:
+        nonlocal kit
+        kit = new
+        on_change(allowed_kit(kit, node.allowance.latest or Allowance()))
+
     for name in SETTINGS.keys() - {kit.name}:
         node.declare_settings(Kit.of(node.robot, name).settings[place])
-    return changed(node.declare_settings(kit.settings[place], lambda new: on_change(changed(new))))
+    kit = changed(node.declare_settings(kit.settings[place], lambda new: announce(changed(new))))
+    node.allowance.follow(lambda _: announce(kit))
+    return kit
 
 
 def follow_gait_settings(node: DogNode, on_change: Callable[[Kit], None]) -> None:

@@ -18,6 +18,7 @@ from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 from omni_gait.following.velocity_stream import VelocityStream
+from omni_gait.ground_lease import GroundLease
 from omni_gait.kit import Kit
 from omni_gait.node_settings import CmdVelSettings
 from omni_gait.nodes.common import GAIT, declare_kit, policy_from_message, set_status
@@ -39,6 +40,7 @@ class TrotGait(DogNode):
         self._steered_at = -math.inf
         self._waiting: RobotState | None = None
         self.claim = Claim(self, "velocity", self._on_lost)
+        self._lease, self._veto = GroundLease(), String()
 
         self._status = msg.GaitStatus(header=Header(frame_id=self.base_frame))
         self._command = JointState(header=self._status.header, name=list(self.robot.joint_names))
@@ -47,11 +49,14 @@ class TrotGait(DogNode):
         self._to_status = self.create_publisher(msg.GaitStatus, "gait_status", RELIABLE)
         self._to_offset = self.create_publisher(PointStamped, "center_offset", RELIABLE)
         self._to_settings = self.create_publisher(String, "gait_settings", LATCHED)
+        self._to_veto = self.create_publisher(String, "trot_veto", LATCHED)
+        self._to_veto.publish(self._veto)
         self._on_settings(self._kit)
         cmd_vel = TwistStamped if settings.stamped else Twist
         self.create_subscription(cmd_vel, "cmd_vel", self._on_cmd_vel, SENSOR)
         self.create_subscription(TwistStamped, "gait_velocity", self._on_steering, SENSOR)
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
+        self.create_subscription(msg.GroundCheck, "ground_check", self._on_ground_check, SENSOR)
         self.create_subscription(msg.Policy, "policy", self._on_policy, LATCHED)
         self.create_subscription(Vector3, "offset_correction", self._on_correction, LATCHED)
 
@@ -78,7 +83,8 @@ class TrotGait(DogNode):
         authority = self.claim.authority
         steering = self._steering.velocity if authority.mode in _STEERED else STILL
         self.gait.steered = not self.claim.granted
-        joints = self.gait.step(state, self._manual.velocity if self.claim.granted else steering)
+        velocity = self._manual.velocity if self.claim.granted else steering
+        joints = self.gait.step(state, velocity if self._may_trot(state.time) else STILL)
         set_status(self._status, self.gait.status)
         if authority.gait == "trot":
             self._command.position = array("d", joints)
@@ -87,6 +93,17 @@ class TrotGait(DogNode):
         if self._to_offset.get_subscription_count():
             set_xyz(self._offset.point, (*self.gait.status.offset, 0.0))
             self._to_offset.publish(self._offset)
+
+    def _may_trot(self, time: float) -> bool:
+        """It decides this itself, since the supervisor may be the one that has died."""
+        allowed = self._lease.holds(time, self.claim.authority.terrain)
+        if self._lease.veto != self._veto.data:
+            self._veto.data = self._lease.veto
+            self._to_veto.publish(self._veto)
+        return allowed and self.allowance.latest is not None
+
+    def _on_ground_check(self, check: msg.GroundCheck) -> None:
+        self._lease.hear(seconds(check.stamp), check.objection)
 
     def _on_cmd_vel(self, message: Twist | TwistStamped) -> None:
         velocity = velocity_from_message(getattr(message, "twist", message))

@@ -1,20 +1,17 @@
 import pytest
 
-from dog_cli.bench.trot.endurance import drift
+from dog_cli.bench.trot.endurance import drift, kit_on_legs
 from dog_model.robot import load_robot
 from dog_model.shapes import SHAPES
 from dog_model.state import TICK
 from dog_sim_bridge.hardware.odometry import LegOdometry
-from dog_stack.lineup import with_hardware_defaults
-from omni_gait.kit import Kit
 
 ROBOT = load_robot()
 
 
 @pytest.mark.parametrize("path", ["circle-tangent", "line-spin"])
 def test_it_follows_a_path_on_its_legs_alone(path):
-    kit = Kit.of(ROBOT, values=with_hardware_defaults({"hardware_driver": {"pose_source": "legs"}}))
-    assert drift(kit, SHAPES[path](), 1001) < 0.05
+    assert drift(kit_on_legs(ROBOT), SHAPES[path](), 1001) < 0.05
 
 
 def test_a_biased_gyro_does_not_turn_a_standing_robot():

@@ -34,7 +34,7 @@ def test_the_nodes_work_together_as_processes_and_each_ends_on_ctrl_c():
         client.patience = 60.0
         client.wait_for_mode("idle")
         client.wait(lambda: client.node.count_publishers("/joint_commands"), "the trot")
-        client.wait(lambda: client.node.count_subscribers("/odom") >= 2, "follower and learner")
+        client.wait(lambda: client.node.count_subscribers("/allowance") == 5, "every node")
         client.pause(1.5)  # They must also have heard /tf_static.
         assert client.outcome(client.follow(line(0.2))).result.error_msg == ""
         for child in children:

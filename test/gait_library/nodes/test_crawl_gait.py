@@ -131,6 +131,7 @@ def test_it_asks_for_new_plans_when_it_strays_and_gives_up_at_the_limit(tmp_path
         client.set_parameters("crawl_gait", {"stray_distance": 0.005, "max_replans": 1})
         outcome = client.outcome(walk(client))
         assert outcome.result.error_code == 105 and "strayed 2 times" in outcome.result.error_msg
+        assert outcome.result.replans == 1
         client.set_parameters("crawl_gait", {"max_replans": 50})
         feedback = []
         handle = walk(client, on_feedback=feedback.append)
@@ -139,12 +140,13 @@ def test_it_asks_for_new_plans_when_it_strays_and_gives_up_at_the_limit(tmp_path
         assert assert_arrives(client, nodes, handle).replans > 0
 
 
-def test_it_stops_short_of_a_wall_that_a_new_map_shows(tmp_path):
+@pytest.mark.parametrize("thickness", [0.005, 0.04])
+def test_it_stops_short_of_a_wall_that_a_new_map_shows(tmp_path, thickness):
     with robot_on_terrain(tmp_path, real_time_factor=1.0) as (client, nodes):
         publisher = client.node.create_publisher(msg.HeightMap, "terrain", LATCHED)
         handle = walk(client, (2.0, -0.6, 0))
         client.wait(lambda: nodes["crawl_gait"].crawl.phase is Phase.WALKING, "the plan")
-        publisher.publish(terrain_message(lopsided_map(wall=True), "map"))
+        publisher.publish(terrain_message(lopsided_map(wall=thickness), "map"))
         assert "no plan" in client.outcome(handle).result.error_msg
         assert nodes["sim_driver"].plant.truth().position[0] < 1.5
 

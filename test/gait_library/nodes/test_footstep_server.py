@@ -104,7 +104,7 @@ def test_bad_requests_and_maps_are_answered_and_the_node_lives_on(tmp_path):
             (msg.HeightMap(cell=[1.0, 1.0], columns=2, heights=[0.0] * 5), "rows of 2"),
             (msg.HeightMap(cell=[1.0, 1.0], columns=2, heights=[math.nan] * 4), "unknown"),
             (msg.HeightMap(cell=[1e4, 1e4], columns=2, heights=[0.0] * 4), "limit"),
-            (terrain_message(lopsided_map(wall=True), "map"), "no plan"),
+            (terrain_message(lopsided_map(wall=0.04), "map"), "no plan"),
             (terrain_message(lopsided_map(), "map"), " steps"),
         ]:
             publisher.publish(terrain)

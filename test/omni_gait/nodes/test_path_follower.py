@@ -26,7 +26,10 @@ def localise(robot, x, y, yaw):
     edge = TransformStamped(header=Header(frame_id="map"), child_frame_id="odom")
     set_xyz(edge.transform.translation, (x, y, 0.0))
     set_rpy(edge.transform.rotation, (0.0, 0.0, yaw))
-    robot.publish("/tf", TFMessage(transforms=[edge]))
+    robot.publish("/tf", message := TFMessage(transforms=[edge]))
+    if timer := getattr(robot, "localiser", None):
+        timer.cancel()
+    robot.localiser = robot.node.every(0.2, lambda: robot.publish("/tf", message))
     robot.pause(0.1)
 
 

@@ -13,11 +13,12 @@ from dog_model.path import PlanarPath
 from dog_model.robot import Robot, load_robot
 from dog_model.shapes import SHAPES
 from dog_model.state import FALL_TILT, TICK, BodyVelocity
+from dog_sim_bridge.driver_settings import HardwareSettings
 from dog_sim_bridge.estimation import VelocityFilter
 from dog_sim_bridge.hardware.odometry import LegOdometry
-from dog_stack.lineup import with_hardware_defaults
 from dog_stack.plants import simulate
 from dog_stack.setup.stress import worst_tilt
+from omni_gait.allowed import allowed_kit
 from omni_gait.following.base import Outcome
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
@@ -55,8 +56,12 @@ def soak(seed: int, minutes: float) -> tuple[int, float, float]:
     return int(fell), peak_megabytes() - before, creep
 
 
+def kit_on_legs(robot: Robot) -> Kit:
+    return allowed_kit(Kit.of(robot), HardwareSettings(pose_source="legs").allowance(robot))
+
+
 def measure_drift(findings: Findings, robot: Robot, seeds: Iterable[int]) -> None:
-    kit = Kit.of(robot, values=with_hardware_defaults({"hardware_driver": {"pose_source": "legs"}}))
+    kit = kit_on_legs(robot)
     paths = {name: shape() for name, shape in SHAPES.items()} | {
         "3 m forward": PlanarPath.through([(0, 0), (3, 0)]),
         "3 m sideways": PlanarPath.through([(0, 0), (0, 3)], [0, 0]),
