@@ -296,6 +296,9 @@
     ## Always reads a contact.
     # faults.stuck_foot: ""
 
+    ## The left and right feet's topics are exchanged.
+    # faults.swapped_feet: false
+
     ## Added to every stamp. (s; -1e+06 to 1e+06)
     # faults.clock_shift: 0.0
 

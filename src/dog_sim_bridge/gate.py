@@ -8,6 +8,8 @@ from dog_model.errors import RobotError
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_model.state import TICK, RobotState, wrap_angle
+from dog_sim_bridge.monitors.angles import impossible_angles
+from dog_sim_bridge.monitors.tilt import TiltMonitor
 from dog_sim_bridge.postures import Glide, Postures
 
 _REST_STEP = 0.002
@@ -16,6 +18,8 @@ _REST_COMMANDS = 10
 """How many in a row it takes."""
 _JOIN_SPEED = 0.2
 """The share of the servos' speed at which a far command is approached from rest."""
+_AIRBORNE_TICKS = 30
+"""A robot that steps for this long with no foot loaded has been lifted."""
 
 
 class GateSettings(Settings):
@@ -55,6 +59,8 @@ class Gate:
         """Why it is stopped."""
         self.rough_ground = False
         """On rough ground a stop freezes the legs, since no other posture is known to be safe."""
+        self.feels_ground = True
+        """Whether the contacts are measured."""
         self.refused = 0
         """How many commands were incomplete or not finite."""
         self.silent = True
@@ -74,6 +80,8 @@ class Gate:
         self._state: RobotState | None = None
         self._missing = "no state has arrived from the robot"
         self._blind = False
+        self._robot, self._tilt = robot, TiltMonitor()
+        self._airborne = 0
 
     @property
     def still(self) -> bool:
@@ -186,12 +194,13 @@ class Gate:
             self._pass_through(self._postures.crouched, self._postures.seated)
 
     def _watch(self, state: RobotState, missing: str, blind: bool) -> None:
-        last, was_blind = self._state, self._blind
+        last, was_blind, was_toppled = self._state, self._blind, self._tilt.toppled
         self._state, self._blind = state, blind
+        self._tilt.update(state)
         if not self._powered:
             return
-        if state.toppled:
-            if not (last and last.toppled):
+        if self._tilt.toppled:
+            if not was_toppled:
                 self.stop("")
                 self._hold(state.joints)
                 self.reason, self._after_stop = "the robot fell", Phase.SEATED
@@ -202,16 +211,25 @@ class Gate:
             or abs(wrap_angle(state.rpy[2] - last.rpy[2])) > self._settings.max_turn
         ):
             self.stop("the pose jumped")
+        elif self._steps_in_the_air(state):
+            self.stop("no foot touches the ground: it was lifted, or its foot sensors are dead")
         if was_blind and not blind and self._after_stop is Phase.RISING:
             # The robot may have heard nothing either, so go on from where it really is.
             self._hold(state.joints)
             self._glide_to(self._postures.braced, self._settings.rise_time / 2)
 
+    def _steps_in_the_air(self, state: RobotState) -> bool:
+        stepping = self.phase is Phase.READY and not self.still
+        measured = self.feels_ground and math.isfinite(sum(state.foot_forces))
+        airborne = stepping and measured and not any(state.contacts)
+        self._airborne = self._airborne + 1 if airborne else 0
+        return self._airborne >= _AIRBORNE_TICKS
+
     def _healthy_state(self) -> RobotState:
         if self._state is None or self._missing:
             raise RobotError(self._missing)
-        if self._state.toppled:
-            raise RobotError("the robot lies on its side or back; set it upright first")
+        if objection := self._tilt.objection or impossible_angles(self._robot, self._state.joints):
+            raise RobotError(objection)
         return self._state
 
     def _refuse_in(self, *phases: Phase) -> None:

@@ -19,6 +19,7 @@ from gait_library.learned.library_files import (
     RECORD_FILE,
     SHIPPED,
     Contents,
+    check_room,
     read_contents,
     read_journal,
 )
@@ -43,6 +44,8 @@ class Library:
         self.robot, self.runs, self.memories, self.ranker = robot, list(runs), memories, ranker
         self.journal: Path | None = None
         """The folder that keeps each run recorded since the library was built, one to a file."""
+        self.skipped: list[str] = []
+        """What is wrong with each record of the journal that was left out."""
         self._recalls = [Recall.of(memories)]
         self._built = len(memories)
         self._recorded: set[str] = set()
@@ -80,9 +83,12 @@ class Library:
     def keep_journal(self, folder: Path) -> None:
         """Takes in the runs that `folder` holds, and records new ones there."""
         self.journal = folder
-        records = read_journal(folder, self.robot)
+        found = read_journal(folder, self.robot)
+        self.skipped = [str(each) for each in found.values() if isinstance(each, InputError)]
+        sound = {file: each for file, each in found.items() if isinstance(each, Contents)}
+        records = sound.values()
         self._add([run for one in records for run in one.runs], [one.memories for one in records])
-        self._recorded = {file.stem.partition("-")[2] for file in folder.glob("*.npz")}
+        self._recorded = {file.stem.partition("-")[2] for file in sound}
 
     def record(self, terrain: Terrain, plan: Plan) -> int:
         """Adds a plan's steps, and returns how many were new. They are on disk when it returns."""
@@ -95,6 +101,7 @@ class Library:
         with self._lock:
             if digest in self._recorded:
                 return 0
+            check_room(self.journal)
             file = self.journal / f"{time.time_ns():020d}-{digest}.npz"
             RECORD_FILE.write(file, self.robot, arrays | {"memories": memories})
             self._recorded.add(digest)

@@ -19,8 +19,8 @@ from omni_gait.walker import Walker
 
 ROBOT = load_robot()
 STANDING = list(ROBOT.standing_joints)
-ZERO = (0.0, 0.0, 0.0)
-STATE = RobotState(0.0, (0, 0, 0.15), ZERO, ZERO, ZERO, ZERO, STANDING, [True] * 4, [5.0] * 4)
+ZERO, UP = (0.0, 0.0, 0.0), (0.0, 0.0, 9.81)
+STATE = RobotState(0.0, (0, 0, 0.15), ZERO, ZERO, ZERO, UP, STANDING, [True] * 4, [5.0] * 4)
 
 
 def swaying(tick):
@@ -217,3 +217,43 @@ def test_a_stop_at_top_speed_leaves_it_on_its_feet(direction):
         walker.tick(BodyVelocity(9 * math.cos(angle), 9 * math.sin(angle)))
         assert not plant.truth().fallen
     plant.close()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"joints": np.degrees(STANDING).tolist()}, "give radians"),
+        ({"acceleration": (0.0, 0.0, -9.81)}, "by its IMU, the robot lies"),
+        ({"acceleration": ZERO}, "nothing would tell of a fall"),
+    ],
+)
+def test_it_is_not_armed_on_readings_that_cannot_be_trusted(change, cause):
+    gate = Gate(ROBOT, GateSettings())
+    gate.step(state := replace(STATE, **change))
+    with pytest.raises(RobotError, match=cause):
+        gate.arm()
+    assert gate.step(state) is None
+
+
+def test_the_imu_tells_of_a_fall_that_a_level_pose_hides():
+    gate, rate = moving_gate(), 5.0
+    for tick in range(1, 25):
+        roll = rate * tick * TICK
+        assert (gate.phase is Phase.STOPPED) == (roll > 1.07) or 0.95 < roll < 1.12
+        gravity = (0.0, 9.81 * math.sin(roll), 9.81 * math.cos(roll))
+        gate.offer(swaying(20 + tick))
+        gate.step(replace(STATE, gyro=(rate, 0.0, 0.0), acceleration=gravity))
+    assert gate.reason == "the robot fell"
+
+
+@pytest.mark.parametrize(
+    ("feels_ground", "force", "stops"),
+    [(True, 0.0, True), (False, 0.0, False), (True, math.nan, False)],
+)
+def test_it_stops_stepping_in_the_air_if_the_feet_can_tell(feels_ground, force, stops):
+    gate = moving_gate()
+    gate.feels_ground = feels_ground
+    for tick in range(20, 55):
+        gate.offer(swaying(tick))
+        gate.step(replace(STATE, contacts=[False] * 4, foot_forces=[force] * 4))
+    assert ("lifted" in gate.reason) == stops

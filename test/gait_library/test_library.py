@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from dog_model.errors import InputError
+from gait_library.learned import library_files
 from gait_library.learned.features import FEATURES, NO_PROPOSALS, describe
 from gait_library.learned.library_files import LIBRARY_FILE, SHIPPED, read_runs
 from gait_library.learned.ranker import Ranker
@@ -64,6 +65,21 @@ def test_a_recorded_plan_is_recalled_at_once_and_after_a_restart(small, tmp_path
     restarted = planner()
     assert footholds(restarted) == pytest.approx(wanted, abs=1e-6)
     assert restarted.record(teacher) == 0
+
+
+def test_a_damaged_record_is_left_out_and_the_journal_has_a_cap(small, tmp_path, monkeypatch):
+    monkeypatch.setattr(library_files, "MAX_RECORDS", 2)
+    library = open_library(littledog(), small, tmp_path)
+    plans = [(planner.terrain, plan) for _, planner, plan in map(searched, (1008, 1009, 1015))]
+    assert library.record(*plans[0]) and library.record(*plans[1])
+    with pytest.raises(InputError, match="full, at 2 records"):
+        library.record(*plans[2])
+    first, _ = sorted(tmp_path.iterdir())
+    first.write_bytes(first.read_bytes()[:500])
+    reopened = open_library(littledog(), small, tmp_path)
+    assert len(reopened.runs) == 3 and first.name in reopened.skipped[0]
+    with pytest.raises(InputError, match="truncated"):
+        read_runs(tmp_path, littledog())
 
 
 _RECORDER = """

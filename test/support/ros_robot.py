@@ -10,6 +10,7 @@ from dog_model.path import PlanarPath
 from dog_ros.client import Client
 from dog_ros.messages import set_velocity
 from dog_ros.process import Process
+from dog_sim_bridge.driver_settings import TopicSettings
 from dog_sim_bridge.hardware.mock import WIRING
 from dog_sim_bridge.nodes.mock_robot import MockRobot
 from dog_stack.nodes.stack import bring_up
@@ -84,11 +85,18 @@ def simulated(values=None):
 
 
 @contextmanager
-def mocked(lying=False, **links):
-    """The hardware driver and the mock robot, in real time and disarmed."""
+def mocked(lying=False, topics=None, **links):
+    """The hardware driver and the mock robot, in real time and disarmed.
+
+    `topics` gives each of the mock's topics, by its setting, another name.
+    """
+    usual = TopicSettings()
+    renamed = [f"{getattr(usual, name)}:={topic}" for name, topic in (topics or {}).items()]
     gate = {"rise_time": 0.3, "command_timeout": 0.5}
     values = WIRING | {"hardware_driver": PATIENT | links, "hardware_driver.gate": gate}
-    with Process() as process:
+    values["hardware_driver.topics"] = topics or {}
+    rules = [word for rule in renamed for word in ("-r", f"mock_robot:{rule}")]
+    with Process(["--ros-args", *rules]) as process:
         mock = process.add(MockRobot, {"lying": lying, "seed": 1001, **links})
         nodes = bring_up(process, "hardware", values)
         robot = Robot(process, nodes, mock.plant)

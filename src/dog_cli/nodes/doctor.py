@@ -45,7 +45,7 @@ class Doctor(DogNode):
         self._sensors = TopicSensors(self, self.settings)
         self.heard: dict[str, list[tuple[float, Any]]] = {}
         """Each topic's messages, with the time at which they came."""
-        for topic, message_type, _ in self._sensors.inputs:
+        for topic, message_type, *_ in self._sensors.inputs:
             self.heard[topic] = []
             self.create_subscription(message_type, topic, partial(self._hear, topic), SENSOR)
 
@@ -53,8 +53,10 @@ class Doctor(DogNode):
         sensors, senses = self._sensors, self._sensors.senses
         if not any(self.count_publishers(self.resolve_topic_name(topic)) for topic in self.heard):
             yield Check("robot", False, no_robot())
-        for topic, message_type, _ in sensors.inputs:
+        for topic, message_type, _, stream in sensors.inputs:
             yield from self._check_input(topic, message_type)
+            if self.heard[topic] and stream.value is None:
+                yield Check(f"{topic} values", False, "no sample is whole and finite")
         yield self._check_commands(sensors.topics.commands)
         if heard := self.heard[sensors.topics.joint_states]:
             names = {name for _, message in heard for name in message.name[: len(message.position)]}
@@ -66,8 +68,9 @@ class Doctor(DogNode):
             yield checks.check_joints(self.robot, reading.state.joints)
             if senses.pose.value:
                 yield checks.check_pose(reading.state)
-            if self.settings.contact_source == "force":
-                yield checks.check_forces(self.robot, reading.state.foot_forces)
+            felt = all(foot.value is not None for foot in senses.feet)
+            if self.settings.contact_source == "force" and felt:
+                yield checks.check_forces(self.robot, reading.state)
 
     def _hear(self, topic: str, message: Any) -> None:
         self.heard[topic].append((time.time(), message))

@@ -11,14 +11,13 @@ import numpy as np
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import GRAVITY, RobotState, Vector3
+from dog_sim_bridge.monitors.angles import impossible_angles
 
 _LEAST_RATE = 45.0
 """Hz."""
 _MOST_DELAY = 0.04
 """s."""
 _MOST_TILT = 0.35
-"""rad."""
-_LIMIT_SLACK = 0.1
 """rad."""
 
 
@@ -66,16 +65,8 @@ def check_names(wanted: Sequence[str], heard: set[str]) -> Check:
 
 
 def check_joints(robot: Robot, joints: Sequence[float]) -> Check:
-    outside = [
-        f"{name} at {angle:.2f}"
-        for name, angle, (low, high) in zip(
-            robot.joint_names, joints, robot.joint_limits, strict=True
-        )
-        if not low - _LIMIT_SLACK <= angle <= high + _LIMIT_SLACK
-    ]
-    if outside:
-        advice = "give radians, and check hardware_driver.joints.signs and offsets"
-        return Check("joint angles", False, f"past their limits: {', '.join(outside)}; {advice}")
+    if fault := impossible_angles(robot, joints):
+        return Check("joint angles", False, fault)
     # A body can't rest level on feet that are above its hips, or far from a common plane.
     heights = [z for _, _, z in robot.feet(joints)]
     if max(heights) - min(heights) > 0.3 * robot.leg_length:
@@ -109,8 +100,14 @@ def check_pose(state: RobotState) -> Check:
     return Check("pose", not advice, f"the body leans by {tilt:.2f} rad{advice}")
 
 
-def check_forces(robot: Robot, forces: Sequence[float]) -> Check:
-    plausible = sum(forces) < 1.5 * robot.weight and min(forces) > -0.1 * robot.weight
-    advice = "; set hardware_driver.sensors.force_zeros and force_scale" * (not plausible)
+def check_forces(robot: Robot, state: RobotState) -> Check:
+    forces, advice = state.foot_forces, ""
+    # Feet that reach well below the belly carry the robot.
+    feet = max(z for _, _, z in robot.feet(state.joints))
+    stands = feet < robot.body_box[0][2] - 0.2 * robot.leg_length
+    if not (sum(forces) < 1.5 * robot.weight and min(forces) > -0.1 * robot.weight):
+        advice = "; set hardware_driver.sensors.force_zeros and force_scale"
+    elif stands and sum(forces) < 0.5 * robot.weight:
+        advice = "; if it stands on its feet, check their sensors and sensors.force_scale"
     finding = f"{', '.join(f'{force:.1f}' for force in forces)} N, of {robot.weight:.1f} N in all"
-    return Check("foot forces", plausible, finding + advice)
+    return Check("foot forces", not advice, finding + advice)

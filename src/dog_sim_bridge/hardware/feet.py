@@ -1,29 +1,65 @@
-"""Notices a foot sensor that is stuck."""
+"""Notices foot sensors that are stuck or swapped, by what the joints say of the steps.
+
+Four feet on the ground lie in one plane however the body leans. A step lifts one diagonal pair out
+of it, so the difference between the pairs' heights tells when each should be in the air.
+"""
 
 from collections.abc import Sequence
 
-_STUCK_AFTER = 6
-"""How many steps its partner takes while a foot's contact never changes."""
-_LEAST_TICKS = 3
-"""A shorter lift is chatter, not a step."""
+from dog_model.robot import Robot
+from dog_model.state import TICK
+
+_PAIR = (1, -1, -1, 1)
+"""The sign of the height difference while each foot is lifted."""
+_LEAST_LIFT = 0.015
+"""In leg lengths."""
+_SETTLING = 0.5
+"""The time constant with which uneven ground is taken out of the difference, s."""
+_STUCK_AFTER = 14
+"""Changes of the lifted pair while a foot's contact never changes: more than three crawl cycles."""
+_EVIDENCE = 60
+"""The ticks in the air over which a foot's agreement with the joints is averaged."""
+_CONTRARY = -0.35
+"""An agreement lies between -1 and 1."""
 
 
-class StuckFeet:
-    """In a trot, diagonal feet land together, so each is checked against its partner."""
-
-    def __init__(self) -> None:
+class FootMonitor:
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
         self._last: Sequence[bool] = [True] * 4
-        self._lifted_ticks = [0] * 4
+        self._ground: float | None = None
+        self._lifted_pair = 0
         self._missed_steps = [0] * 4
+        self._agreements = [0.0] * 4
+        self._since_step = 0.0
 
     @property
     def stuck(self) -> list[int]:
         return [leg for leg, missed in enumerate(self._missed_steps) if missed >= _STUCK_AFTER]
 
-    def update(self, contacts: Sequence[bool]) -> None:
+    @property
+    def swapped(self) -> list[int]:
+        """The feet that report the air while they stand."""
+        contrary = [leg for leg, agreement in enumerate(self._agreements) if agreement < _CONTRARY]
+        return contrary if len(contrary) > 1 else []
+
+    def update(self, joints: Sequence[float], contacts: Sequence[bool]) -> None:
+        """Call once a tick."""
+        pair = self._pair_in_the_air(joints)
+        stepped = pair not in (0, self._lifted_pair)
+        self._lifted_pair = pair or self._lifted_pair
+        self._since_step = 0.0 if stepped else self._since_step + TICK
         for leg, (now, before) in enumerate(zip(contacts, self._last, strict=True)):
-            if now != before:
-                self._missed_steps[leg] = 0
-                self._missed_steps[3 - leg] += self._lifted_ticks[leg] >= _LEAST_TICKS
-            self._lifted_ticks[leg] = 0 if now else self._lifted_ticks[leg] + 1
+            self._missed_steps[leg] = 0 if now != before else self._missed_steps[leg] + stepped
+            if pair and not now and self._since_step < _SETTLING:
+                self._agreements[leg] += (pair * _PAIR[leg] - self._agreements[leg]) / _EVIDENCE
         self._last = contacts
+
+    def _pair_in_the_air(self, joints: Sequence[float]) -> int:
+        """As in `_PAIR`, or 0 for neither."""
+        feet = self._robot.feet(joints)
+        difference = sum(sign * z for sign, (_, _, z) in zip(_PAIR, feet, strict=True)) / 2
+        ground = difference if self._ground is None else self._ground
+        self._ground = ground + (difference - ground) * TICK / _SETTLING
+        least = _LEAST_LIFT * self._robot.leg_length
+        return (difference > ground + least) - (difference < ground - least)

@@ -55,6 +55,7 @@ class FaultSettings(Settings):
     pose_lost: bool = setting(False, "", "Motion capture is silent.")
     pose_shift: float = setting(0.0, "m", "Added to the pose's x.", -100.0, 100.0)
     stuck_foot: Literal["", "fl", "fr", "bl", "br"] = setting("", "", "Always reads a contact.")
+    swapped_feet: bool = setting(False, "", "The left and right feet's topics are exchanged.")
     clock_shift: float = setting(0.0, "s", "Added to every stamp.", -1e6, 1e6)
     real_time_factor: float = setting(1.0, "", "How fast its world runs.", 0.01, 1.0)
 

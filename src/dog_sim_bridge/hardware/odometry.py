@@ -20,6 +20,8 @@ _REST_SPREAD = 0.015
 """rad, over all twelve joints."""
 _REST_RATE = 0.1
 """rad/s. Past this, someone is turning the robot by hand."""
+_LONGEST_FLIGHT = 0.1
+"""With no foot loaded, the body coasts for this long, s. After that it has been lifted."""
 
 
 class LegOdometry:
@@ -34,7 +36,7 @@ class LegOdometry:
         self._feet, self._shins = np.zeros((4, 3)), np.zeros((3, 4, 3))
         self._loads = np.zeros(4)
         self._rest_joints: Sequence[float] = [0.0] * 12
-        self._rested = self._bias_time = 0.0
+        self._rested = self._bias_time = self._flight = 0.0
 
     def update(
         self,
@@ -53,12 +55,14 @@ class LegOdometry:
         self._turn = turn = self._turned(self._turn, gyro, acceleration, elapsed, resting)
         feet, shins = self._feet_and_shins(joints, turn)
         weights = np.minimum(loads, self._loads)
+        self._flight = 0.0 if weights.any() else self._flight + elapsed
         if weights.any():
             # A round foot rolls as its shin turns.
             shin_turns = np.cross(self._shins, shins).sum(axis=0) / 2
             roll = self._robot.foot_radius * np.cross(shin_turns, (0, 0, 1))
             self._step = weights @ (self._feet - feet + roll) / weights.sum()
-        self._position += self._step
+        if self._flight <= _LONGEST_FLIGHT:
+            self._position += self._step
         self._position[2] = self._robot.foot_radius - feet[:, 2].min()
         self._feet, self._shins, self._loads = feet, shins, np.array(loads)
         x, y, z = self._position.tolist()

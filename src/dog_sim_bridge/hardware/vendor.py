@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from importlib.metadata import entry_points
 
+from dog_model.allowance import Allowance
 from dog_model.errors import InputError
 from dog_model.plant import Plant
 from dog_model.robot import Robot
@@ -44,6 +45,13 @@ class VendorLink:
             self._plant.write(joint_targets)
         except Exception as error:
             self._fault = f"the plant failed: {error}"
+
+    @property
+    def feels_ground(self) -> bool:
+        return True
+
+    def restricted(self, allowance: Allowance) -> Allowance:
+        return allowance
 
     def warnings(self) -> list[str]:
         return []

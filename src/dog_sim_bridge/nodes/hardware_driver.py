@@ -37,7 +37,7 @@ class HardwareDriver(Driver):
         self._ticked = self._grace = time.monotonic()
         self._lapse = TICK
         """Between the last two ticks, s. Ticks spent waiting for a slow robot age no command."""
-        self._world = ""
+        self._world, self._has_feet = "", settings.contact_source != "none"
         self.create_subscription(String, WORLD_TOPIC, self._on_world, LATCHED)
         self.connect(settings, gate, read_terrain(settings))
         self.every(TICK, self._tick)
@@ -49,7 +49,8 @@ class HardwareDriver(Driver):
 
     def allows(self) -> Allowance:
         simulated = self._world and self.count_publishers(self.resolve_topic_name(WORLD_TOPIC))
-        return replace(super().allows(), world=self._world if simulated else "")
+        allowance = self._link.restricted(super().allows())
+        return replace(allowance, world=self._world if simulated else "")
 
     def warnings(self) -> list[str]:
         stale = self._reading.missing not in ("", self.gate.reason)
@@ -85,6 +86,7 @@ class HardwareDriver(Driver):
 
     def _actuate(self) -> None:
         state, missing, blind = self._reading
+        self.gate.feels_ground = self._has_feet and self._link.feels_ground
         targets, self._due = self.gate.step(state, self._lapse, missing, blind), False
         self.report()
         if targets is not None:

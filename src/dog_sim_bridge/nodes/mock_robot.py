@@ -3,6 +3,7 @@
 Its joints are shuffled, flipped and offset, and its forces raw. config/mock_robot.yaml undoes that.
 """
 
+import math
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -109,14 +110,17 @@ class MockRobot(DogNode):
             self._send("hw/odom", odometry)
 
     def _send_feet(self, state: RobotState) -> None:
-        for leg, force, touching in zip(LEGS, state.foot_forces, state.contacts, strict=True):
+        legs = [LEGS[index ^ self._faults.swapped_feet] for index in range(4)]
+        for leg, force, touching in zip(legs, state.foot_forces, state.contacts, strict=True):
             stuck = leg == self._faults.stuck_foot
             if self._settings.contact_source == "bool":
                 self._send(f"hw/foot_{leg}", Bool(data=stuck or touching))
             elif self._settings.contact_source == "force":
                 message = WrenchStamped(header=self._header)
                 newtons = self.robot.weight if stuck else force
-                message.wrench.force.z = mock.FORCE_ZERO + mock.FORCE_COUNTS * newtons
+                # As ros2_control's broadcaster gives a sensor of one axis.
+                reading = mock.FORCE_ZERO + mock.FORCE_COUNTS * newtons
+                set_xyz(message.wrench.force, (math.nan, math.nan, reading))
                 self._send(f"hw/foot_{leg}", message)
 
     def _send(self, topic: str, message: Any) -> None:

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from typing import Any
 
 from geometry_msgs.msg import Point
 from nav_msgs.msg import Odometry
@@ -35,10 +36,10 @@ class StatePublisher:
         self._feet.color, self._feet.points = _TOUCHING, [Point() for _ in node.robot.legs]
 
         self._to_state = node.create_publisher(msg.RobotState, "robot_state", RELIABLE)
-        self._to_odometry = node.create_publisher(Odometry, "odom", RELIABLE)
+        self._to_odometry = _unless_read(node, Odometry, "odom")
         self._to_contacts = node.create_publisher(msg.FootContacts, "foot_contacts", RELIABLE)
-        self._to_joints = node.create_publisher(JointState, "joint_states", RELIABLE)
-        self._to_imu = node.create_publisher(Imu, "imu/data", RELIABLE)
+        self._to_joints = _unless_read(node, JointState, "joint_states")
+        self._to_imu = _unless_read(node, Imu, "imu/data")
         self._to_feet = node.create_publisher(Marker, "contact_markers", RELIABLE)
 
     def publish(self, state: RobotState) -> None:
@@ -52,12 +53,13 @@ class StatePublisher:
         self._contacts.contacts = self._state.contacts
         self._contacts.forces[:] = state.foot_forces
         self._to_contacts.publish(self._contacts)
-        self._to_odometry.publish(self._odometry)
+        if self._to_odometry:
+            self._to_odometry.publish(self._odometry)
         self._to_state.publish(self._state)
-        if self._to_joints.get_subscription_count():
+        if self._to_joints and self._to_joints.get_subscription_count():
             self._joints.position = array("d", state.joints)
             self._to_joints.publish(self._joints)
-        if self._to_imu.get_subscription_count():
+        if self._to_imu and self._to_imu.get_subscription_count():
             set_xyz(self._imu.linear_acceleration, state.acceleration)
             self._to_imu.publish(self._imu)
 
@@ -67,3 +69,11 @@ class StatePublisher:
                 set_xyz(point, foot)
             self._feet.colors = [_TOUCHING if touching else _LIFTED for touching in contacts]
             self._to_feet.publish(self._feet)
+
+
+def _unless_read(node: DogNode, message_type: Any, topic: str) -> Any:
+    """A publisher, or None if the driver reads that topic: then it is the robot's own."""
+    read = {subscription.topic_name for subscription in node.subscriptions}
+    if node.resolve_topic_name(topic) in read:
+        return None
+    return node.create_publisher(message_type, topic, RELIABLE)

@@ -26,6 +26,7 @@ from dog_sim_bridge.driver_settings import (
     TopicSettings,
 )
 from dog_sim_bridge.hardware.senses import Senses
+from dog_sim_bridge.hardware.streams import Stream
 from dog_sim_bridge.hardware.wiring import JointMap, Mounts
 
 WORLD_TOPIC = "hw/simulated_world"
@@ -42,6 +43,7 @@ class Input(NamedTuple):
     topic: str
     message_type: Any
     receive: Callable[[Any], None]
+    stream: Stream[Any]
 
 
 class TopicSensors:
@@ -51,29 +53,38 @@ class TopicSensors:
         self.topics = topics = node.declare_settings(TopicSettings)
         sensors = node.declare_settings(SensorSettings)
         self.joint_map = JointMap(node.robot, node.declare_settings(JointSettings))
-        self.senses = Senses(node.robot, settings, sensors)
+        self.senses = senses = Senses(node.robot, settings, sensors)
         self._node, self._mounts = node, Mounts(sensors)
         self._angles: dict[str, float] = {}
         if "{leg}" not in topics.feet:
             raise InputError("hardware_driver.topics.feet must hold {leg}")
         self.inputs = [
-            Input(topics.joint_states, JointState, self._on_joints),
-            Input(topics.imu, Imu, self._on_imu),
+            Input(topics.joint_states, JointState, self._on_joints, senses.joints),
+            Input(topics.imu, Imu, self._on_imu, senses.imu),
         ]
         if settings.pose_source == "mocap":
-            self.inputs += [Input(topics.pose, PoseStamped, lambda m: self._on_pose(m, m.pose))]
+            self.inputs += [
+                Input(topics.pose, PoseStamped, lambda m: self._on_pose(m, m.pose), senses.pose)
+            ]
         if settings.pose_source == "odometry":
             self.inputs += [
-                Input(topics.odometry, Odometry, lambda m: self._on_pose(m, m.pose.pose))
+                Input(
+                    topics.odometry, Odometry, lambda m: self._on_pose(m, m.pose.pose), senses.pose
+                )
             ]
         feet = {"force": (WrenchStamped, self._on_force), "bool": (Bool, self._on_contact)}
         if settings.contact_source in feet:
             kind, receive = feet[settings.contact_source]
             for index, leg in enumerate(LEGS):
-                self.inputs += [
-                    Input(topics.feet.replace("{leg}", leg), kind, partial(receive, index))
-                ]
-        for topic, message_type, callback in self.inputs:
+                topic = topics.feet.replace("{leg}", leg)
+                self.inputs += [Input(topic, kind, partial(receive, index), senses.feet[index])]
+        for topic in (topics.commands, *(each.topic for each in self.inputs)):
+            if node.resolve_topic_name(topic) == node.resolve_topic_name("joint_commands"):
+                raise InputError(
+                    f"hardware_driver.topics: {topic} carries the gaits' commands to the safety"
+                    " gate, and would bypass it; give the robot's topic another name"
+                )
+        for topic, message_type, callback, _ in self.inputs:
             node.create_subscription(message_type, topic, callback, SENSOR)
 
     def _on_joints(self, message: JointState) -> None:
@@ -100,7 +111,9 @@ class TopicSensors:
             self.senses.pose.put(body, seconds(message.header.stamp), time.monotonic())
 
     def _on_force(self, leg: int, message: WrenchStamped) -> None:
-        if math.isfinite(reading := math.hypot(*xyz(message.wrench.force))):
+        """ros2_control gives NaN for the axes that a sensor lacks."""
+        axes = [value for value in xyz(message.wrench.force) if not math.isnan(value)]
+        if axes and math.isfinite(reading := math.hypot(*axes)):
             force = self._mounts.force(leg, reading)
             self.senses.feet[leg].put(force, seconds(message.header.stamp), time.monotonic())
 
@@ -110,7 +123,8 @@ class TopicSensors:
 
 class TopicLink:
     def __init__(self, node: DogNode, settings: HardwareSettings, sensors: TopicSensors) -> None:
-        self.read, self.warnings = sensors.senses.read, sensors.senses.warnings
+        self._senses = senses = sensors.senses
+        self.read, self.warnings, self.restricted = senses.read, senses.warnings, senses.restricted
         self._node, self._joint_map = node, sensors.joint_map
         self._command = COMMAND_TYPES[settings.command_type]()
         # With a depth of 1, a link that comes back is sent no backlog of old motion.
@@ -122,6 +136,10 @@ class TopicLink:
             # Its stamp stays zero, which means "from now" whatever the controller's clock says.
             point = JointTrajectoryPoint(time_from_start=Duration(seconds=TICK).to_msg())
             self._command.joint_names, self._command.points = names, [point]
+
+    @property
+    def feels_ground(self) -> bool:
+        return self._senses.feels_ground
 
     def write(self, joint_targets: Sequence[float]) -> None:
         command, angles = self._command, array("d", self._joint_map.to_hardware(joint_targets))

@@ -10,12 +10,15 @@ import numpy as np
 
 from dog_model.errors import InputError
 from dog_model.io.archive import ArchiveFormat, Arrays
+from dog_model.io.files import MEGABYTE
 from dog_model.robot import Robot
 from gait_library.learned.features import Features
 from gait_library.learned.recall import KEY
 from gait_library.learned.records import RUN_ARRAYS, Run, unpack_runs
 
 SHIPPED = Path(__file__).parents[1] / "data" / "littledog.npz"
+MAX_RECORDS = 1000
+MAX_JOURNAL_BYTES = 100 * MEGABYTE
 
 _STORED = (*RUN_ARRAYS, "lengths", "memories")
 LIBRARY_FILE = ArchiveFormat("gait library", 1, (*_STORED, "ranker"))
@@ -44,13 +47,32 @@ def read_contents(kind: ArchiveFormat, file: Path, robot: Robot | None) -> Conte
     return Contents(header, arrays, runs, memories)
 
 
-def read_journal(folder: Path, robot: Robot) -> list[Contents]:
-    """Oldest first."""
-    return [read_contents(RECORD_FILE, file, robot) for file in sorted(folder.glob("*.npz"))]
+def read_journal(folder: Path, robot: Robot) -> dict[Path, Contents | InputError]:
+    """Oldest first. One damaged record must not cost the others."""
+    records: dict[Path, Contents | InputError] = {}
+    for file in sorted(folder.glob("*.npz")):
+        try:
+            records[file] = read_contents(RECORD_FILE, file, robot)
+        except InputError as error:
+            records[file] = error
+    return records
+
+
+def check_room(folder: Path) -> None:
+    """Every record is read at each start, and stays in memory."""
+    sizes = [file.stat().st_size for file in folder.glob("*.npz")]
+    if len(sizes) >= MAX_RECORDS or sum(sizes) >= MAX_JOURNAL_BYTES:
+        raise InputError(
+            f"{folder}: full, at {MAX_RECORDS} records or {MAX_JOURNAL_BYTES // MEGABYTE} MB;"
+            " move them into a library with `omnidog library build --add`, then delete them"
+        )
 
 
 def read_runs(source: Path, robot: Robot) -> list[Run]:
     """Of a library file or a journal."""
     if source.is_dir():
-        return [run for record in read_journal(source, robot) for run in record.runs]
+        records = read_journal(source, robot).values()
+        for fault in (each for each in records if isinstance(each, InputError)):
+            raise fault
+        return [run for each in records if isinstance(each, Contents) for run in each.runs]
     return read_contents(LIBRARY_FILE, source, robot).runs

@@ -82,7 +82,9 @@ class FootstepServer(DogNode):
         try:
             await self._background.run(lambda: ground.planner.record(plan))
         except (InputError, RobotError) as error:
-            self.get_logger().warning(f"the plan was not recorded: {error}")
+            self.get_logger().warning(
+                f"the plan was not recorded: {error}", throttle_duration_sec=60
+            )
 
     async def _planned(self, ground: Ground, request: Any, method: str) -> Plan:
         read = partial(messages.read_aim, request)
@@ -124,7 +126,10 @@ class FootstepServer(DogNode):
     def _open_library(self) -> Library | None:
         file = Path(self._settings.file).expanduser() if self._settings.file else None
         folder = robot_folder(self._settings.folder, self.get_namespace())
-        return open_library(self.robot, file, folder / f"footsteps-{self.robot.fingerprint}")
+        library = open_library(self.robot, file, folder / f"footsteps-{self.robot.fingerprint}")
+        for fault in library.skipped if library else ():
+            self.get_logger().warning(f"{fault}; leaving it out")
+        return library
 
     def _on_ground(self, ground: Ground) -> None:
         self._markers.show_terrain(ground.planner.height_map, ground.frame)

@@ -1,12 +1,19 @@
+import math
 from contextlib import closing
 
 import pytest
+from geometry_msgs.msg import WrenchStamped
 
 from dog_cli.bench.nodes.children import Child
 from dog_cli.nodes import doctor
-from dog_model.state import GRAVITY
+from dog_model.robot import load_robot
+from dog_model.state import GRAVITY, ZERO, RobotState
+from dog_ros.client import Client
+from dog_ros.messages import set_xyz
+from dog_ros.process import Process
 from dog_sim_bridge.hardware import checks
 from dog_sim_bridge.hardware.mock import WIRING
+from dog_sim_bridge.postures import Postures
 
 PATIENT = {"state_timeout": 1.0, "pose_timeout": 1.0}
 
@@ -56,3 +63,19 @@ def test_without_a_robot_it_names_the_setting_that_opens_the_network(monkeypatch
 )
 def test_each_finding_comes_with_advice(check, advice):
     assert not check.ok and advice in check.finding
+
+
+def test_feet_that_carry_nothing_are_a_fault_unless_the_robot_lies():
+    robot = load_robot()
+    for joints, ok in [(robot.standing_joints, False), (Postures.of(robot).seated, True)]:
+        state = RobotState(0.0, *[ZERO] * 5, joints, [False] * 4, [0.0] * 4)
+        assert checks.check_forces(robot, state).ok == ok
+
+
+def test_samples_that_are_all_dropped_are_a_fault():
+    with Process() as process:
+        node = process.add(doctor.Doctor, {"actuator": "littledog"})
+        client, message = Client(process), WrenchStamped()
+        set_xyz(message.wrench.force, [math.nan] * 3)
+        client.wait(lambda: client.publish("hw/foot_fl", message) or node.heard["hw/foot_fl"], "it")
+        assert "hw/foot_fl values" in {check.subject for check in node.conclude() if not check.ok}

@@ -22,3 +22,12 @@ def test_a_biased_gyro_does_not_turn_a_standing_robot():
         )
     assert rpy == pytest.approx((0, 0, 0), abs=0.01)
     assert position == pytest.approx((0, 0, ROBOT.standing_height), abs=0.001)
+
+
+def test_it_stays_where_it_is_once_no_foot_is_loaded():
+    odometry = LegOdometry(ROBOT)
+    for tick in range(1000):
+        feet = [(x - 0.002 * min(tick, 10), y, z) for x, y, z in ROBOT.stance]
+        joints, loads = ROBOT.inverse(feet)[0], [5.0 * (tick <= 10)] * 4
+        position, _ = odometry.update(tick * TICK, joints, (0, 0, 0), (0, 0, 9.81), loads)
+    assert 0.02 < position[0] < 0.045

@@ -1,8 +1,10 @@
+import math
 import random
 
 import numpy as np
 import pytest
 
+from dog_model.allowance import Allowance
 from dog_model.robot import load_robot
 from dog_model.state import TICK
 from dog_sim_bridge.driver_settings import HardwareSettings, SensorSettings
@@ -71,7 +73,9 @@ def test_silence_and_repeats_are_stale_within_100_ms():
     assert link.read(0.1)[1:] == ("the pose is stale", False)
 
 
-@pytest.mark.parametrize(("speed", "missing"), [(0.0, ""), (1.0, "the pose is stale")])
+@pytest.mark.parametrize(
+    ("speed", "missing"), [(0.0, ""), (1.0, "the pose never changes, though the legs move")]
+)
 def test_a_pose_that_is_repeated_under_new_stamps_is_stale_only_while_moving(speed, missing):
     link = senses()
     for step in range(20):
@@ -80,16 +84,29 @@ def test_a_pose_that_is_repeated_under_new_stamps_is_stale_only_while_moving(spe
     assert reading.missing == missing
 
 
-def test_a_stuck_foot_is_reported_and_a_standing_one_is_not():
+def test_a_pose_that_never_came_is_called_that():
     link = senses()
-    for step in range(400):
-        sample(link, 1 + step * TICK, step * TICK)
-        first_pair = step < 200 or step // 10 % 2
-        for foot, touching in zip(
-            link.feet, (True, not first_pair, not first_pair, first_pair), strict=True
-        ):
-            foot.put(10.0 * touching, 0.0, step * TICK)
-        link.read(step * TICK)
-        if step == 200:
-            assert not any("foot" in warning for warning in link.warnings())
-    assert [w for w in link.warnings() if "foot" in w] == ["the fl foot's sensor is stuck"]
+    link.joints.put([0.0] * 12, 1.0, 0.0)
+    assert link.read(0.0).missing == "no pose has arrived"
+
+
+def test_a_planar_pose_takes_its_tilt_and_height_from_the_imu_and_rules_out_the_crawl():
+    link = senses()
+    link.joints.put(ROBOT.standing_joints, 1.0, 0.0)
+    link.imu.put((LEVEL, (0.0, 9.81 * math.sin(0.1), 9.81 * math.cos(0.1))), 1.0, 0.0)
+    link.pose.put(((4.0, 5.0, 0.0), (0.0, 0.0, 2.0)), 1.0, 0.0)
+    state = link.read(0.0).state
+    assert state.rpy == pytest.approx((0.1, 0.0, 2.0))
+    assert state.position == pytest.approx((4.0, 5.0, ROBOT.standing_height), abs=0.01)
+    assert "no height or tilt" in link.restricted(Allowance()).no_crawl
+
+
+def test_the_chatter_of_a_standing_robots_light_feet_is_no_fault():
+    link, draw = senses(), random.Random(1)
+    for step in range(1000):
+        now = step * TICK
+        link.joints.put([q + draw.gauss(0, 0.001) for q in ROBOT.standing_joints], 1 + now, now)
+        for foot, force in zip(link.feet, (5.0 * (step // 5 % 2), 10.0, 10.0, 0.0), strict=True):
+            foot.put(force, 0.0, now)
+        link.read(now)
+    assert link.warnings() == ["the IMU is silent"]

@@ -1,10 +1,12 @@
 import math
+import os
 import re
 import time
 from pathlib import Path
 
 import pytest
 from omnidog import msg
+from omnidog.action import Adapt
 from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import SetBool, Trigger
 
@@ -136,3 +138,28 @@ def test_a_vendors_plant_stands_up_and_a_failing_one_is_stopped(example_plant, m
         assert math.dist(driver.state.joints, driver.robot.standing_joints) < 0.05
         monkeypatch.setattr(example_plant.Dog, "latest", lambda _: 1 / 0)
         client.wait(lambda: "division by zero" in driver.gate.reason, "a stop")
+
+
+def test_the_robot_may_publish_under_the_usual_names():
+    topics = {"joint_states": "joint_states", "imu": "imu/data", "odometry": "odom"}
+    with mocked(topics=topics, pose_source="odometry") as robot:
+        assert [robot.node.count_publishers(f"/{topic}") for topic in topics.values()] == [1] * 3
+        arm(robot)
+        robot.assert_stands()
+        robot.set_parameters("mock_robot", {"faults.loss": 1.0})
+        robot.wait_for_mode("stopped")
+
+
+def test_the_gaits_commands_cannot_be_wired_past_the_gate():
+    with Process() as process, pytest.raises(InputError, match="bypass"):
+        process.add(HardwareDriver, {"actuator": "littledog", "topics.commands": "/joint_commands"})
+
+
+def test_with_its_feet_swapped_it_learns_and_keeps_nothing():
+    with mocked() as robot:
+        robot.set_parameters("mock_robot", {"faults.swapped_feet": True})
+        arm(robot)
+        result = robot.outcome(robot.send(Adapt, "adapt", duration=5.0)).result
+        assert "swapped" in result.error_msg
+        robot.wait(lambda: robot.nodes["trot_gait"].gait.correction == (0, 0), "it to unlearn")
+    assert not list(Path(os.environ["ROS_HOME"]).rglob("*.npz"))
