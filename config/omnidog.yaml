@@ -98,19 +98,19 @@
     ## A foot's speed as it nears the ground. (m/s; 0.02 to 2; scales)
     # landing_speed: 0.3
 
-    ## A swing's height over the ground. (m; 0.012 to 0.3; scales)
+    ## A swing's height over the ground. (m; 0.012 to 0.06; scales)
     # lift: 0.022
 
     ## How fast the weight moves between support triangles. (m/s; 0.02 to 5; scales)
     # shift_speed: 0.9
 
-    ## Feedback from the body's position. (1/s; 0 to 15; scales)
+    ## Feedback from the body's position. (1/s; 1 to 8; scales)
     # position_gain: 3.0
 
     ## Feedback from the body's roll, pitch and yaw. (1/s; 0 to 15; scales)
     # attitude_gain: 3.0
 
-    ## A foot this far off its foothold calls for a new plan. (m; 0.005 to 0.5; scales)
+    ## A foot this far off calls for a new plan. (m; 0.01 to 0.1; scales)
     # stray_distance: 0.03
 
     ## New plans for one goal before giving up. (0 to 1000)
@@ -119,7 +119,7 @@
     ## Keeps the trot off rough and unknown ground.
     # trot_guard.enabled: true
 
-    ## The most that level ground varies under the robot. (m; 0.001 to 0.5; scales)
+    ## The most that level ground varies under the robot. (m; 0.001 to 0.02; scales)
     # trot_guard.max_rise: 0.015
 
 /**/footstep_server:

@@ -29,10 +29,14 @@ def setting(
     high: float | None = None,
     *,
     scaled: bool = False,
+    safe: tuple[float, float] | None = None,
 ) -> Any:
-    """Declare a setting. A `scaled` default is LittleDog's, and follows another robot's size."""
+    """Declare a setting. A `scaled` default is LittleDog's, and follows another robot's size.
+
+    So does `safe`, the narrower range outside which the robot would fall.
+    """
     exponent = _SIZE_EXPONENT[unit] if scaled else 0.0
-    extra: dict[str, Any] = {"unit": unit, "size_exponent": exponent}
+    extra: dict[str, Any] = {"unit": unit, "size_exponent": exponent, "safe": safe}
     return Field(default, description=description, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -72,7 +76,27 @@ class Settings(BaseModel):
             for name, field in cls.model_fields.items()
             if cls.scale(name, size) != 1.0
         }
-        return cls._checked({**defaults, **(values or {})})
+        return cls._checked({**defaults, **(values or {})}).checked_for(size)
+
+    @classmethod
+    def limits(cls, name: str, size: float = 1.0) -> tuple[float, ...]:
+        """The ends of a setting's range for a robot of `size`, as far as it has any."""
+        if safe := cls._extra(name)["safe"]:
+            return tuple(cls.scaled(name, end, size) for end in safe)
+        bounds = cls.model_fields[name].metadata
+        return tuple(bound.ge if hasattr(bound, "ge") else bound.le for bound in bounds)
+
+    def checked_for(self: SettingsT, size: float) -> SettingsT:
+        """Itself, unless a value is unsafe for a robot of `size`."""
+        for name, value in self:
+            if self._extra(name)["safe"]:
+                low, high = self.limits(name, size)
+                if not low <= value <= high:
+                    raise InputError(
+                        f"{self.section}.{name}: this robot is safe from {low:.3g} to {high:.3g}"
+                        f" {self.unit(name)}, not at {value:g}"
+                    )
+        return self
 
     def changed(self: SettingsT, **values: Any) -> SettingsT:
         """A validated copy with other values."""

@@ -55,7 +55,8 @@ class DogNode(Node):
     ) -> SettingsT:
         """Declares a group as parameters, and returns it with the user's values.
 
-        A class stands for its defaults at the robot's size. Without `on_change`, it is read-only.
+        A class stands for its defaults and its safe ranges at the robot's size. Without
+        `on_change`, it is read-only.
         """
         group = defaults if isinstance(defaults, Settings) else defaults.sized(self.robot.size)
         prefix = group.section.partition(".")[2]
@@ -65,7 +66,8 @@ class DogNode(Node):
 
         def current(changes: list[Parameter]) -> SettingsT:
             given = [*self.get_parameters(list(fields)), *changes]
-            return group.changed(**{fields[p.name]: p.value for p in given if p.name in fields})
+            new = group.changed(**{fields[p.name]: p.value for p in given if p.name in fields})
+            return new if group is defaults else new.checked_for(self.robot.size)
 
         def check(changes: list[Parameter]) -> SetParametersResult:
             try:

@@ -57,7 +57,7 @@ def _rows() -> dict[str, list[_Row]]:
     for group in sorted(GROUPS, key=lambda group: group.section):
         node, *prefix = group.section.split(".")
         for name, field in group.model_fields.items():
-            bounds = [getattr(bound, "ge", getattr(bound, "le", None)) for bound in field.metadata]
+            bounds = group.limits(name)
             span = " to ".join(f"{bound:g}" for bound in bounds) + " or more" * (len(bounds) == 1)
             scales = "scales" * (group.scale(name, 2.0) != 1.0)
             limits = "; ".join(filter(None, (group.unit(name), span, scales)))

@@ -18,5 +18,11 @@ class GuardSettings(Settings):
 
     enabled: bool = setting(True, "", "Keeps the trot off rough and unknown ground.")
     max_rise: float = setting(
-        0.015, "m", "The most that level ground varies under the robot.", 0.001, 0.5, scaled=True
+        0.015,
+        "m",
+        "The most that level ground varies under the robot.",
+        0.001,
+        0.5,
+        scaled=True,
+        safe=(0.001, 0.02),
     )

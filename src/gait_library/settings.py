@@ -32,18 +32,26 @@ class CrawlSettings(Settings):
     landing_speed: float = setting(
         0.3, "m/s", "A foot's speed as it nears the ground.", 0.02, 2.0, scaled=True
     )
-    lift: float = setting(0.022, "m", "A swing's height over the ground.", 0.012, 0.3, scaled=True)
+    lift: float = setting(
+        0.022, "m", "A swing's height over the ground.", 0.012, 0.3, scaled=True, safe=(0.012, 0.06)
+    )
     shift_speed: float = setting(
         0.9, "m/s", "How fast the weight moves between support triangles.", 0.02, 5.0, scaled=True
     )
     position_gain: float = setting(
-        3.0, "1/s", "Feedback from the body's position.", 0.0, 15.0, scaled=True
+        3.0, "1/s", "Feedback from the body's position.", 0.0, 15.0, scaled=True, safe=(1.0, 8.0)
     )
     attitude_gain: float = setting(
         3.0, "1/s", "Feedback from the body's roll, pitch and yaw.", 0.0, 15.0, scaled=True
     )
     stray_distance: float = setting(
-        0.03, "m", "A foot this far off its foothold calls for a new plan.", 0.005, 0.5, scaled=True
+        0.03,
+        "m",
+        "A foot this far off calls for a new plan.",
+        0.005,
+        0.5,
+        scaled=True,
+        safe=(0.01, 0.1),
     )
     max_replans: int = setting(20, "", "New plans for one goal before giving up.", 0, 1000)
 

@@ -16,7 +16,7 @@ from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
 from dog_ros.messages import pose_message, set_rpy, set_xyz, terrain_message
 from dog_ros.qos import LATCHED
-from gait_library.walking.crawl import Phase
+from gait_library.walking.crawl import Crawl, Phase
 from rough_ground import GOAL, START, lopsided_map, robot_on_terrain
 
 
@@ -126,9 +126,10 @@ def test_a_stop_ends_the_walk_and_its_release_resumes_nothing(tmp_path):
         assert_arrives(client, nodes, walk(client))
 
 
-def test_it_asks_for_new_plans_when_it_strays_and_gives_up_at_the_limit(tmp_path):
+def test_it_asks_for_new_plans_when_it_strays_and_gives_up_at_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(Crawl, "_has_strayed", lambda *_: True)
     with robot_on_terrain(tmp_path, seed=1003) as (client, nodes):
-        client.set_parameters("crawl_gait", {"stray_distance": 0.005, "max_replans": 1})
+        client.set_parameters("crawl_gait", {"max_replans": 1})
         outcome = client.outcome(walk(client))
         assert outcome.result.error_code == 105 and "strayed 2 times" in outcome.result.error_msg
         assert outcome.result.replans == 1
@@ -136,7 +137,7 @@ def test_it_asks_for_new_plans_when_it_strays_and_gives_up_at_the_limit(tmp_path
         feedback = []
         handle = walk(client, on_feedback=feedback.append)
         client.wait(lambda: feedback and feedback[-1].replans, "a new plan")
-        client.set_parameters("crawl_gait", {"stray_distance": 0.03})
+        monkeypatch.setattr(Crawl, "_has_strayed", lambda *_: False)
         assert assert_arrives(client, nodes, handle).replans > 0
 
 

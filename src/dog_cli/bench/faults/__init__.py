@@ -1,0 +1,1 @@
+"""The parts of `omnidog bench faults` that need no ROS."""

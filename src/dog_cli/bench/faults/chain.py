@@ -1,0 +1,85 @@
+"""The hardware driver's stages and the trot, chained to a breakable robot without ROS."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from dog_cli.bench.faults.breakable import BreakableSimulator
+from dog_model.robot import Robot
+from dog_model.settings import SettingsT, Values
+from dog_model.state import STILL, TICK, BodyVelocity, RobotState
+from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings, SensorSettings
+from dog_sim_bridge.gate import Gate, Phase
+from dog_sim_bridge.hardware.senses import Senses
+from omni_gait.allowed import allowed_kit
+from omni_gait.kit import Kit
+from omni_gait.shipped import choose_policy
+from omni_gait.walker import Walker
+
+
+class Chain:
+    """A `Plant` for the trot. A fault is made by breaking `robot`, or by replacing a sensor."""
+
+    def __init__(self, robot: Robot, seed: int, values: Values | None = None) -> None:
+        """`values` are the hardware driver's settings."""
+
+        def given(group: type[SettingsT]) -> SettingsT:
+            return group.sized(robot.size, (values or {}).get(group.section))
+
+        settings = given(HardwareSettings)
+        self.robot, self._on_legs = BreakableSimulator(robot, seed), settings.pose_source == "legs"
+        self.senses = Senses(robot, settings, given(SensorSettings))
+        self.gate = Gate(robot, given(HardwareGateSettings), self.robot.command)
+        self.planar = False
+        """The pose is a 2-D localiser's."""
+        self.feet: Callable[[Sequence[float]], Sequence[float]] = lambda forces: forces
+        """What the foot sensors make of the forces, N. None at all is silence."""
+        self.kit = allowed_kit(Kit.of(robot), settings.allowance(robot))
+        self._sense()
+        self._walker = Walker(self, self.kit, choose_policy(self.kit))
+        self._walker.gait.steered = False
+
+    def stopped(self) -> bool:
+        return self.gate.phase is Phase.STOPPED
+
+    def fallen(self) -> bool:
+        return self.robot.truth().fallen
+
+    def run(
+        self,
+        seconds: float,
+        velocity: BodyVelocity = STILL,
+        until: Callable[[], object] = lambda: False,
+    ) -> float:
+        """When `until` came true, s; infinite if it didn't."""
+        for tick in range(round(seconds / TICK)):
+            if until():
+                return tick * TICK
+            self._walker.tick(velocity)
+        return math.inf
+
+    def read(self) -> RobotState:
+        return self._state
+
+    def write(self, joint_targets: Sequence[float]) -> None:
+        self.gate.offer(joint_targets)
+        self.gate.feels_ground = self.senses.feels_ground
+        self.robot.write(self.gate.step(self._state, missing=self._missing) or self.robot.command)
+        self._sense()
+
+    def close(self) -> None:
+        self.robot.close()
+
+    def _sense(self) -> None:
+        raw, senses = self.robot.read(), self.senses
+        now = raw.time + 1.0  # A stamp of zero means none.
+        senses.joints.put(raw.joints, now, now)
+        senses.imu.put((raw.gyro, raw.acceleration), now, now)
+        if self.planar:
+            senses.pose.put(((*raw.position[:2], 0.0), (0.0, 0.0, raw.rpy[2])), now, now)
+        elif not self._on_legs:
+            senses.pose.put((raw.position, raw.rpy), now, now)
+        for foot, force in zip(senses.feet, self.feet(raw.foot_forces), strict=False):
+            foot.put(force, now, now)
+        reading = senses.read(now)
+        assert reading and reading.state  # The joints are never silent here.
+        self._state, self._missing = reading.state, reading.missing
