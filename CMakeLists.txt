@@ -4,7 +4,9 @@ project(omnidog C CXX)
 
 if(SKBUILD)
   include(cmake/wheel.cmake)
-  build_tf2_msgs()
+  declare_interfaces(tf2_msgs geometry_msgs)
+  declare_interfaces(nav2_msgs nav_msgs)
+  declare_interfaces(bond std_msgs)
 endif()
 
 find_package(ament_cmake REQUIRED)

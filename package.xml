@@ -16,6 +16,7 @@
   <depend>std_msgs</depend>
 
   <!-- The other Python libraries go in a virtual environment: see docs/ros.md. -->
+  <!-- Nav2 and joy are optional: see docs/nav2.md and docs/driving.md. -->
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>

@@ -38,12 +38,17 @@ function(drop_missing_includes)
 endfunction()
 cmake_language(DEFER CALL drop_missing_includes)
 
-# No wheel has tf2_msgs, the type of /tf. A package of that name and message has the same type hash.
-function(build_tf2_msgs)
+# Stands in for a message package that has no wheel. The same names and fields give the same hashes.
+function(declare_interfaces name dependency)
   include(ExternalProject)
-  set(staging "${PROJECT_BINARY_DIR}/tf2_msgs_staging")
-  ExternalProject_Add(tf2_msgs
-    SOURCE_DIR "${PROJECT_SOURCE_DIR}/cmake/tf2_msgs"
+  set(declared "${PROJECT_SOURCE_DIR}/cmake/interfaces")
+  set(staging "${PROJECT_BINARY_DIR}/${name}_staging")
+  file(COPY "${declared}/${name}/" DESTINATION "${staging}/source")
+  foreach(file CMakeLists.txt package.xml)
+    configure_file("${declared}/${file}.in" "${staging}/source/${file}" @ONLY)
+  endforeach()
+  ExternalProject_Add(${name}
+    SOURCE_DIR "${staging}/source"
     CMAKE_ARGS
       "-DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE}"
       "-DCMAKE_INSTALL_PREFIX=${staging}/data"
@@ -51,5 +56,5 @@ function(build_tf2_msgs)
       "-DPython_EXECUTABLE=${Python_EXECUTABLE}"
       "-DSKBUILD_PLATLIB_DIR=${staging}/python")
   install(DIRECTORY "${staging}/data/" DESTINATION .)
-  install(DIRECTORY "${staging}/python/tf2_msgs" DESTINATION "${SKBUILD_PLATLIB_DIR}")
+  install(DIRECTORY "${staging}/python/${name}" DESTINATION "${SKBUILD_PLATLIB_DIR}")
 endfunction()
