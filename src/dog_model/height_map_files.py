@@ -1,6 +1,7 @@
 """Height maps from files. One without axes takes its scale from a YAML description."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -10,16 +11,28 @@ from dog_model.arrays import Array
 from dog_model.errors import InputError, naming
 from dog_model.height_map import HeightMap
 from dog_model.io.columns import LENGTHS
-from dog_model.io.csv_grids import table_grid
+from dog_model.io.csv_grids import listed_points, table_grid
 from dog_model.io.files import atomic_write
-from dog_model.io.grids import FORMAT_VERSION, Grid, read_mat, read_npz, read_png
+from dog_model.io.grids import FORMAT_VERSION, Grid, read_mat, read_npy, read_npz
+from dog_model.io.rasters import read_esri_ascii, read_png, read_tiff
 from dog_model.io.settings_file import MAX_BYTES, typed_value
-from dog_model.io.table_files import read_table
+from dog_model.io.surfaces import Surface, read_mesh, read_pcd
+from dog_model.io.table_files import MAX_BYTES as MAX_TABLE_BYTES
+from dog_model.io.table_files import parse_table
 from dog_model.io.text_files import parse_yaml, read_text
 from dog_model.settings import Settings, setting
 
 _DESCRIPTIONS = (".yaml", ".yml")
-_TABLES = (".csv", ".tsv", ".txt")
+_READERS: dict[str, Callable[[Path], Grid | Surface]] = {
+    ".npz": read_npz,
+    ".npy": read_npy,
+    ".mat": read_mat,
+    ".png": read_png,
+    **dict.fromkeys((".tif", ".tiff"), read_tiff),
+    ".pcd": read_pcd,
+    **dict.fromkeys((".ply", ".stl", ".obj"), read_mesh),
+}
+_TEXTS = (".csv", ".tsv", ".txt", ".xyz", ".asc")
 _SPACING_TOLERANCE = 0.1
 """How far from its even place a row or column may lie, in cells: axes are often rounded."""
 
@@ -34,14 +47,16 @@ class Description(Settings):
     resolution_y: float = setting(0.0, "m", "Between rows, where that differs.", 0.0)
     origin: tuple[float, ...] = setting((0.0, 0.0), "m", "x and y of the lower left sample.")
     min_height: float = setting(0.0, "m", "An image's black.")
-    max_height: float = setting(0.0, "m", "An image's white.")
+    max_height: float = setting(0.0, "m", "An image's white. Higher points are left out.")
     height_unit: Literal["m", "cm", "mm"] = setting("m", "", "Of the heights in any other grid.")
     unknown: float = setting(0.0, "", "A value that marks unknown cells, if it is given.")
     first_row: Literal["min_y", "max_y"] = setting("min_y", "", "An image's default is max_y.")
+    length_unit: Literal["m", "cm", "mm"] = setting("m", "", "Of a point cloud or a mesh.")
+    up: Literal["y", "z"] = setting("z", "", "The vertical axis of a point cloud or a mesh.")
 
 
 def read_height_map(file: str | Path) -> HeightMap:
-    """From `.npz`, `.mat`, PNG or CSV, or from the `.yaml` description of one."""
+    """From a grid, an image, a point cloud or a mesh, or from the `.yaml` description of one."""
     file = Path(file).expanduser()
     with naming(file):
         if file.suffix.lower() in _DESCRIPTIONS:
@@ -52,9 +67,11 @@ def read_height_map(file: str | Path) -> HeightMap:
                 return _described(_read_grid(file.parent / description.image, True), description)
         beside = file.parent / f"{file.stem}.yaml"
         grid = _read_grid(file, os.path.isfile(beside))
-        if grid.axes:
+        if isinstance(grid, Grid) and grid.axes:
             return _along_axes(grid.values, *grid.axes)
         if not beside.is_file():
+            if isinstance(grid, Surface):
+                return _from_above(grid, Description())
             heights = " and `max_height: 0.1` (white's height, m)" if grid.white else ""
             raise InputError(
                 f"the file has no scale; write {beside.name} beside it,"
@@ -84,13 +101,17 @@ def write_height_map(file: Path, terrain: HeightMap) -> None:
         )
 
 
-def _read_grid(file: Path, described: bool) -> Grid:
-    suffix, readers = file.suffix.lower(), {".npz": read_npz, ".mat": read_mat, ".png": read_png}
-    if suffix in _TABLES:
-        return table_grid(read_table(file), described)
-    if suffix not in readers:
-        raise InputError(f"a height map's name ends in {', '.join([*readers, *_TABLES])} or .yaml")
-    return readers[suffix](file)
+def _read_grid(file: Path, described: bool) -> Grid | Surface:
+    suffix = file.suffix.lower()
+    if suffix in _READERS:
+        return _READERS[suffix](file)
+    if suffix not in _TEXTS:
+        raise InputError(f"a height map's name ends in {', '.join([*_READERS, *_TEXTS])} or .yaml")
+    text = read_text(file, MAX_TABLE_BYTES)
+    if text[:100].lstrip().lower().startswith("ncols"):
+        return read_esri_ascii(text)
+    table = parse_table(text)
+    return listed_points(table) if suffix == ".xyz" else table_grid(table, described)
 
 
 def _read_description(file: Path) -> Description:
@@ -100,19 +121,38 @@ def _read_description(file: Path) -> Description:
     for name in document.keys() & Description.model_fields.keys():
         document[name] = typed_value(name, Description.model_fields[name], document[name])
     description = Description.sized(1.0, document)
-    if not description.resolution:
-        raise InputError("it needs a `resolution` above zero: a cell's size, m")
     if len(description.origin) not in (2, 3) or any(description.origin[2:]):
         raise InputError("`origin` must be [x, y], or [x, y, 0]")
     return description
 
 
-def _described(grid: Grid, description: Description) -> HeightMap:
+def _refuse_unused(description: Description, *used: str) -> None:
+    if unused := description.model_fields_set - {"image", "resolution", *used}:
+        raise InputError(f"`{min(unused)}` does not apply to this kind of file")
+
+
+def _from_above(surface: Surface, description: Description) -> HeightMap:
+    _refuse_unused(description, "length_unit", "up", "max_height")
+    given = description.model_fields_set
+    surface = surface.upright(
+        description.up if "up" in given else None,
+        LENGTHS[description.length_unit] if "length_unit" in given else None,
+    )
+    if "max_height" in given:
+        surface = surface.below(description.max_height)
+    return surface.height_map(description.resolution)
+
+
+def _described(grid: Grid | Surface, description: Description) -> HeightMap:
+    if isinstance(grid, Surface):
+        return _from_above(grid, description)
     given, values = description.model_fields_set, grid.values
     if grid.axes:
         raise InputError("the file has axes of its own; use it without a description")
-    if unused := given & ({"height_unit"} if grid.white else {"min_height", "max_height"}):
-        raise InputError(f"`{min(unused)}` does not apply to this kind of file")
+    if not description.resolution:
+        raise InputError("it needs a `resolution` above zero: a cell's size, m")
+    scale = ("min_height", "max_height") if grid.white else ("height_unit",)
+    _refuse_unused(description, "resolution_y", "origin", "unknown", "first_row", *scale)
     if "unknown" in given:
         values = np.where(values == description.unknown, np.nan, values)
     if grid.white:
@@ -124,7 +164,7 @@ def _described(grid: Grid, description: Description) -> HeightMap:
         if "height_unit" not in given:
             _check_metres(grid, values[np.isfinite(values)])
         heights = values * LENGTHS[description.height_unit]
-    top_first = description.first_row == "max_y" if "first_row" in given else grid.white
+    top_first = description.first_row == "max_y" if "first_row" in given else grid.top_first
     return HeightMap(
         np.ascontiguousarray(heights[::-1] if top_first else heights),
         origin=(description.origin[0], description.origin[1]),

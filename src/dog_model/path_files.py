@@ -1,4 +1,4 @@
-"""Paths by name, or from CSV, TUM and YAML files."""
+"""Paths by name, or from CSV, TUM and YAML files and ROS bags."""
 
 import math
 import os
@@ -6,22 +6,25 @@ import re
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError, naming
+from dog_model.io.bags import bag_and_topic, bag_path
 from dog_model.io.columns import ANGLES, Column, find_column
 from dog_model.io.table import Table, split
-from dog_model.io.table_files import read_table
-from dog_model.io.text_files import MAX_YAML_BYTES, flatten, parse_yaml, read_text
+from dog_model.io.table_files import MAX_BYTES, parse_table
+from dog_model.io.text_files import MAX_YAML_BYTES, read_text
+from dog_model.io.yaml_points import is_echo, yaml_table
 from dog_model.path import MAX_COORDINATE, MAX_POINTS, PlanarPath
 from dog_model.shapes import SHAPES
 
 _TUM = ("timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw")
-_LIST_KEYS = ("path", "poses", "points", "waypoints")
-_REMARK_KEYS = ("name", "title", "description", "header", "frame", "frame_id")
+_SUMMARY = re.compile(
+    r"(?i)(grand |sub-?)?(totals?|sum|summe|gesamt|average|avg|mean|median|m(in|ax)(imum)?|count):?"
+)
 _HEADING_WORD = re.compile(
     r"yaw|head|hdg|psi|theta|phi|orient|angle|bearing|azimuth|course|rot|dir"
 )
@@ -38,9 +41,12 @@ def load_path(name_or_file: str | Path) -> PlanarPath:
         choices = get_close_matches(name.lower(), SHAPES, cutoff=0.8) or SHAPES
         raise InputError(f"{name!r} is no file and no built-in path; try {', '.join(choices)}")
     with naming(file):
+        if bag := bag_and_topic(str(file)):
+            return bag_path(*bag)
         if file.suffix.lower() in (".yaml", ".yml", ".json"):
-            return _path(_yaml_table(read_text(file, MAX_YAML_BYTES)))
-        return _path(read_table(file))
+            return _path(yaml_table(read_text(file, MAX_YAML_BYTES)))
+        text = read_text(file, MAX_BYTES)
+        return _path(yaml_table(text) if is_echo(text) else parse_table(text))
 
 
 def _path(table: Table) -> PlanarPath:
@@ -49,8 +55,32 @@ def _path(table: Table) -> PlanarPath:
     if not table.columns:
         table = replace(table, columns=list(map(Column.titled, _implied_titles(table))))
     points = table.lengths(("x", "y"))
+    if len(kept := _rows_of_points(table, points)) < len(points):
+        table, points = table.keeping(kept.tolist()), points[kept]
     table.require_finite(points, "x or y")
     return PlanarPath.through(points, _headings(table, points))
+
+
+def _rows_of_points(table: Table, points: Array) -> NDArray[np.intp]:
+    """Not a spreadsheet's total, nor the rows in which a log of many topics has only others."""
+    rows = np.arange(len(points))
+    if any("/" in column.title for column in table.columns if column.quantity == "x"):
+        return rows[~np.isnan(points).all(axis=1)]
+    above = points[:-1].clip(-MAX_COORDINATE, MAX_COORDINATE).sum(axis=0)
+    sums = above.any() and np.allclose(points[-1], above, rtol=1e-4)
+    for row in rows[-5:].tolist():
+        if label := next(filter(_SUMMARY.fullmatch, map(str.strip, table.cells(row))), None):
+            if row == rows[-1] and (sums or np.isnan(points[-1]).all()):
+                return rows[:-1]
+            raise InputError(
+                f"{table.place(row)} may be no point, since it says {label!r}; remove or rename it"
+            )
+    if sums and len(rows) > 4 and above.all() and table.place_name == "line":
+        raise InputError(
+            f"{table.place(len(rows) - 1)} holds the sums of the rows above; remove it,"
+            " or if it is a point, give it twice"
+        )
+    return rows
 
 
 def _implied_titles(table: Table) -> tuple[str, ...]:
@@ -133,38 +163,3 @@ def _quaternion_headings(table: Table) -> Array:
     x, y, z, w = quaternions.T
     headings: Array = np.arctan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
     return headings
-
-
-def _yaml_table(text: str) -> Table:
-    """The same table as the points would make in a CSV file."""
-    records = [_record(number, item) for number, item in enumerate(_items(parse_yaml(text)), 1)]
-    titles = list(dict.fromkeys(title for record in records for title in record))
-    if len(titles) > 100:
-        raise InputError("the points have more than the limit of 100 different keys")
-    columns = [Column.titled(title) for title in titles]
-    rows = [
-        ";".join(re.sub('[;"]', "?", str(record.get(title, ""))[:100]) for title in titles)
-        for record in records
-    ]
-    return Table(columns, rows, range(1, len(rows) + 1), ";", text, place_name="point")
-
-
-def _items(document: Any) -> list[Any]:
-    if isinstance(document, dict):
-        keys = [key for key in document if key not in _REMARK_KEYS]
-        if len(keys) == 1 and keys[0] in _LIST_KEYS:
-            return _items(document[keys[0]])
-        unknown = [key for key in keys if key not in _LIST_KEYS]
-        found = f", not {unknown[0][:40]!r}" if unknown else ""
-        raise InputError(f"expected one list, named {' or '.join(_LIST_KEYS)}{found}")
-    if not isinstance(document, list) or not document:
-        raise InputError("the path has no list of points")
-    return document
-
-
-def _record(number: int, item: Any) -> dict[str, Any]:
-    if isinstance(item, list) and len(item) in (2, 3):
-        return dict(zip(("x", "y", "yaw"), item, strict=False))
-    if not isinstance(item, dict):
-        raise InputError(f"point {number} is not [x, y], [x, y, yaw] or a mapping with x and y")
-    return flatten(item)

@@ -1,26 +1,27 @@
 """Conversions between omnidog's types and ROS messages."""
 
-import math
 from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, Twist, Vector3
-from nav_msgs.msg import Odometry, Path
+from geometry_msgs.msg import Point, PoseStamped, Quaternion, Twist, Vector3
+from nav_msgs.msg import Path
 from omnidog import msg
 from std_msgs.msg import Header
 
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
+from dog_model.message_fields import pose_from_message as pose_from_message
+from dog_model.message_fields import rpy as rpy
+from dog_model.message_fields import seconds as seconds
+from dog_model.message_fields import state_from_message as state_from_message
+from dog_model.message_fields import state_from_odometry as state_from_odometry
+from dog_model.message_fields import terrain_from_message as terrain_from_message
+from dog_model.message_fields import xyz as xyz
 from dog_model.path import PlanarPath
-from dog_model.rotations import quaternion_rpy, rpy_quaternion
-from dog_model.state import ZERO, BodyVelocity, Pose2D, RobotState, rotate
-from dog_model.state import Vector3 as Triple
-
-
-def seconds(stamp: Time) -> float:
-    return float(stamp.sec + stamp.nanosec * 1e-9)
+from dog_model.rotations import rpy_quaternion
+from dog_model.state import BodyVelocity, RobotState
 
 
 def set_stamp(stamp: Time, time: float) -> None:
@@ -29,28 +30,12 @@ def set_stamp(stamp: Time, time: float) -> None:
     stamp.nanosec = 1000 * micro
 
 
-def xyz(vector: Vector3 | Point) -> Triple:
-    return vector.x, vector.y, vector.z
-
-
 def set_xyz(vector: Vector3 | Point, values: Sequence[float]) -> None:
     vector.x, vector.y, vector.z = values
 
 
-def rpy(rotation: Quaternion) -> Triple:
-    """All zeros, which is what an unset field may hold, is read as no rotation."""
-    x, y, z, w = rotation.x, rotation.y, rotation.z, rotation.w
-    if not math.isfinite(length := math.hypot(x, y, z, w)):
-        return math.nan, math.nan, math.nan
-    return quaternion_rpy(x / length, y / length, z / length, w / length) if length else ZERO
-
-
 def set_rpy(rotation: Quaternion, angles: Sequence[float]) -> None:
     rotation.x, rotation.y, rotation.z, rotation.w = rpy_quaternion(*angles)
-
-
-def pose_from_message(pose: Pose) -> Pose2D:
-    return Pose2D(pose.position.x, pose.position.y, rpy(pose.orientation)[2])
 
 
 def pose_message(pose: Sequence[float], frame: str) -> PoseStamped:
@@ -89,46 +74,12 @@ def set_velocity(twist: Twist, velocity: Sequence[float]) -> None:
     twist.linear.x, twist.linear.y, twist.angular.z = map(float, velocity)
 
 
-def state_from_message(message: msg.RobotState) -> RobotState:
-    return RobotState(
-        seconds(message.header.stamp),
-        tuple(message.position.tolist()),
-        tuple(message.rpy.tolist()),
-        tuple(message.velocity.tolist()),
-        tuple(message.gyro.tolist()),
-        tuple(message.acceleration.tolist()),
-        message.joints.tolist(),
-        list(message.contacts),
-        message.foot_forces.tolist(),
-    )
-
-
 def set_state(message: msg.RobotState, state: RobotState) -> None:
     set_stamp(message.header.stamp, state.time)
     message.position[:], message.rpy[:] = state.position, state.rpy
     message.velocity[:], message.gyro[:] = state.velocity, state.gyro
     message.acceleration[:], message.joints[:] = state.acceleration, state.joints
     message.contacts, message.foot_forces[:] = list(state.contacts), state.foot_forces
-
-
-def state_from_odometry(odometry: Odometry) -> RobotState:
-    """With time, pose and velocity alone."""
-    angles = rpy(odometry.pose.pose.orientation)
-    forward, left, up = xyz(odometry.twist.twist.linear)
-    return RobotState(
-        seconds(odometry.header.stamp),
-        xyz(odometry.pose.pose.position),
-        angles,
-        (*rotate(forward, left, angles[2]), up),
-        *(ZERO, ZERO, (), (), ()),
-    )
-
-
-def terrain_from_message(message: msg.HeightMap) -> HeightMap:
-    if not message.columns or len(message.heights) % message.columns:
-        raise InputError(f"{len(message.heights)} heights don't make rows of {message.columns}")
-    heights = np.array(message.heights, dtype=float).reshape(-1, message.columns)
-    return HeightMap(heights, tuple(message.origin.tolist()), tuple(message.cell.tolist()))
 
 
 def terrain_message(terrain: HeightMap, frame: str) -> msg.HeightMap:

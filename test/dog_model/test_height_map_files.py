@@ -1,11 +1,13 @@
 import io
 import struct
+import warnings
 import zipfile
 import zlib
 from contextlib import suppress
 
 import numpy as np
 import pytest
+import rasterio
 import scipy.io
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -34,6 +36,18 @@ def png(pixels, **options):
     return saved(Image.fromarray(pixels[::-1]).save, "PNG", **options)
 
 
+def raster(driver, bands, **options):
+    count, height, width = bands.shape
+    with warnings.catch_warnings(), rasterio.MemoryFile() as memory:
+        warnings.simplefilter("ignore")
+        with memory.open(driver, width, height, count, dtype=bands.dtype, **options) as image:
+            image.write(bands[:, ::-1])
+        return memory.read()
+
+
+AFFINE = rasterio.Affine(0.1, 0, 0.95, 0, -0.2, 0.1)
+ESRI = "NCOLS 4\nnrows 3\nxllcenter 1\nyllcenter -0.4\ndx 0.1\ndy 0.2\nNODATA_value -9999\n"
+ESRI += csv(Z[::-1], " ").replace("nan", "-9999")
 GREY = np.nan_to_num(Z * 1000, nan=1).round().astype(np.uint8)
 WITH_AXES = [["", *X], *([y, *row] for y, row in zip(Y, Z, strict=True))]
 LISTED = [(x, y, Z[j, i]) for i, x in enumerate(X) for j, y in enumerate(Y) if i != 1 or j != 1]
@@ -50,6 +64,20 @@ SOUND = {
         png(np.dstack([GREY] * 3 + [(GREY != 1) * np.uint8(255)])),
         PLACE + "Max_Height: .255",
     ),
+    "tinted.png": (png(np.dstack([GREY, GREY, GREY | 1])), PLACE + "max_height: .255\nunknown: 1"),
+    "rgb16.png": (
+        raster("PNG", np.array([GREY * np.uint16(200)] * 3)),
+        PLACE + f"max_height: {65535 / 200_000}\nunknown: 200",
+    ),
+    "bare.npy": (saved(np.save, Z), PLACE),
+    "placed.tif": (raster("GTiff", Z[None], transform=AFFINE, compress="lzw"), None),
+    "float.tiff": (saved(Image.fromarray(Z[::-1].astype("f4")).save, "TIFF"), PLACE),
+    "grey.tif": (raster("GTiff", GREY[None], nodata=1), PLACE + "max_height: 0.255"),
+    "esri.asc": (ESRI, None),
+    "esri.txt": ("\ufeff" + ESRI.replace("\n", "\r\n"), None),
+    "commas.csv": (csv(Z).replace("\n", ",\n", 2), PLACE),
+    "points.txt": (csv(LISTED, " "), None),
+    "coloured.xyz": (csv([(*point, 255, 0, 0) for point in LISTED], " "), None),
     "bare.csv": (csv(Z), PLACE),
     "gaps.csv": (csv(Z).replace("nan", "").replace("\n", ",\r\n"), PLACE),
     "german.csv": ("Board 7 of May;;;\n;;;\n" + csv(Z, ";", ","), PLACE),
@@ -133,7 +161,16 @@ REFUSED = [
     ("a.npz", saved(np.savez, x=X, y=Y, Z=Z, format_version=2), None, "newer"),
     ("a.mat", b"MATLAB 7.3".ljust(124) + b"\0\2IM" + bytes(400), None, "save it with -v7"),
     ("a.mat", saved(scipy.io.savemat, {"Z": {"a": 1}}), None, "is a struct"),
-    ("a.tiff", b"", None, "ends in .npz"),
+    ("a.jpg", b"", None, "ends in .npz"),
+    ("a.csv", png(GREY), None, "is a binary file"),
+    ("a.npy", saved(np.save, Z.astype(object)), PLACE, "not an .npy file of numbers"),
+    ("a.tif", b"II*\0", None, "truncated, or not a TIFF"),
+    ("a.tif", raster("GTiff", Z[None], crs="EPSG:4326", transform=AFFINE), None, "in degrees"),
+    ("a.tif", raster("GTiff", Z[None], crs="EPSG:2227", transform=AFFINE), None, "foot"),
+    ("a.asc", ESRI.replace("0.11", "O.11"), None, "line 9 is not all numbers"),
+    ("a.asc", ESRI + "0 0 0 0\n", None, "16 heights, but ncols and nrows make 12"),
+    ("a.txt", csv(LISTED), PLACE, "axes of its own"),
+    ("a.txt", csv(np.random.default_rng(0).random((30, 3))), PLACE, "points or heights"),
 ]
 
 
@@ -143,6 +180,13 @@ REFUSED = [
 def test_an_ambiguous_or_damaged_map_is_refused_by_name(read, name, content, description, message):
     with pytest.raises(InputError, match=f"{name}: .*{message}"):
         read(name, content, description)
+
+
+def test_a_mat_file_that_crashes_its_decoder_is_refused(read):
+    content = bytearray(saved(scipy.io.savemat, {"Z": Z}))
+    content[176] = 222  # The type of the matrix's numbers, which SciPy looks up unchecked.
+    with pytest.raises(InputError, match=r"a\.mat: damaged"):
+        read("a.mat", bytes(content))
 
 
 @settings(max_examples=300)

@@ -20,6 +20,27 @@ POSES = np.array([[0, 0, 0], [1.5, -0.25, math.pi / 2], [2, 1.25, math.pi]])
 ROWS = "0,0,0\n1.5,-0.25,90\n2,1.25,180\n"
 CLEAN = "x,y,yaw_deg\n" + ROWS
 TUM = "1 0 0 0 0 0 0 1\n2 1.5 -0.25 0 0 0 0.7071068 0.7071068\n3 2 1.25 0 0 0 1 0\n"
+ODOM_FIELDS = ",".join(
+    f"/rex/odom/pose/pose/{field}/{axis}"
+    for field, axes in (("position", "xyz"), ("orientation", "xyzw"))
+    for axis in axes
+)
+LOST = "A message was lost!!!\n\ttotal count change:1\n\ttotal count: 1---\n"
+
+
+def _ros_pose(x, y, yaw):
+    orientation = {"x": 0, "y": 0, "z": math.sin(yaw / 2), "w": math.cos(yaw / 2)}
+    pose = {"position": {"x": x, "y": y, "z": 0}, "orientation": orientation}
+    return {"header": {"frame_id": "map"}, "pose": pose}
+
+
+def _echoed_odometry(pose):
+    message = _ros_pose(*pose)
+    message["pose"] = {"pose": message["pose"], "covariance": [0.0] * 36}
+    return yaml.safe_dump(message | {"twist": {"twist": {"linear": {"x": 7, "y": 7}}}}) + "---\n"
+
+
+ECHO = "".join(map(_echoed_odometry, POSES.tolist()))
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +82,14 @@ def load(tmp_path_factory):
         'name,psi_rad,y_m,x_m,note\n"a, b",0,0,0\nc,1.5707963,-0.25,1.5,\nd,3.1415927,1.25,2,end\n',
         "%time,field.pose.position.x,field.pose.position.y,z,qx,qy,qz,qw\n" + TUM.replace(" ", ","),
         TUM,
+        "#timestamp, p_RS_R_x [m], p_RS_R_y [m], p_RS_R_z [m], q_RS_x [], q_RS_y [], q_RS_z [],"
+        " q_RS_w [], v_RS_R_x [m s^-1]\n" + TUM.replace(" ", ",").replace("\n", ",0\n"),
+        f"__time,{ODOM_FIELDS},/imu/orientation/w,/rex/odom/twist/twist/linear/x\n"
+        + TUM.replace(" ", ",").replace("\n", ",,7\n9,,,,,,,,1,\n"),
+        "/turtle1/pose/x,/turtle1/pose/y,/turtle1/pose/theta (deg)\n" + ROWS,
+        "name," + CLEAN.replace("\n", "\nstop,", 3) + "Total,3.5,1,270\n",
+        ECHO + ECHO[:70],
+        ECHO.replace("---\n", "---\n" + LOST, 1),
         "# ground truth\n# timestamp tx ty tz qx qy qz qw\n" + TUM,
     ],
 )
@@ -94,6 +123,10 @@ def test_a_table_as_people_save_it_gives_the_clean_result(load, text):
         ("x,y,yaw (°)\n0,0,1.5\n".encode("cp1252"), "may hold headings"),
         ("x,y,bearing\n0,0,1.5\n", "may hold headings"),
         ("0 1 2 3 4 5 6 7\n", "not a quaternion"),
+        ("n,x,y\na,0,0\nb,1,1\nMean,0.5,0.5\n", "line 4 may be no point, since it says 'Mean'"),
+        ("x,y\n0,0\n1,1\n2,1\n3,2\n6,4\n", "line 6 holds the sums"),
+        ("/a/pose/x,/a/pose/y,/b/pose/x,/b/pose/y\n0,0,1,1\n", "both give x"),
+        (b"PK\3\4\0\0", "is a binary file"),
         (CLEAN.encode("utf-16"), "save it as UTF-8"),
     ],
 )
@@ -123,16 +156,15 @@ def test_radians_that_wind_past_a_turn_pass_and_the_same_in_degrees_do_not(load,
         load(text(np.degrees(yaw)))
 
 
-def _ros_pose(x, y, yaw):
-    orientation = {"x": 0, "y": 0, "z": math.sin(yaw / 2), "w": math.cos(yaw / 2)}
-    pose = {"position": {"x": x, "y": y, "z": 0}, "orientation": orientation}
-    return {"header": {"frame_id": "map"}, "pose": pose}
-
-
 @pytest.mark.parametrize(
     "text",
     [
         json.dumps(POSES.tolist()),
+        ECHO,
+        "waypoints:\n"
+        "  waypoint10: {pose: [2, 1.25, 0], orientation: [0, 0, 0, 1]}\n"
+        "  waypoint0: {pose: [0, 0, 0], orientation: [1, 0, 0, 0]}\n"
+        "  waypoint2: {pose: [1.5, -0.25, 0], orientation: [0.70710678, 0, 0, 0.70710678]}\n",
         yaml.safe_dump({"name": "lap", "Waypoints": POSES.tolist()}),
         "path:\n- {X: 0, Y: 0, yaw_deg: 0}\n- {x: 15e-1, y: '-.25', yaw_deg: 090}\n"
         "- {x: 2, y: 1.25, yaw_deg: 180, name: 'a;b'}",

@@ -28,7 +28,17 @@ _QUANTITIES = {
     "yaw": r"yaw|heading|psi|theta|th|angle|orientation|ψ|θ",
     **{f"q{axis}": rf"(q|quat|quaternion|orientation|rotation) ?{axis}" for axis in "xyzw"},
 }
-_FILLER = re.compile(r"field|pose|pos|position|translation|point|coord(inate)?|ref|utm|angle|in")
+_FILLER = re.compile(
+    r"field|pose|pos|position|transform|translation|point|coord(inate)?|ref|utm|angle|in"
+)
+_FIELDS = (
+    (r"(?P<source>.+?)( pose| transform)* (position|translation|pose|pos) (?P<axis>[xyz])", ""),
+    (r"(?P<source>.+?)( pose| transform)* (orientation|rotation|quat) (?P<axis>[xyzw])", "q"),
+    (r"(?P<source>.+?)( pose)* (?P<axis>theta|yaw)", ""),
+    (r"p (?P<source>[a-z]{2}) [a-z] (?P<axis>[xyz])", ""),  # EuRoC's p_RS_R_x.
+    (r"q (?P<source>[a-z]{2}) (?P<axis>[xyzw])", "q"),
+)
+"""A message's fields under a topic of any name, and what goes before the axis in the quantity."""
 _WORD = re.compile(r"[^\W_]+|[°\ufffd]")
 
 
@@ -39,14 +49,22 @@ class Column(NamedTuple):
     """x, y, z, yaw, or qx to qw; None for any other."""
     unit: str | None
     """A key of `LENGTHS` or `ANGLES`; None where the title gives none."""
+    source: str = ""
+    """The topic or sensor that the title names before the field."""
 
     @classmethod
     def titled(cls, title: str) -> "Column":
         words = _WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title[:200]).lower())
         unit = unit_named(words[-1]) if len(words) > 1 else None
         name = words[:-1] if unit else words
-        name = [word for word in name if not _FILLER.fullmatch(word)] or name[-1:]
-        return cls(title, words, _lookup(_QUANTITIES, " ".join(name)), unit)
+        bare = [word for word in name if not _FILLER.fullmatch(word)] or name[-1:]
+        if quantity := _lookup(_QUANTITIES, " ".join(bare)):
+            return cls(title, words, quantity, unit)
+        for pattern, kind in _FIELDS:
+            if field := re.fullmatch(pattern, " ".join(name)):
+                quantity = _lookup(_QUANTITIES, kind + field["axis"])
+                return cls(title, words, quantity, unit, field["source"])
+        return cls(title, words, None, unit)
 
     def factor(self, units: dict[str, float]) -> float:
         """From this column's unit to the SI one."""
@@ -60,8 +78,14 @@ def unit_named(word: str) -> str | None:
 
 
 def find_column(columns: Sequence[Column], quantity: str) -> int | None:
-    """The place of the one column that holds `quantity`."""
-    found = [place for place, column in enumerate(columns) if column.quantity == quantity]
+    """The place of the one column that holds `quantity`, from the same source as x."""
+    sources = {column.source for column in columns if column.quantity == "x"}
+    sources = {""} if "" in sources else sources | {""}
+    found = [
+        place
+        for place, column in enumerate(columns)
+        if column.quantity == quantity and column.source in sources
+    ]
     if len(found) > 1:
         first, second = (columns[place].title for place in found[:2])
         raise InputError(f"the columns {first!r} and {second!r} both give {quantity}; keep one")

@@ -1,20 +1,26 @@
 """The three layouts of heights in a table: listed points, a grid with axes, and a bare grid."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError
-from dog_model.height_map import MAX_CELLS, check_cells
+from dog_model.height_map import check_cells
+from dog_model.io.columns import Column
 from dog_model.io.grids import Grid
+from dog_model.io.surfaces import Surface, lattice
 from dog_model.io.table import Table, parse_number
 
+_LEAST_POINTS = 20
+"""Three columns of so many rows are no grid of heights."""
 
-def table_grid(table: Table, described: bool) -> Grid:
+
+def table_grid(table: Table, described: bool) -> Grid | Surface:
     """A `described` table is a bare grid. Any other has axes if its corner holds no number."""
     if {"x", "y"} <= {column.quantity for column in table.columns}:
-        return _listed_points(table)
+        return listed_points(table)
     first = table.cells(0)
     check_cells((len(table.rows) - 1) * (len(first) - 1))
     if len(table.rows) < 2 or len(first) < 2:
@@ -22,7 +28,10 @@ def table_grid(table: Table, described: bool) -> Grid:
     corner = parse_number(first[0])
     if corner is None and not described:  # Such as `y\x`.
         table.rows[0] = table.rows[0].replace(first[0].strip(), "nan", 1)
-    values = table.numbers(range(_width(table)))
+    width = _width(table)
+    values = table.numbers(range(width), width)
+    if _lists_points(values, described):
+        return listed_points(table)
     x, y = values[0, 1:], values[1:, 0]
     if described:
         _check_bare_grid(table, values)
@@ -77,15 +86,30 @@ def _check_bare_grid(table: Table, values: Array) -> None:
             raise InputError(f"{name} holds the numbers of the cells, not heights; remove it")
 
 
-def _listed_points(table: Table) -> Grid:
-    """One row for each cell. Cells that are left out are unknown."""
+def _lists_points(values: Array, described: bool) -> bool:
+    """Whether rows without a header are x, y and z, perhaps with a colour or a normal."""
+    rows, width = values.shape
+    if not (3 <= width <= 7 and np.isfinite(values[:, :2]).all()):
+        return False
+    x, y = (len(np.unique(axis)) for axis in values.T[:2])
+    each_once = len(np.unique(values[:, :2], axis=0)) == rows
+    if each_once and min(x, y) > 1 and rows > 5 and x * y <= 2 * rows:
+        return True
+    if width > 3 or rows < _LEAST_POINTS:
+        return False
+    if described:
+        raise InputError("three columns may be points or heights; name them x,y,z in a first line")
+    return True
+
+
+def listed_points(table: Table) -> Grid | Surface:
+    """One row for each point. Without a header, x, y and z come first."""
+    if not table.columns:
+        titles = ["x", "y", "z", *[""] * (_width(table) - 3)]
+        table = replace(table, columns=list(map(Column.titled, titles)))
     points = table.lengths(("x", "y", "z"))
     table.require_finite(points[:, :2], "x or y")
-    (x, columns), (y, rows) = (np.unique(axis, return_inverse=True) for axis in points.T[:2])
-    if len(x) * len(y) > min(MAX_CELLS, 100 * len(points)):
-        raise InputError("the points don't lie on a grid")
-    if len(np.unique(rows * len(x) + columns)) < len(points):
+    grid = lattice(points)
+    if grid and len(np.unique(points[:, :2], axis=0)) < len(points):
         raise InputError("some x and y have more than one height")
-    values = np.full((len(y), len(x)), np.nan)
-    values[rows, columns] = points[:, 2]
-    return Grid(values, (x, y))
+    return grid or Surface(points)

@@ -1,8 +1,9 @@
-"""The grid of numbers in an `.npz`, `.mat` or PNG file, with its axes where it has them."""
+"""The grid of numbers in an `.npz`, `.npy` or `.mat` file, with its axes where it has them."""
 
 import io
-import math
-import zlib
+import os
+import subprocess
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,8 @@ class Grid:
     white: int | None = None
     """An image's largest possible value."""
     table: Table | None = None
+    top_first: bool = False
+    """Whether the format puts the greatest y in the first row."""
 
 
 def read_npz(file: Path) -> Grid:
@@ -42,24 +45,27 @@ def read_npz(file: Path) -> Grid:
     return _named_arrays(arrays)
 
 
-def read_mat(file: Path) -> Grid:
-    from scipy.io import matlab
-
+def read_npy(file: Path) -> Grid:
     content = io.BytesIO(read_bytes(file, MAX_BYTES))
     try:
-        listed = [entry for entry in matlab.whosmat(content) if entry[0].lower() in ("x", "y", "z")]
-        for name, shape, kind in listed:
-            check_cells(math.prod(shape))
-            if kind in ("cell", "struct", "object", "sparse"):
-                raise InputError(f"{name} is a {kind}, not a matrix of numbers")
-        arrays = matlab.loadmat(content, variable_names=[entry[0] for entry in listed])
-    except InputError:
-        raise
-    except NotImplementedError:
-        raise InputError("MATLAB's v7.3 format is not read; save it with -v7") from None
-    except (matlab.MatReadError, zlib.error, OSError, ValueError, TypeError, LookupError) as error:
-        raise InputError(f"truncated, or not a MATLAB file ({error})") from None
-    return _named_arrays(arrays)
+        heights = np.lib.format.read_array(content)
+    except Exception as error:  # The header is parsed as Python, which fails in many ways.
+        raise InputError(f"truncated, or not an .npy file of numbers ({error})") from None
+    return _named_arrays({"z": heights})
+
+
+def read_mat(file: Path) -> Grid:
+    """In a process of its own, since some damage makes SciPy's decoder crash."""
+    decoder = subprocess.run(
+        [sys.executable, "-m", "dog_model.io.mat_decoder"],
+        input=read_bytes(file, MAX_BYTES),
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+    if decoder.returncode:
+        refused = decoder.returncode == 2
+        raise InputError(decoder.stdout.decode() if refused else "damaged, or not a MATLAB file")
+    return _named_arrays(np.load(io.BytesIO(decoder.stdout)))
 
 
 def _numeric(arrays: Mapping[str, Any], name: str) -> Array | None:
@@ -88,28 +94,3 @@ def _named_arrays(arrays: Mapping[str, Any]) -> Grid:
             f" and its columns the {x.size} of x"
         )
     return Grid(z, (x.ravel(), y.ravel()))
-
-
-def read_png(file: Path) -> Grid:
-    from PIL.PngImagePlugin import PngImageFile
-
-    content = read_bytes(file, MAX_BYTES)
-    try:
-        image = PngImageFile(io.BytesIO(content))
-        check_cells(image.width * image.height)
-        image.load()
-    except InputError:
-        raise
-    except (SyntaxError, OSError, ValueError) as error:
-        raise InputError(f"truncated, or not a PNG file ({error})") from None
-    if image.mode.startswith("I"):
-        values = np.array(image, dtype=float)
-        values[values == image.info.get("transparency", -1)] = np.nan
-        return Grid(values, white=2**16 - 1)
-    if content[24] == 16:  # The header's bit depth. Pillow would keep only the upper 8 bits.
-        raise InputError("a 16-bit image must be plain grey, without colour or alpha")
-    pixels = np.asarray(image.convert("RGBA"))
-    known = pixels[..., 3] > 0
-    if (np.ptp(pixels[..., :3], axis=2) > 0)[known].any():
-        raise InputError("the image is in colour; heights must be shades of grey")
-    return Grid(np.where(known, pixels[..., 0], np.nan), white=2**8 - 1)

@@ -5,7 +5,7 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -70,10 +70,14 @@ class Table:
     def cells(self, row: int) -> list[str]:
         return split(self.rows[row], self.separator)
 
-    def numbers(self, wanted: Sequence[int]) -> Array:
-        """(rows, wanted columns), with NaN for missing values."""
-        values, marks = array("d"), _DecimalMarks()
-        width = len(self.columns or self.cells(0))
+    def keeping(self, rows: Sequence[int]) -> "Table":
+        places = [self.places[row] for row in rows]
+        return replace(self, rows=[self.rows[row] for row in rows], places=places)
+
+    def numbers(self, wanted: Sequence[int], width: int = 0) -> Array:
+        """(rows, wanted columns), with NaN for missing values. Rows have `width` cells."""
+        values, width = array("d"), width or len(self.columns or self.cells(0))
+        marks: dict[str, int] = {}
         for row, line in enumerate(self.rows):
             cells = split(line, self.separator)
             if len(cells) != width:
@@ -83,8 +87,11 @@ class Table:
                 values.extend([float(cell) for cell in cells])
             except ValueError:
                 values.extend([self._number(row, cell) for cell in cells])
-            marks.see(row, cells)
-        marks.check(self)
+                for cell in (cell for cell in cells if "," in cell):
+                    marks.setdefault("either" if THOUSANDS.fullmatch(cell.strip()) else ",", row)
+            if "." not in marks and "." in "".join(cells):
+                marks["."] = row
+        self._check_marks(marks)
         return np.frombuffer(values).reshape(-1, len(wanted))
 
     def lengths(self, quantities: Sequence[str]) -> Array:
@@ -125,38 +132,21 @@ class Table:
             )
         return cells + [""] * (width - len(cells))
 
+    def _check_marks(self, marks: dict[str, int]) -> None:
+        """`marks` has the first row with a point, with a decimal comma, and with either comma."""
+        if commas := [marks[mark] for mark in (",", "either") if mark in marks]:
+            place = self.place(min(commas))
+            if "." in marks:
+                raise InputError(
+                    f"{place} has a comma in a number, and {self.place(marks['.'])} a point;"
+                    " use one decimal mark, and no thousands separators"
+                )
+            if "," not in marks and self.separator != ";":
+                raise InputError(f"{place}: the comma may mark decimals or thousands; use a point")
+
     def _number(self, row: int, cell: str) -> float:
         number = parse_number(cell)
         if number is None:
             hint = "; leave out thousands separators" if GROUPED.fullmatch(cell.strip()) else ""
             raise InputError(f"{self.place(row)}: {cell.strip()[:40]!r} is not a number{hint}")
         return number
-
-
-class _DecimalMarks:
-    """Tells decimal commas from thousands separators, by the table as a whole."""
-
-    def __init__(self) -> None:
-        self.point_row: int | None = None
-        self.comma_row: int | None = None
-        self.surely_decimal = False
-
-    def see(self, row: int, cells: list[str]) -> None:
-        text = "".join(cells)
-        if self.point_row is None and "." in text:
-            self.point_row = row
-        if not self.surely_decimal and "," in text:
-            self.comma_row = row if self.comma_row is None else self.comma_row
-            self.surely_decimal = not all(THOUSANDS.fullmatch(c.strip()) for c in cells if "," in c)
-
-    def check(self, table: Table) -> None:
-        if self.comma_row is None:
-            return
-        place = table.place(self.comma_row)
-        if self.point_row is not None:
-            raise InputError(
-                f"{place} has a comma in a number, and {table.place(self.point_row)} a point;"
-                " use one decimal mark, and no thousands separators"
-            )
-        if not self.surely_decimal and table.separator != ";":
-            raise InputError(f"{place}: the comma may mark decimals or thousands; use a point")

@@ -1,15 +1,13 @@
-"""Finds the separator, the header and the rows in a table as people save it."""
+"""Finds the header and the rows in a table as people save it."""
 
 import re
 from array import array
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from dog_model.errors import InputError
 from dog_model.io.columns import Column, unit_named
 from dog_model.io.files import MEGABYTE
 from dog_model.io.table import GROUPED, Table, parse_number, split
-from dog_model.io.text_files import read_text
 
 MAX_BYTES = 250 * MEGABYTE
 MAX_LINES = 2_100_000
@@ -19,7 +17,6 @@ MAX_TITLE_LINES = 200
 """Above the first row, comments included."""
 
 _SEPARATORS = "\t;| ,"
-"""In order of preference: in `1,5;2,5` and `1,5 2,5`, the commas are decimal."""
 _COMMENT = re.compile(r"""\s*"?(?:#(?!N/A|[A-Z/0]+[!?])|%|//)[#%/ ]*""")
 """A spreadsheet's #N/A or #REF! begins a damaged row, not a comment."""
 _TRAILING_COMMENT = re.compile(r'\s#(?!N/A|[A-Z/0]+[!?])[^"]{0,500}$')
@@ -37,10 +34,10 @@ class _Lines:
     """The places of lines of nothing but separators."""
 
 
-def read_table(file: Path) -> Table:
+def parse_table(text: str) -> Table:
     """A header is a line above the rows, commented or not, that names an x and a y column."""
-    lines = _sort_lines(read_text(file, MAX_BYTES))
-    separator = max(_SEPARATORS, key=lambda candidate: _fit(lines.rows, candidate))
+    lines = _sort_lines(text)
+    separator = _separator(lines.rows)
     top = lines.rows[:MAX_TITLE_LINES]
     header = _find_header(top, separator)
     if header is not None:
@@ -97,10 +94,13 @@ def _count_numbers(cells: list[str]) -> int:
     return sum(parse_number(c) is not None or bool(GROUPED.fullmatch(c)) for c in filled)
 
 
-def _fit(rows: list[str], separator: str) -> int:
-    """How many numbers `separator` finds in the last rows, which are the least likely titles."""
-    counts = (_count_numbers(split(row[:_SAMPLE], separator)) for row in rows[-20:])
-    return sum(count for count in counts if count > 1)
+def _separator(rows: list[str]) -> str:
+    """By the last rows, which are the least likely titles."""
+    from clevercsv import Detector
+
+    sample = "\n".join(row[:_SAMPLE] for row in rows[-20:])
+    dialect = sample and Detector().detect(sample, list(_SEPARATORS), method="consistency")
+    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
 
 
 def _is_row(line: str, separator: str) -> bool:

@@ -1,5 +1,6 @@
 """Users' text and YAML files, read within limits."""
 
+import codecs
 import re
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,12 @@ MAX_YAML_DEPTH = 20
 
 def read_text(file: Path, max_bytes: int) -> str:
     # Only titles and comments hold letters beyond ASCII, and no result depends on those.
-    text = read_bytes(file, max_bytes).decode("utf-8-sig", errors="replace")
-    if "\0" in text:
+    content = read_bytes(file, max_bytes)
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{file}: not UTF-8 text; save it as UTF-8")
-    return text
+    if b"\0" in content:
+        raise InputError(f"{file}: is a binary file, where text was expected")
+    return content.decode("utf-8-sig", errors="replace")
 
 
 def parse_yaml(text: str) -> Any:
