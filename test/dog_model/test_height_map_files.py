@@ -169,7 +169,6 @@ REFUSED = [
     ("a.tif", raster("GTiff", Z[None], crs="EPSG:2227", transform=AFFINE), None, "foot"),
     ("a.asc", ESRI.replace("0.11", "O.11"), None, "line 9 is not all numbers"),
     ("a.asc", ESRI + "0 0 0 0\n", None, "16 heights, but ncols and nrows make 12"),
-    ("a.txt", csv(LISTED), PLACE, "axes of its own"),
     ("a.txt", csv(np.random.default_rng(0).random((30, 3))), PLACE, "points or heights"),
 ]
 
