@@ -2,10 +2,44 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
+
+_UNITS = {
+    "s": r".*(time|seconds|period|duration|latency)|foot_hit_rmse",
+    "m": r"distance.*|uncertainty|hip_to_hip|.*(height|length)",
+    "rad": r"angle_rmse",
+    "m/s": r".*speed",
+    "rad/s": r".*turn_rate",
+    "kg": r"mass",
+    "MB": r"megabytes",
+}
+"""The unit in which results of these names come."""
+_LABELS = {"seconds": "computing time", "robot_seconds": "robot time", "megabytes": "size"}
+
+
+def quantity(value: float, unit: str) -> str:
+    """As a person would say it, from the SI value."""
+    if not math.isfinite(value):
+        return "-"
+    if unit == "rad":
+        return f"{value:.3f} rad ({math.degrees(value):.1f}°)"
+    if unit == "m" and abs(value) < 1:
+        return f"{100 * value:.{2 if abs(value) < 0.1 else 1}f} cm"
+    if unit == "m/s" and abs(value) < 0.2:
+        return f"{100 * value:.1f} cm/s"
+    if unit == "s" and 0 < abs(value) < 1:
+        return f"{1000 * value:.3g} ms"
+    return f"{value:.{2 if abs(value) < 100 else 0}f} {unit}"
+
+
+def with_margin(mean: float, margin: float, decimals: int) -> str:
+    """One sample has no margin, and none has no mean."""
+    parts = [f"{value:.{decimals}f}" for value in (mean, margin) if not math.isnan(value)]
+    return " ± ".join(parts) or "-"
 
 
 def print_json(result: Mapping[str, Any]) -> None:
@@ -19,13 +53,25 @@ def print_result(result: Mapping[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(result)
         return
-    width = max(map(len, result))
+    width = max(len(_label(name)) for name in result)
     for name, value in result.items():
-        print(f"{name.replace('_', ' '):{width}}  {_text(value)}")
+        print(f"{_label(name):{width}}  {_text(name, value)}")
 
 
-def _text(value: Any) -> str:
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
+def _label(name: str) -> str:
+    return _LABELS.get(name, name.replace("_rmse", " RMSE").replace("_", " "))
+
+
+def _text(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, float):
+        return str(value)
+    # A column whose title has a space or a bracket states its own unit.
+    unit = next((unit for unit, names in _UNITS.items() if re.fullmatch(names, name)), None)
+    if unit and name.isidentifier():
+        return quantity(value, unit)
+    return "-" if math.isnan(value) else f"{value:.4g}"
 
 
 def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -33,9 +79,9 @@ def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    table = Table(*rows[0], title=title, title_justify="left")
+    table = Table(*map(_label, rows[0]), title=title, title_justify="left")
     for row in rows:
-        table.add_row(*map(_text, row.values()))
+        table.add_row(*map(_text, row, row.values()))
     console = Console(markup=False, highlight=False)
     if not console.is_terminal:
         console.width = 160

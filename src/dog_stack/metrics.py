@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from dog_model.arrays import Array, rows_at, running_total
-from dog_model.path import PlanarPath
+from dog_model.path import PlanarPath, thinned
 from dog_model.state import LEGS
 from dog_stack.trace import Trace
 from omni_gait.balance.touchdowns import TouchdownTimer
+from omni_gait.following.fitting import fitted
 from omni_gait.gait import GaitStatus
 
 GAIT_COLUMNS = ("stepping", "phase", "swing", "offset_x", "offset_y")
@@ -17,6 +18,8 @@ GAIT_COLUMNS = ("stepping", "phase", "swing", "offset_x", "offset_y")
 
 _FINISH = 0.02
 """A lap ends this close to the last point, m."""
+_CORNER = 0.02
+"""This close to a corner, m at size 1, the robot is at it."""
 _RADIAN = 0.1
 """What a radian counts for, m, when telling how far along the path the robot is."""
 _SEARCH = 0.15
@@ -48,7 +51,7 @@ class Metrics:
     angle_rmse: float
     """rad."""
     foot_hit_rmse: float
-    """s."""
+    """s; NaN if no pair of feet swung."""
     fallen: bool
 
 
@@ -64,7 +67,7 @@ def measure(errors: PathErrors, trace: Trace) -> Metrics:
 
 
 def rms(values: Array) -> float:
-    return math.sqrt(np.mean(values**2)) if len(values) else 0.0
+    return math.sqrt(np.mean(values**2)) if len(values) else math.nan
 
 
 def foot_hits(trace: Trace) -> tuple[Array, Array]:
@@ -83,7 +86,7 @@ def foot_hits(trace: Trace) -> tuple[Array, Array]:
 def path_errors(path: PlanarPath, trace: Trace, size: float = 1.0) -> PathErrors:
     """For a robot of `size`."""
     search = _SEARCH * max(size, 1.0)
-    knots, poses = _short_segments(path)
+    knots, poses = _short_segments(fitted(path))
     steps = np.diff(poses, axis=0)
     on_the_spot = np.hypot(steps[:, 0], steps[:, 1]) < 1e-9
     # The share of a segment that a pose has passed is its offset's product with this.
@@ -103,7 +106,9 @@ def path_errors(path: PlanarPath, trace: Trace, size: float = 1.0) -> PathErrors
             place = first + best
         if not on_the_spot[first + best]:
             best = int(np.argmin(distance + 1e-6 * abs(angle)))
-        errors.append((distance[best], angle[best]))
+        # A corner that is turned on the spot has every heading of that turn.
+        turning = np.append(angle[on_the_spot[near] & (distance < _CORNER * size)], angle[best])
+        errors.append((distance[best], turning[np.argmin(np.abs(turning))]))
         slack = _FINISH if on_the_spot[place] else 4 * _FINISH
         if knots[-1] - knots[place] <= slack and math.dist(pose[:2], poses[-1, :2]) <= _FINISH:
             finished = True
@@ -114,8 +119,11 @@ def path_errors(path: PlanarPath, trace: Trace, size: float = 1.0) -> PathErrors
 
 def _short_segments(path: PlanarPath) -> tuple[Array, Array]:
     """Progress and poses, a millimetre to a centimetre apart, with the path's corners kept."""
-    steps = np.linalg.norm(np.diff(path.poses, axis=0) * (1, 1, _RADIAN), axis=1)
-    given = running_total(steps)
+    weighted = path.poses * (1, 1, _RADIAN)
+    given = running_total(np.linalg.norm(np.diff(weighted, axis=0), axis=1))
     knots = np.sort(np.append(given, np.arange(0.0, given[-1], 0.01)))
     knots = np.append(knots[np.diff(knots // 0.001, prepend=-1) > 0], given[-1] + 1e-12)
-    return knots, rows_at(knots, given, path.poses)
+    # A recording's jitter is no progress, so that is measured between points further apart.
+    apart = thinned(weighted, _FINISH)
+    progress = running_total(np.linalg.norm(np.diff(weighted[apart], axis=0), axis=1))
+    return np.interp(knots, given[apart], progress), rows_at(knots, given, path.poses)

@@ -63,3 +63,27 @@ def test_every_swing_is_timed_when_the_period_is_a_whole_number_of_ticks():
 
     lags = foot_hits(traced([(0, 0, 0)] * 2205, contacts))[1]
     assert lags == pytest.approx([0.02, -0.01] * 99 + [0.02])
+
+
+def test_a_corner_that_is_turned_slightly_off_its_point_causes_no_angle_error():
+    path = PlanarPath.through([(0, 0), (0.5, 0), (0.5, 0.5)])
+    there = [(x, 0, 0) for x in np.linspace(0, 0.495, 100)]
+    turn = [(0.495, 0.002, yaw) for yaw in np.linspace(0, math.pi / 2, 100)]
+    on = [(0.5, y, math.pi / 2) for y in np.linspace(0, 0.5, 100)]
+    assert np.abs(path_errors(path, traced(there + turn + on)).angle).max() < 0.01
+    short = [(x, y, min(yaw, 1.2)) for x, y, yaw in there + turn + on]
+    assert np.abs(path_errors(path, traced(short)).angle).max() == pytest.approx(math.pi / 2 - 1.2)
+
+
+@pytest.mark.parametrize("noise", [0.001, 0.003])
+def test_a_recording_that_jitters_at_rest_has_a_lap_time(noise):
+    clean = np.outer(np.linspace(-0.5, 1.5, 2000).clip(0, 1), (1, 0, 0))
+    jittery = clean + np.random.default_rng(0).normal(0, noise, clean.shape)
+    path = PlanarPath.through(jittery[:, :2], jittery[:, 2])
+    assert measured(path, traced(clean[500:1500:4].tolist())).lap_time == pytest.approx(
+        2.45, abs=0.05
+    )
+
+
+def test_a_run_without_swings_has_no_foot_hit_error():
+    assert math.isnan(measured(circle(0), traced([(0, 0, 0)] * 3)).foot_hit_rmse)

@@ -62,12 +62,16 @@ def plan(
         if report:
             write_terrain_report(report, terrain, asked.height_map, [found])
         steps = [{**step._asdict(), "foot": LEGS[step.foot]} for step in found.steps]
-        if not as_json:
-            print_table(
-                "Footsteps", [s | {axis: f"{s[axis]:.3f}" for axis in "xyz"} for s in steps]
-            )
         result = {"cost": found.cost, "seconds": found.seconds}
         print_result({"steps": steps if as_json else len(steps), **result}, as_json)
+        if not as_json:
+            rows = [
+                {"step": number, "foot": step["foot"]}
+                | {f"{axis} (m)": f"{step[axis]:.3f}" for axis in "xyz"}
+                | {"source": step["source"]}
+                for number, step in enumerate(steps, 1)
+            ]
+            print_table("Footsteps", rows)
 
 
 @app.command()

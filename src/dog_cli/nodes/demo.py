@@ -51,7 +51,7 @@ def run_demo(
         if as_json:
             print_json({"success": True, "laps": rows, "adapt": adapted, "report": str(report)})
         else:
-            print_table("Laps over ROS (s, m, rad, s)", rows)
+            print_table("Laps over ROS", rows)
             print(f"The report is in {report}.")
 
 
