@@ -28,6 +28,8 @@ class PlanarPath:
 
     poses: Array
     """(n, 3): x and y, m, and the unwrapped heading, rad."""
+    fitted: bool = False
+    """Whether it is fitted to a plan, whose start and headings on the way are only a guide."""
 
     @classmethod
     def through(cls, points: ArrayLike, headings: ArrayLike | None = None) -> "PlanarPath":
@@ -74,9 +76,8 @@ class PlanarPath:
     def placed(self, origin: Pose2D) -> "PlanarPath":
         """This path, given in a frame that stands at `origin`, in that frame's parent."""
         cos, sin = np.cos(origin.yaw), np.sin(origin.yaw)
-        return PlanarPath(
-            self.poses @ np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) + origin
-        )
+        turn = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+        return PlanarPath(self.poses @ turn + origin, self.fitted)
 
 
 def thinned(points: Array, gap: float) -> list[int]:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from enum import Enum
 
+from dog_model.path import PlanarPath
 from dog_model.state import BodyVelocity, RobotState
 
 
@@ -41,6 +42,10 @@ class Follower(ABC):
                 return command
         self.speed = 0.0
         return BodyVelocity()
+
+    def renewed(self, path: PlanarPath, state: RobotState) -> "Follower | None":
+        """A follower that goes on from this one, if `path` is a new plan for the same goal."""
+        return None
 
     @abstractmethod
     def _steer(self, state: RobotState, elapsed: float) -> BodyVelocity:

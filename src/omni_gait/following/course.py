@@ -8,7 +8,8 @@ import math
 import numpy as np
 
 from dog_model.arrays import Array, rows_at, running_total
-from dog_model.path import PlanarPath, thinned
+from dog_model.errors import InputError
+from dog_model.path import MAX_LENGTH, PlanarPath, thinned
 from dog_model.state import Pose2D, wrap_angle
 from omni_gait.trot.speed_limits import SpeedLimits
 
@@ -24,6 +25,11 @@ class Course:
     ) -> None:
         """It first leads from `start` to the path. A radian counts as `turn_weight * radius`, m."""
         self.radius = radius
+        if (away := math.dist(start[:2], path.start[:2])) + path.length > MAX_LENGTH:
+            raise InputError(
+                f"the path starts {away / 1000:.4g} km from the robot and is"
+                f" {path.length / 1000:.4g} km long; the limit is {MAX_LENGTH / 1000:g} km in all"
+            )
         poses = path.poses.copy()
         poses[:, 2] += start.yaw + wrap_angle(poses[0, 2] - start.yaw) - poses[0, 2]
         weights = np.array([1.0, 1.0, turn_weight * radius])

@@ -9,6 +9,8 @@ from dog_model.settings import Settings, setting
 from dog_model.state import BodyVelocity, RobotState, rotate, wrap_angle
 from omni_gait.following.base import Follower, Outcome
 from omni_gait.following.course import Course
+from omni_gait.following.fitting import fitted
+from omni_gait.following.joining import joined
 from omni_gait.trot.speed_limits import SpeedLimits
 
 _PROJECTION_RATE = 15.0
@@ -40,12 +42,23 @@ class FollowerSettings(Settings):
 
 class PathFollower(Follower):
     def __init__(
-        self, robot: Robot, settings: FollowerSettings, path: PlanarPath, state: RobotState
+        self,
+        robot: Robot,
+        settings: FollowerSettings,
+        path: PlanarPath,
+        state: RobotState,
+        distance_left: float | None = None,
     ) -> None:
-        """Building it takes time in proportion to the path's length; each `step` does not."""
+        """Building it takes time in proportion to the path's length; each `step` does not.
+
+        With `distance_left`, m, the robot is already that near the path's end.
+        """
         self._radius = robot.stance_radius
         super().__init__(settings.patience, least_progress=0.1 * self._radius)
-        self._settings = settings
+        self._robot, self._settings, self._path = robot, settings, fitted(path)
+        path = self._path
+        if path.fitted or distance_left is not None:
+            path = joined(path, state.pose, self._radius, distance_left)
         self._course = Course(path, state.pose, self._radius)
         limits = SpeedLimits(
             settings.speed, settings.side_share * settings.speed, settings.turn_rate
@@ -56,6 +69,23 @@ class PathFollower(Follower):
         self._pace = max(0.0, along_x * state.velocity[0] + along_y * state.velocity[1])
         self._real_pace = self._pace
         self._bias = (0.0, 0.0, 0.0)
+        self._behind = 0.0
+        """How far the robot trails the reference, m."""
+
+    def renewed(self, path: PlanarPath, state: RobotState) -> "PathFollower | None":
+        moved = math.dist(path.goal[:2], self._path.goal[:2])
+        if self.outcome is not Outcome.UNDER_WAY or moved > self._radius:
+            return None
+        # Near the goal, a plan has too few steps to be known for one.
+        path = fitted(path, planned=self._path.fitted)
+        follower = PathFollower(self._robot, self._settings, path, state, self.distance_to_goal)
+        follower._bias, follower._waited = self._bias, self._waited
+        follower._checkpoint = self._checkpoint - (self._progress - self._behind)
+        before, after = self._course.at(self._progress)[3:6], follower._course.at(0.0)[3:6]
+        share = before[0] * after[0] + before[1] * after[1] + before[2] * after[2] * self._radius**2
+        follower._pace = max(0.0, share) * self._pace
+        follower._real_pace = max(0.0, share) * self._real_pace
+        return follower
 
     def _steer(self, state: RobotState, elapsed: float) -> BodyVelocity:
         settings, yaw = self._settings, state.rpy[2]
@@ -96,6 +126,7 @@ class PathFollower(Follower):
         error_x, error_y = x - state.position[0], y - state.position[1]
         error_yaw = wrap_angle(yaw - state.rpy[2])
         behind = error_x * along_x + error_y * along_y + error_yaw * along_yaw * self._radius**2
+        self._behind = behind - (expected - self._progress)
         slid = expected - min(1.0, _PROJECTION_RATE * elapsed) * behind
         fastest = self._progress + 2 * self._settings.speed * elapsed
         gained = max(0.0, min(slid, fastest, course.length) - self._progress)
