@@ -111,11 +111,12 @@ def pitch_first_angles(
         foot_x, foot_z = planar_foot(leg, leg.tilt, bend)
         height_squared = side * side + foot_z * foot_z - left * left
         before, height = height, math.copysign(math.sqrt(max(height_squared, 0.0)), foot_z)
-        if settled := abs(gap * (height - before)) < 1e-13:
+        if abs(gap * (height - before)) < 1e-13:
             break
     roll = wrap_angle(math.atan2(height, left) - math.atan2(foot_z, side))
     pitch = leg.tilt + math.atan2(-forward, -up) - math.atan2(-foot_x, -height - gap)
-    return wrap_angle(pitch), roll, bend, settled and abs(cos_bend) <= 1.0 and height_squared >= 0.0
+    found = abs(gap * (height - before)) < 1e-13 and abs(cos_bend) <= 1.0 and height_squared >= 0.0
+    return wrap_angle(pitch), roll, bend, found
 
 
 def pitch_first_points(

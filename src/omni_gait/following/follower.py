@@ -9,7 +9,7 @@ from dog_model.settings import Settings, setting
 from dog_model.state import BodyVelocity, RobotState, rotate, wrap_angle
 from omni_gait.following.base import Follower, Outcome
 from omni_gait.following.course import Course
-from omni_gait.following.fitting import fitted
+from dog_model.path_fitting import fitted
 from omni_gait.following.joining import joined
 from omni_gait.trot.speed_limits import SpeedLimits
 
