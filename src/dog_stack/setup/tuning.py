@@ -177,7 +177,7 @@ def balanced_lap(path: PlanarPath, kit: Kit, policy: Policy, engine: str, seed: 
 def _lap_cost(run: PathRun, size: float) -> float:
     """Time counts in proportion, less once it is short. An error is cheap up to its mark."""
     metrics, pace = run.metrics, math.sqrt(size)
-    if run.failure or math.isnan(metrics.lap_time + metrics.foot_hit_rmse):
+    if run.failure or math.isnan(metrics.lap_time):
         return _FAILURE + 3 * math.log(3)
     errors = (
         metrics.distance_rmse / (0.005 * size),
