@@ -1,8 +1,11 @@
 """Commands a running robot from a script, one blocking call at a time."""
 
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from typing import Any
 
+import numpy as np
 from omnidog.action import FollowPath
 from rcl_interfaces.srv import SetParametersAtomically
 from rclpy.action import ActionClient
@@ -12,6 +15,7 @@ from std_msgs.msg import String
 from dog_model.errors import InputError, RobotError
 from dog_model.path import PlanarPath, thinned
 from dog_ros.messages import path_message
+from dog_ros.nav2 import NAV2_FEEDBACK, follow_path_types
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
@@ -87,7 +91,17 @@ class Client:
     def follow(self, path: PlanarPath, frame: str = MAP) -> Any:
         """The goal's handle. Poses closer than any robot can follow are left out."""
         poses = path.poses[thinned(path.poses, _FINEST)] if len(path.poses) > 2 else path.poses
-        return self.send(FollowPath, "follow_path", path=path_message(poses, frame))
+        # An orientation that is left at its default would say nothing, but these are meant.
+        poses = np.where(poses == 0, (0.0, 0.0, 1e-12), poses)
+        return self.send(self._follow_path(), "follow_path", path=path_message(poses, frame))
+
+    def _follow_path(self) -> Any:
+        """Its type, which is Nav2's while the robot stands in for the controller server."""
+        served = partial(follow_path_types, self.node, self.node.get_publishers_info_by_topic)
+        self.wait(served, "the action follow_path")
+        if served() == {NAV2_FEEDBACK}:
+            return import_module("nav2_msgs.action").FollowPath
+        return FollowPath
 
     def _endpoint(self, name: str, create: Callable[[], Any]) -> Any:
         if name not in self._endpoints:

@@ -1,5 +1,6 @@
 """Conversions between omnidog's types and ROS messages."""
 
+import struct
 from array import array
 from collections.abc import Iterable, Sequence
 
@@ -10,13 +11,13 @@ from nav_msgs.msg import Path
 from omnidog import msg
 from std_msgs.msg import Header
 
+from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.message_fields import pose_from_message as pose_from_message
 from dog_model.message_fields import rpy as rpy
 from dog_model.message_fields import seconds as seconds
 from dog_model.message_fields import state_from_message as state_from_message
-from dog_model.message_fields import state_from_odometry as state_from_odometry
 from dog_model.message_fields import terrain_from_message as terrain_from_message
 from dog_model.message_fields import xyz as xyz
 from dog_model.path import PlanarPath
@@ -56,9 +57,36 @@ def take_path(path: Path) -> tuple[PlanarPath, str]:
         last = stamped.pop()
         frames.add(last.header.frame_id)
         numbers.extend(pose_from_message(last.pose))
+    return _checked(np.reshape(numbers, (-1, 3))[::-1], frames)
+
+
+def path_from_bytes(data: bytes) -> tuple[PlanarPath, str]:
+    """The same from a serialised nav_msgs/Path, many times faster than through its objects."""
+    order = "<" if data[1] & 1 else ">"
+    count, body = struct.Struct(f"{order}I").unpack_from, memoryview(data)[4:]
+    frames, numbers = set(), bytearray()
+
+    def past_header(start: int, alignment: int) -> int:
+        end: int = start + 12 + count(body, start + 8)[0]  # The stamp, a length, and the frame.
+        frames.add(bytes(body[start + 12 : end - 1]))
+        return end + -end % alignment
+
+    place = past_header(0, 4) + 4
+    for _ in range(count(body, place - 4)[0]):
+        place = past_header(place, 8) + 56
+        numbers += body[place - 56 : place]
+    poses = np.frombuffer(numbers, f"{order}f8").reshape(-1, 7)
+    x, y, z, w = poses[:, 3:].T
+    with np.errstate(all="ignore"):
+        yaw = np.arctan2(2 * (w * z + x * y), w * w + x * x - y * y - z * z)
+    yaw[~np.isfinite(poses[:, 3:]).all(axis=1)] = np.nan
+    names = {frame.decode(errors="replace") for frame in frames}
+    return _checked(np.column_stack([poses[:, :2], yaw]), names)
+
+
+def _checked(poses: Array, frames: set[str]) -> tuple[PlanarPath, str]:
     if len(named := sorted(frames - {""})) > 1:
         raise InputError(f"the path mixes the frames {named[0]} and {named[1]}")
-    poses = np.reshape(numbers, (-1, 3))[::-1]
     return PlanarPath.through(poses[:, :2], poses[:, 2]), "".join(named)
 
 

@@ -56,3 +56,16 @@ def test_a_lopsided_terrain_keeps_its_axes_and_its_holes():
     message.columns = 4
     with pytest.raises(InputError, match="rows of 4"):
         messages.terrain_from_message(message)
+
+
+@given(
+    st.lists(st.tuples(*[st.floats(-50, 50)] * 3, st.booleans()), min_size=1, max_size=6),
+    st.text("abc/_é", max_size=12),
+)
+def test_a_path_read_from_its_bytes_is_the_same(poses, frame):
+    message = messages.path_message([pose[:3] for pose in poses], frame)
+    for stamped, (*_, named) in zip(message.poses, poses, strict=True):
+        stamped.header.frame_id = frame * named
+    quick, found = messages.path_from_bytes(serialize_message(message))
+    slow, expected = messages.take_path(message)
+    assert found == expected and np.allclose(np.exp(1j * quick.poses), np.exp(1j * slow.poses))

@@ -4,12 +4,12 @@ import math
 from typing import ClassVar
 
 from dog_model.path import PlanarPath
+from dog_model.path_fitting import fitted
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_model.state import BodyVelocity, RobotState, rotate, wrap_angle
 from omni_gait.following.base import Follower, Outcome
 from omni_gait.following.course import Course
-from dog_model.path_fitting import fitted
 from omni_gait.following.joining import joined
 from omni_gait.trot.speed_limits import SpeedLimits
 

@@ -1,28 +1,32 @@
 """Steers the trot along a path."""
 
+from array import array
 from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import PoseStamped, TwistStamped
-from nav_msgs.msg import Odometry, Path
+from nav_msgs.msg import Path
+from omnidog import msg
 from omnidog.action import FollowPath
-from rclpy.serialization import deserialize_message
 from std_msgs.msg import Header
 
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
+from dog_model.path_fitting import fitted, looks_planned
 from dog_model.state import BodyVelocity, Pose2D, RobotState
 from dog_ros import messages
 from dog_ros.actions import MotionAction, NoControlError
-from dog_ros.background import Background, collector_paused
+from dog_ros.background import Background
 from dog_ros.frames import FrameError, Frames, seen_from
+from dog_ros.nav2 import NAV2_FEEDBACK, ControllerServer, follow_path_types
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 from omni_gait.following.base import Follower, Outcome
+from omni_gait.following.nav2_settings import Nav2Settings
 from omni_gait.kit import Kit
 from omni_gait.node_settings import StartSettings
 from omni_gait.nodes.common import FOLLOWER, declare_kit
@@ -31,6 +35,9 @@ _DRAWN_POSES = 300
 """The most that desired_path and actual_path hold, so that drawing never stalls the loop."""
 _REFRESH_PERIOD = 0.2
 """For the transform to the path's frame, and for actual_path, s."""
+_HINT_PERIOD = 3.0
+"""s."""
+_COLUMNS = ("x", "y", "yaw")
 
 
 @dataclass
@@ -55,20 +62,30 @@ class PathFollowerNode(DogNode):
         self._to_velocity = self.create_publisher(TwistStamped, "gait_velocity", RELIABLE)
         self._to_desired = self.create_publisher(Path, "desired_path", LATCHED)
         self._to_actual = self.create_publisher(Path, "actual_path", RELIABLE)
-        self.action = MotionAction(
-            self, FollowPath, "follow_path", "path", self._prepare, self._on_end
-        )
-        self.create_subscription(Odometry, "odom", self._on_odometry, SENSOR)
+        self._to_followed = self.create_publisher(msg.FollowedPath, "followed_path", LATCHED)
+        self.action: MotionAction
+        if (server := self.declare_settings(Nav2Settings).server) == "none":
+            self.action = MotionAction(
+                self, FollowPath, "follow_path", "path", self._prepare, self._on_end
+            )
+            self._hint = self.every(_HINT_PERIOD, self._look_for_nav2)
+        else:
+            self.action = ControllerServer(self, server == "managed", self._prepare, self._on_end)
+        self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
         self.create_subscription(Path, "path", self._on_path, RELIABLE, raw=True)
         self.every(_REFRESH_PERIOD, self._refresh)
 
-    def _on_odometry(self, odometry: Odometry) -> None:
-        self._state = state = messages.state_from_odometry(odometry)
+    def wind_down(self) -> None:
+        if isinstance(self.action, ControllerServer):
+            self.action.close()
+
+    def _on_state(self, message: msg.RobotState) -> None:
+        self._state = state = messages.state_from_message(message)
         job: _Job | None = self.action.job
         if job is None:
             return
         follower = job.follower
-        self._velocity.header.stamp = odometry.header.stamp
+        self._velocity.header.stamp = message.header.stamp
         messages.set_velocity(self._velocity.twist, follower.step(seen_from(job.odom, state)))
         self._to_velocity.publish(self._velocity)
         self.action.feedback(distance_to_goal=follower.distance_to_goal, speed=follower.speed)
@@ -84,20 +101,40 @@ class PathFollowerNode(DogNode):
     def _on_path(self, data: bytes) -> None:
         self.executor.create_task(self.action.submit(data))
 
-    async def _prepare(self, goal: FollowPath.Goal | PlanarPath | bytes) -> _Job:
-        path, given = await self._background.run(lambda: _path_and_frame(goal))
+    async def _prepare(self, goal: PlanarPath | bytes) -> _Job:
+        from_nav2 = isinstance(self.action, ControllerServer)
+        path, given = await self._background.run(lambda: _path_and_frame(goal, from_nav2))
         if self._state is None:
-            raise NoControlError("nothing has arrived on odom; is the driver running?")
+            raise NoControlError("nothing has arrived on robot_state; is the driver running?")
         frame = self._frames.anchor(given)
         path = path.placed(self._frames.locate(given, frame))
         odom = self._frames.locate(self.odom_frame, frame)
-        state = seen_from(odom, self._state)
-        follower, drawing = await self._background.run(
-            lambda: (self._kit.follower(path, state), _drawing(path, frame))
-        )
+        state, running = seen_from(odom, self._state), self.action.job
+        earlier = running.follower if running and running.frame == frame else None
+
+        def build() -> tuple[Follower, bool, Path]:
+            renewed = earlier.renewed(path, state) if earlier else None
+            return renewed or self._kit.follower(path, state), bool(renewed), _drawing(path, frame)
+
+        follower, renewal, drawing = await self._background.run(build)
         self._to_desired.publish(drawing)
-        self._trail.clear()
+        columns = {name: array("d", path.poses[:, i].tobytes()) for i, name in enumerate(_COLUMNS)}
+        self._to_followed.publish(
+            msg.FollowedPath(header=drawing.header, renewal=renewal, **columns)
+        )
+        if not renewal:
+            self._trail.clear()
         return _Job(path, follower, frame, odom)
+
+    def _look_for_nav2(self) -> None:
+        """Its client would wait for ever, without a word."""
+        wanted = follow_path_types(self, self.get_subscriptions_info_by_topic)
+        if NAV2_FEEDBACK in wanted - follow_path_types(self, self.get_publishers_info_by_topic):
+            self._hint.cancel()
+            self.get_logger().warning(
+                "a Nav2 client waits for follow_path; to serve it, start with nav2.launch.py,"
+                " `omnidog up --nav2`, or the parameter nav2.server"
+            )
 
     def _refresh(self) -> None:
         if self._first_path is not None and self._all_ready():
@@ -130,12 +167,11 @@ class PathFollowerNode(DogNode):
         self._kit = kit
 
 
-def _path_and_frame(goal: FollowPath.Goal | PlanarPath | bytes) -> tuple[PlanarPath, str]:
+def _path_and_frame(goal: PlanarPath | bytes, from_nav2: bool) -> tuple[PlanarPath, str]:
     if isinstance(goal, PlanarPath):
         return goal, MAP
-    with collector_paused():
-        path = deserialize_message(goal, Path) if isinstance(goal, bytes) else goal.path
-    return messages.take_path(path)
+    path, frame = messages.path_from_bytes(goal)
+    return fitted(path, from_nav2 or looks_planned(path)), frame
 
 
 def _drawing(path: PlanarPath, frame: str) -> Path:

@@ -5,18 +5,19 @@ import math
 from array import array
 from typing import Any
 
-from geometry_msgs.msg import PointStamped, Twist, TwistStamped, Vector3
+from geometry_msgs.msg import PointStamped, TwistStamped, Vector3
 from omnidog import msg
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header, String
 
 from dog_model.errors import InputError
-from dog_model.state import STILL, TICK, RobotState
+from dog_model.state import STILL, TICK, BodyVelocity, RobotState
 from dog_ros.claims import Claim
 from dog_ros.messages import seconds, set_xyz, state_from_message, velocity_from_message
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+from dog_ros.velocity_input import VelocityInput
 from omni_gait.following.velocity_stream import VelocityStream
 from omni_gait.ground_lease import GroundLease
 from omni_gait.kit import Kit
@@ -52,8 +53,7 @@ class TrotGait(DogNode):
         self._to_veto = self.create_publisher(String, "trot_veto", LATCHED)
         self._to_veto.publish(self._veto)
         self._on_settings(self._kit)
-        cmd_vel = TwistStamped if settings.stamped else Twist
-        self.create_subscription(cmd_vel, "cmd_vel", self._on_cmd_vel, SENSOR)
+        self._cmd_vel = VelocityInput(self, settings.stamped, self._on_cmd_vel)
         self.create_subscription(TwistStamped, "gait_velocity", self._on_steering, SENSOR)
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
         self.create_subscription(msg.GroundCheck, "ground_check", self._on_ground_check, SENSOR)
@@ -105,8 +105,10 @@ class TrotGait(DogNode):
     def _on_ground_check(self, check: msg.GroundCheck) -> None:
         self._lease.hear(seconds(check.stamp), check.objection)
 
-    def _on_cmd_vel(self, message: Twist | TwistStamped) -> None:
-        velocity = velocity_from_message(getattr(message, "twist", message))
+    def wind_down(self) -> None:
+        self._cmd_vel.close()
+
+    def _on_cmd_vel(self, velocity: BodyVelocity) -> None:
         if not all(map(math.isfinite, velocity)):
             self.get_logger().error("cmd_vel is not finite; standing", throttle_duration_sec=1.0)
             velocity = STILL
