@@ -1,7 +1,8 @@
 """What the launch files share: their arguments, and one process for each node."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
@@ -12,8 +13,11 @@ from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch.logging import launch_config
 from launch_ros.actions import Node
 
-from dog_stack.catalog import gather
+from dog_model.errors import InputError
+from dog_model.settings import Values
+from dog_stack.catalog import gather, node_parameters
 from dog_stack.lineup import lineup
+from dog_stack.nav2_lineup import nav2_lineup
 
 _SETTINGS = {
     "robot": ("**.robot", "A URDF or xacro file; LittleDog by default."),
@@ -33,70 +37,152 @@ _SIM_SETTINGS = {
     "yaw": ("sim_driver.start_yaw", "Which way it faces at first, rad."),
     "clock": ("sim_driver.publish_clock", "false for all simulators but one."),
 }
+_NAV2_ARGUMENTS = {
+    "map": ("", "The .yaml file of an occupancy map; none if SLAM publishes the map."),
+    "controller": ("omnidog", "Who follows the plan: omnidog, or nav2 over cmd_vel."),
+    "driver": ("sim", "sim or hardware."),
+    "nav2_params_file": ("", "For Nav2's nodes, such as a copy of config/nav2.yaml."),
+}
 
 
 def describe(driver: str, required: str = "") -> LaunchDescription:
     """For the `driver` sim or hardware. The argument named `required` has no default."""
-    settings = _SETTINGS | (_SIM_SETTINGS if driver == "sim" else {})
-    arguments = {name: ("", description) for name, (_, description) in settings.items()} | {
+    return _description(_arguments(driver), partial(_nodes, driver=driver), required)
+
+
+def describe_nav2() -> LaunchDescription:
+    return _description(_arguments("sim") | _NAV2_ARGUMENTS, _under_nav2, "map")
+
+
+def describe_joystick() -> LaunchDescription:
+    arguments = {name: _arguments("sim")[name] for name in ("robot", "params_file", "namespace")}
+    return _description(arguments | {"device": ("0", "Which gamepad.")}, _joystick)
+
+
+def _settings(driver: str) -> dict[str, tuple[str, str]]:
+    return _SETTINGS | (_SIM_SETTINGS if driver == "sim" else {})
+
+
+def _arguments(driver: str) -> dict[str, tuple[str, str]]:
+    """Each one's default and description."""
+    return {name: ("", description) for name, (_, description) in _settings(driver).items()} | {
         "params_file": ("", "A parameter file, such as a copy of config/omnidog.yaml."),
         "namespace": ("", "For every node and topic."),
         "rviz": ("false", "true starts rviz2."),
     }
+
+
+def _description(
+    arguments: Mapping[str, tuple[str, str]],
+    nodes: Callable[[Mapping[str, str]], list[Any]],
+    required: str = "",
+) -> LaunchDescription:
     declarations = [
         DeclareLaunchArgument(
             name, default_value=None if name == required else default, description=description
         )
         for name, (default, description) in arguments.items()
     ]
-    return LaunchDescription(
-        [*declarations, OpaqueFunction(function=_nodes, args=[driver, settings])]
+    start = OpaqueFunction(function=lambda context: nodes(context.launch_configurations))
+    return LaunchDescription([*declarations, start])
+
+
+def _values(given: Mapping[str, str], driver: str) -> Values:
+    """Bad settings end the launch here, before any process has started."""
+    items = [
+        f"{setting.format(driver=driver)}={given[name]}"
+        for name, (setting, _) in _settings(driver).items()
+        if given.get(name)
+    ]
+    return gather(Path(given["params_file"]) if given["params_file"] else None, items)
+
+
+def _node(
+    name: str, parameters: Mapping[str, Any], namespace: str, package: str = "omnidog"
+) -> Any:
+    return Node(
+        package=package,
+        executable=name,
+        namespace=namespace,
+        parameters=[_parameter_file(name, parameters)] if parameters else [],
+        output="screen",
+        on_exit=_end_on_bad_input,
     )
 
 
-def _nodes(
-    context: LaunchContext, driver: str, settings: Mapping[str, tuple[str, str]]
-) -> list[Any]:
-    """Bad settings end the launch here, before any process has started."""
-    given = context.launch_configurations
-    items = [
-        f"{setting.format(driver=driver)}={given[name]}"
-        for name, (setting, _) in settings.items()
-        if given[name]
-    ]
-    values = gather(Path(given["params_file"]) if given["params_file"] else None, items)
+def _nodes(given: Mapping[str, str], driver: str, values: Values | None = None) -> list[Any]:
+    own_map = values is not None or driver == "sim"
+    values = values or _values(given, driver)
     members = lineup(driver, values)
-    nodes = [
-        Node(
-            package="omnidog",
-            executable=name,
-            namespace=given["namespace"],
-            parameters=[_parameter_file(name, parameters)] if parameters else [],
-            output="screen",
-            on_exit=_end_on_bad_input,
-        )
-        for name, _, parameters in members
-    ]
+    nodes = [_node(name, parameters, given["namespace"]) for name, _, parameters in members]
     if given["rviz"].lower() in ("true", "1"):
-        layout = get_package_share_path("omnidog") / "config" / "omnidog.rviz"
+        # A physical robot has no map frame until a localiser gives it one.
+        own_map |= values.get("hardware_driver", {}).get("publish_map_tf", False)
+        frame = "map" if own_map else values.get("/**", {}).get("frame_prefix", "") + "odom"
         nodes.append(
             Node(
                 package="rviz2",
                 executable="rviz2",
                 namespace=given["namespace"],
-                arguments=["-d", str(layout)],
+                arguments=["-d", str(_config("omnidog.rviz")), "-f", frame],
                 parameters=[{"use_sim_time": driver == "sim"}],
             )
         )
     return nodes
 
 
+def _under_nav2(given: Mapping[str, str]) -> list[Any]:
+    for name, choices in (("driver", ("sim", "hardware")), ("controller", ("omnidog", "nav2"))):
+        if given[name] not in choices:
+            raise InputError(f"{name} is {' or '.join(choices)}, not {given[name]!r}")
+    driver, follows, namespace = (
+        given["driver"],
+        given["controller"] == "omnidog",
+        given["namespace"],
+    )
+    values = _values(given, driver)
+    values["path_follower.nav2"] = {"server": "managed" if follows else "none"}
+    servers = nav2_lineup(
+        Path(given["nav2_params_file"] or _config("nav2.yaml")),
+        given["map"],
+        follows,
+        driver,
+        values,
+    )
+    return _nodes(given, driver, values) + [
+        Node(
+            package=package,
+            executable=name,
+            namespace=namespace,
+            parameters=[_yaml_file(name, parameters)],
+            output="screen",
+        )
+        for package, name, parameters in servers
+    ]
+
+
+def _joystick(given: Mapping[str, str]) -> list[Any]:
+    pad = {"device_id": int(given["device"]), "autorepeat_rate": 20.0}
+    return [
+        _node("game_controller_node", pad, given["namespace"], package="joy"),
+        _node("joystick", node_parameters("joystick", _values(given, "sim")), given["namespace"]),
+    ]
+
+
+def _config(name: str) -> Path:
+    return Path(get_package_share_path("omnidog"), "config", name)
+
+
 def _parameter_file(node: str, parameters: Mapping[str, Any]) -> str:
+    return _yaml_file(node, {"/**": {"ros__parameters": parameters}})
+
+
+def _yaml_file(node: str, document: Mapping[str, Any]) -> str:
     """Beside the launch's log. Given a dictionary, launch would read a name such as "1" as YAML."""
     with NamedTemporaryFile(
         "w", encoding="utf-8", prefix=node, suffix=".yaml", dir=launch_config.log_dir, delete=False
     ) as file:
-        json.dump({"/**": {"ros__parameters": parameters}}, file, ensure_ascii=False)
+        json.dump(document, file, ensure_ascii=False)
     return file.name
 
 
