@@ -7,6 +7,9 @@ from typer import Option
 
 from dog_model.kinds import EngineName, GaitName
 
+MAX_YAW = 6.3
+"""A full turn, rounded up. A larger yaw was given in degrees."""
+
 RobotOption = Annotated[
     str | None,
     Option("--robot", metavar="URDF", help="A URDF or xacro file. [default: LittleDog]"),
@@ -16,6 +19,8 @@ SeedOption = Annotated[
     int | None, Option(min=0, help="The world: 0 is the perfect robot, others have errors.")
 ]
 NamespaceOption = Annotated[str, Option(help="For every node and topic.")]
+FrameOption = Annotated[str, Option(help="base_link counts from where the robot stands.")]
+RunningOption = Annotated[bool, Option("--running", help="Use the robot that runs over ROS.")]
 TrainingEngineOption = Annotated[EngineName, Option("--engine", help="The simulator.")]
 GaitOption = Annotated[GaitName | None, Option("--gait", help="The gait and its follower.")]
 PolicyOption = Annotated[

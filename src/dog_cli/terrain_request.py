@@ -7,6 +7,7 @@ from threading import Timer
 from typing import TYPE_CHECKING
 
 from dog_cli.option_values import node_values
+from dog_cli.options import MAX_YAW
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map
@@ -24,9 +25,6 @@ from gait_library.settings import CrawlSettings, PlannerSettings
 
 if TYPE_CHECKING:
     from gait_library.planner import Planner
-
-_MAX_YAW = 6.3
-"""A full turn, rounded up."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +111,7 @@ def _pose(name: str, given: Vector3 | None, default: Pose2D | None, ground: Heig
     if pose is None:
         raise InputError(f"give --{name} X Y YAW, or a --path")
     check_on_map(ground, f"the {name}", *pose)
-    if given and abs(pose.yaw) > _MAX_YAW:
+    if given and abs(pose.yaw) > MAX_YAW:
         raise InputError(f"--{name}: the yaw is in radians, and {pose.yaw:g} looks like degrees")
     return pose
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from dog_model.arrays import Array, rows_at, running_total
 from dog_model.path import PlanarPath, thinned
+from dog_model.path_fitting import fitted
 from dog_model.state import LEGS
 from dog_stack.trace import Trace
 from omni_gait.balance.touchdowns import TouchdownTimer
-from dog_model.path_fitting import fitted
 from omni_gait.gait import GaitStatus
 
 GAIT_COLUMNS = ("stepping", "phase", "swing", "offset_x", "offset_y")

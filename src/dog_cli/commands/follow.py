@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from dog_cli import options as opt
+from dog_cli.running_options import check_running
 
 app = typer.Typer()
 
 
 @app.command()
 def follow(
+    context: typer.Context,
     path: Annotated[
         str,
         typer.Argument(
@@ -34,9 +36,12 @@ def follow(
         typer.Option(metavar="FILE", help="Draw the run: .png, .svg, .pdf, .html, or a .gif film."),
     ] = None,
     view: opt.ViewOption = False,
+    running: opt.RunningOption = False,
+    frame: opt.FrameOption = "map",
+    namespace: opt.NamespaceOption = "",
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Follow a path in a simulator, without ROS, as fast as it goes."""
+    """Follow a path in a simulator, without ROS and as fast as it goes; or on a running robot."""
     from dataclasses import asdict
 
     from dog_cli.choices import Choices
@@ -50,6 +55,13 @@ def follow(
 
     check_report_file(report, animation=True)
     route = load_path(path)
+    check_running(context, ("path", "trace", "report"), only=("frame", "namespace"))
+    if running:
+        from dog_cli.nodes.running import follow_running
+
+        check_writable(trace, path, report)
+        follow_running(route, path, frame, namespace, trace, report, as_json)
+        return
     chosen = Choices.of(robot, gait, params, items, speed, None, policy, frozen, engine, seed)
     check_writable(trace, path, params, robot, chosen.policy_file, report)
     balance, world = chosen.policy(), chosen.world

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from dog_cli import options as opt
+from dog_cli.running_options import check_running
+from dog_model.errors import InputError
 
 app = typer.Typer()
 
@@ -57,7 +59,10 @@ def train(
 
 @app.command()
 def adapt(
-    out: opt.OutOption,
+    context: typer.Context,
+    out: Annotated[
+        Path | None, typer.Option(help="For the policy. A running robot keeps its own.")
+    ] = None,
     basis: Annotated[
         Path | None, typer.Option(metavar="FILE", help="[default: the shipped one]")
     ] = None,
@@ -73,9 +78,20 @@ def adapt(
     items: opt.SetOption = None,
     trace: opt.TraceOption = None,
     view: opt.ViewOption = False,
+    running: opt.RunningOption = False,
+    namespace: opt.NamespaceOption = "",
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Fit a policy to one simulated robot. Over ROS, the `adapt` action fits any robot."""
+    """Fit a policy to a simulated robot, or to a running one, which needs free floor."""
+    check_running(context, ("duration",), only=("namespace",))
+    if running:
+        from dog_cli.nodes.running import adapt_running
+
+        adapt_running(duration, namespace, as_json)
+        return
+    if out is None:
+        raise InputError("give --out FILE for a simulated robot's policy, or --running")
+
     from dog_cli.choices import Choices
     from dog_cli.output import print_result
     from dog_cli.view import live_view

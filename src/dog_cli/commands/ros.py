@@ -36,7 +36,13 @@ def up(
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     namespace: opt.NamespaceOption = "",
-    view: opt.ViewOption = False,
+    view: Annotated[bool, typer.Option("--view", help="Watch and drive in a browser.")] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="BAG", help="Record to this new folder.")
+    ] = None,
+    nav2: Annotated[
+        bool, typer.Option("--nav2", help="Stand in for Nav2's controller server.")
+    ] = False,
 ) -> None:
     """Run every node in one process, in real time, until Ctrl-C."""
     from dog_cli.nodes.up import run_until_interrupted
@@ -51,7 +57,9 @@ def up(
         values.setdefault(f"{driver}_driver", {})["terrain"] = terrain
     if path:
         values.setdefault("path_follower.start", {})["path"] = path
-    run_until_interrupted(driver, values, namespace, view)
+    if nav2:
+        values.setdefault("path_follower.nav2", {}).setdefault("server", "active")
+    run_until_interrupted(driver, values, namespace, view, record)
 
 
 @app.command()

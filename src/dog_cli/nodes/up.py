@@ -3,12 +3,16 @@
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from dog_cli.view import live_view
 from dog_model.settings import Values
+from dog_ros.node import DogNode
 from dog_ros.process import Process
+from dog_stack.catalog import node_parameters
 from dog_stack.nodes.stack import bring_up
 
 _FRAME_PERIOD = 0.04
@@ -17,17 +21,27 @@ _ROBOT_PATIENCE = 3.0
 """s."""
 
 
-def run_until_interrupted(driver: str, values: Values, namespace: str, view: bool) -> None:
-    with suppress(KeyboardInterrupt), Process() as process:
+def run_until_interrupted(
+    driver: str, values: Values, namespace: str, view: bool, bag: Path | None = None
+) -> None:
+    with suppress(KeyboardInterrupt), Process() as process, ExitStack() as stack:
+        if bag:  # First, so that it misses nothing.
+            from dog_cli.nodes.recorder import Recorder
+
+            host = process.add(partial(DogNode, "recording"), {}, namespace)
+            stack.enter_context(closing(Recorder(host, bag)))
         nodes = bring_up(process, driver, values, namespace)
         node = nodes[f"{driver}_driver"]
-        with live_view(view, node.robot, terrain=node.terrain) as window:
-            if window:
-                node.every(_FRAME_PERIOD, _painter(window, node, nodes))
-            print("omnidog is ready; Ctrl-C ends it.", flush=True)
-            if not process.spin_until(lambda: node.state, _ROBOT_PATIENCE):
-                print(f"omnidog: {no_robot()}", file=sys.stderr)
-            process.spin()
+        if window := stack.enter_context(live_view(view, node.robot, terrain=node.terrain)):
+            from dog_cli.nodes.page_controls import PageControls
+
+            window.go_live()
+            process.add(partial(PageControls, window), node_parameters("view", values), namespace)
+            node.every(_FRAME_PERIOD, _painter(window, nodes))
+        print("omnidog is ready; Ctrl-C ends it.", flush=True)
+        if not process.spin_until(lambda: node.state, _ROBOT_PATIENCE):
+            print(f"omnidog: {no_robot()}", file=sys.stderr)
+        process.spin()
 
 
 def no_robot() -> str:
@@ -37,15 +51,15 @@ def no_robot() -> str:
     return f"no robot was found: {advice}"
 
 
-def _painter(window: Any, driver: Any, nodes: dict[str, Any]) -> Callable[[], None]:
+def _painter(window: Any, nodes: dict[str, Any]) -> Callable[[], None]:
     shown, crawl = None, nodes.get("crawl_gait")
 
     def paint() -> None:
         nonlocal shown
-        if state := driver.state:
-            window.scene.move_robot(state.position, state.rpy, state.joints)
         if (job := nodes["path_follower"].action.job) and job.path is not shown:
-            window.show_path(shown := job.path)
+            # The user has the camera, once there has been a first look.
+            window.scene.show_path(job.path, look=shown is None and len(job.path.poses) > 1)
+            shown = job.path
         if crawl and (job := crawl.action.job) and job.plan and job.plan is not shown:
             window.show_plan(shown := job.plan)
 

@@ -35,22 +35,22 @@ def terrain_figure(
     actual = trace["x", "y", "z"] if trace else None
     shown = _around(terrain, plans)
     heights = [float(np.clip(12 * np.ptp(shown.y) / np.ptp(shown.x), 3, 10)), 1.8, 1.3]
-    heights = heights[: 1 + bool(plans) + bool(trace and plans)]
+    heights = [h for h, shows in zip(heights, (True, plans, trace), strict=True) if shows]
     figure = Figure(figsize=(14, sum(heights) + 1.8), layout="constrained")
     axes = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     figure.suptitle(f"{title}: {_summary(plans, steps, trace)}", parse_math=False)
     _draw_ground(figure, axes[0], shown)
-    if not plans:
-        return figure
-    _draw_steps(axes[0], steps)
-    axes[0].plot(*poses[:, :2].T, "--", color="black", linewidth=1, label="planned body")
-    axes[0].plot(*plans[-1].goal[:2], "*", color="black", markersize=14, label="goal")
+    if plans:
+        _draw_steps(axes[0], steps)
+        axes[0].plot(*poses[:, :2].T, "--", color="black", linewidth=1, label="planned body")
+        axes[0].plot(*plans[-1].goal[:2], "*", color="black", markersize=14, label="goal")
+        _draw_profile(axes[1], terrain, plans[0].route, steps, poses, actual)
     if actual is not None:
         axes[0].plot(*actual[:, :2].T, color=ACTUAL, linewidth=1.5, label="actual body")
-    axes[0].legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=8, frameon=False)
-    _draw_profile(axes[1], terrain, plans[0].route, steps, poses, actual)
+    if plans or trace:
+        axes[0].legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=8, frameon=False)
     if trace:
-        draw_footfalls(axes[2], trace, _FOOTFALL_SECONDS)
+        draw_footfalls(axes[-1], trace, _FOOTFALL_SECONDS)
     return figure
 
 
@@ -75,17 +75,18 @@ def _steps_until(plan: Plan, reached: Array) -> int:
 
 
 def _summary(plans: Sequence[Plan], steps: Sequence[Step], trace: Trace | None) -> str:
+    ending = (
+        f"{'fell after' if trace.fallen else 'walked for'} {trace['t'][-1]:.1f} s" if trace else ""
+    )
     if not plans:
-        return "no plan"
+        return ending or "no plan"
     sources = [step.source for step in steps]
     parts = [f"{sources.count(name)} steps from the {name}" for name in ("library", "search")]
     parts = [part for part in parts if not part.startswith("0")] or [f"{len(steps)} steps"]
     parts.append(f"planned in {1000 * plans[0].seconds:.0f} ms")
     if len(plans) > 1:
         parts.append(f"{len(plans)} plans")
-    if trace:
-        parts.append(f"{'fell after' if trace.fallen else 'walked for'} {trace['t'][-1]:.1f} s")
-    return ", ".join(parts)
+    return ", ".join(filter(None, [*parts, ending]))
 
 
 def _around(terrain: HeightMap, plans: Sequence[Plan]) -> HeightMap:

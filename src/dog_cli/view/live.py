@@ -9,8 +9,7 @@ from contextlib import redirect_stdout, suppress
 from io import StringIO
 from typing import Any
 
-import viser
-
+from dog_cli.view.same_origin import guarded_server
 from dog_cli.view.scene import Scene
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
@@ -31,7 +30,7 @@ class LiveView:
 
     def __init__(self, robot: Robot, path: PlanarPath | None, terrain: HeightMap | None) -> None:
         with redirect_stdout(StringIO()):  # Its banner would spoil --json.
-            self.server = viser.ViserServer("127.0.0.1", label="omnidog", verbose=False)
+            self.server = guarded_server()
         # The share button would open a tunnel to the internet.
         self.server.gui.configure_theme(show_share_button=False, show_logo=False)
         self.scene = Scene(self.server, robot, path, terrain)
@@ -55,6 +54,10 @@ class LiveView:
             self._frames.append(truth)
             self._show(truth, period or 0.0)
             self.scene.extend_trail(truth)
+
+    def go_live(self) -> None:
+        """For a robot that runs by itself: there is no run to time, or to replay."""
+        self._status.visible = self._clock.visible = False
 
     def show_path(self, path: PlanarPath) -> None:
         self.scene.show_path(path)

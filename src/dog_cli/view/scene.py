@@ -25,6 +25,8 @@ from gait_library.plan import Plan
 _MOST_CELLS = 160_000
 _MOST_PATH_POINTS = 20_000
 _HEADING_MARKS = 24
+_FURTHEST_CLICK = 150
+"""Leg lengths. Near the horizon, a pixel is many metres."""
 _TRAIL_PIECE = 100
 """Points. Only the trail's newest piece is sent again as it grows."""
 
@@ -40,7 +42,7 @@ class Scene:
         ground: HeightMap | None,
     ) -> None:
         self._server, self._scene, self._robot = server, server.scene, robot
-        self._on_terrain = ground is not None
+        self._ground, self._on_terrain = ground, ground is not None
         # Browsers draw in single precision, which is too coarse far from the origin.
         self._origin = np.zeros(3)
         self._trail: list[Array] = []
@@ -60,6 +62,8 @@ class Scene:
             )
         if path is not None:
             self.show_path(path)
+        elif ground is None:
+            self._look_at(np.array([(-4, -4, 0), (4, 4, 0)]) * robot.leg_length)
 
     def move_robot(
         self, position: Sequence[float], rpy: Sequence[float], joints: Sequence[float]
@@ -72,6 +76,21 @@ class Scene:
             names = self._model.get_actuated_joint_names()
             self._model.update_cfg(np.array([angles.get(name, 0.0) for name in names]))
 
+    def ground_under(
+        self, origin: Sequence[float], direction: Sequence[float]
+    ) -> tuple[float, float] | None:
+        """x and y, m, where a ray from the page's camera meets the ground, if it does so nearby."""
+        reach = np.linspace(0, _FURTHEST_CLICK * self._robot.leg_length, 20_000)
+        x, y, z = (self._origin + origin + np.outer(reach, direction)).T
+        below = z <= (self._ground.height_at(x, y) if self._ground else 0.0)
+        first = int(np.argmax(below))
+        return (float(x[first]), float(y[first])) if first else None
+
+    def mark_goal(self, x: float, y: float) -> None:
+        place = np.array([x, y, self._ground.height_at(x, y) if self._ground else 0.0])
+        radius = 1.5 * self._robot.foot_radius
+        self._scene.add_icosphere("/goal", radius, rgb(DESIRED), position=place - self._origin)
+
     def extend_trail(self, truth: TrueState) -> None:
         """On flat ground it lies on the floor, beside the desired path."""
         x, y, z = truth.position
@@ -81,7 +100,7 @@ class Scene:
         if len(self._trail) == _TRAIL_PIECE:
             self._trail, self._trail_pieces = self._trail[-1:], self._trail_pieces + 1
 
-    def show_path(self, path: PlanarPath) -> None:
+    def show_path(self, path: PlanarPath, look: bool = True) -> None:
         """In place of the last one, and of the trail along that."""
         self._scene.add_frame("/trail", show_axes=False).remove()
         self._trail, self._trail_pieces = [], 0
@@ -95,7 +114,8 @@ class Scene:
             [np.cos(yaw), np.sin(yaw), 0 * x]
         )
         self._add_segments("/headings", np.stack([tails, tips], 1), DESIRED, 2)
-        self._look_at(points)
+        if look:
+            self._look_at(points)
 
     def show_plan(self, plan: Plan) -> None:
         """In place of the last one."""

@@ -1,0 +1,56 @@
+"""Joins the page's panel to the robot's topics and services."""
+
+import math
+import time
+from contextlib import suppress
+from typing import Any
+
+from geometry_msgs.msg import PoseStamped, Twist
+
+from dog_cli.nodes.watch import Watch
+from dog_cli.view.panel import Panel
+from dog_model.state import Pose2D
+from dog_ros.frames import FrameError, Frames, seen_from
+from dog_ros.gate_requests import GateRequests
+from dog_ros.messages import pose_message, set_velocity, state_from_message
+from dog_ros.node import MAP, DogNode
+from dog_ros.qos import RELIABLE
+
+_PERIOD = 0.04
+"""s."""
+
+
+class PageControls(DogNode):
+    def __init__(self, window: Any, **options: Any) -> None:
+        super().__init__("view", **options)
+        self._scene, self._panel = window.scene, Panel(window.server, window.scene)
+        self._watch, self._frames = Watch(self), Frames(self)
+        self._gate = GateRequests(self, self._watch.errors.append)
+        self._to_goal = self.create_publisher(PoseStamped, "goal_pose", RELIABLE)
+        self._to_velocity: Any = None
+        self._odom, self._pose = Pose2D(), Pose2D()
+        self.every(_PERIOD, self._tick)
+
+    def _tick(self) -> None:
+        panel, watch = self._panel, self._watch
+        while panel.requests:
+            self._gate.send(panel.requests.popleft())
+        if velocity := panel.drive.velocity(time.monotonic()):
+            # Only now, or `cmd_vel` would have two types under a driver that stamps it.
+            self._to_velocity = self._to_velocity or self.create_publisher(
+                Twist, "cmd_vel", RELIABLE
+            )
+            set_velocity(twist := Twist(), velocity)
+            self._to_velocity.publish(twist)
+        if watch.state:
+            with suppress(FrameError):
+                self._odom = self._frames.locate(self.odom_frame, MAP)
+            state = seen_from(self._odom, state_from_message(watch.state))
+            self._scene.move_robot(state.position, state.rpy, state.joints)
+            self._pose = state.pose
+        while panel.goals:
+            x, y = panel.goals.popleft()
+            yaw = math.atan2(y - self._pose.y, x - self._pose.x)
+            self._to_goal.publish(pose_message((x, y, yaw), MAP))
+            self._scene.mark_goal(x, y)
+        panel.show(watch.mode, watch.diagnostics, reversed(watch.errors))
