@@ -262,6 +262,58 @@
     ## Each foot's force or contact: fl, fr, bl and br.
     # topics.feet: "hw/foot_{leg}"
 
+/**/joystick:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## The dead man's button: the left shoulder. (0 to 99)
+    # drive_button: 9
+
+    ## Held, the sticks pose the body: right shoulder. (0 to 99)
+    # pose_button: 10
+
+    ## Stops the robot: B. (0 to 99)
+    # stop_button: 1
+
+    ## With drive_button, releases a stop: X. (0 to 99)
+    # release_button: 2
+
+    ## With drive_button, arms and stands up: Y. (0 to 99)
+    # stand_button: 3
+
+    ## With drive_button, sits down: A. (0 to 99)
+    # sit_button: 0
+
+    ## Walks forward, or pitches the body. (0 to 99)
+    # forward_axis: 1
+
+    ## Walks sideways, or rolls the body. (0 to 99)
+    # left_axis: 0
+
+    ## Turns the robot, or its body alone. (0 to 99)
+    # turn_axis: 2
+
+    ## Raises the body. (0 to 99)
+    # height_axis: 3
+
+    ## The share of a stick's travel that is ignored. (0 to 0.9)
+    # dead_zone: 0.1
+
+    ## At a stick's end. (m/s; 0.01 to 4; scales)
+    # speed: 0.4
+
+    ## At a stick's end. (rad/s; 0.05 to 6; scales)
+    # turn_rate: 1.5
+
+    ## Of the body, at a stick's end. (rad; 0 to 0.5)
+    # tilt: 0.2
+
+    ## Of the body, at a stick's end. (m; 0 to 0.2; scales)
+    # rise: 0.02
+
+    ## A pad that is silent this long has let go. (s; 0.05 to 2)
+    # timeout: 0.3
+
 /**/mock_robot:
   ros__parameters:
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
@@ -341,6 +393,9 @@
 
     ## It gives up after this long without progress. (s; 0.5 to 600)
     # patience: 5.0
+
+    ## Serves Nav2's FollowPath: none, active, or managed by a lifecycle manager.
+    # nav2.server: "none"
 
     ## d_dist, for the direction. (m; 0.01 to 2; scales)
     # paper.look_ahead: 0.025
@@ -483,7 +538,7 @@
     ## IMU feedback: extends the legs on the falling side. (s; 0 to 0.1; scales)
     # gyro_damping: 0.0001
 
-    ## cmd_vel is a TwistStamped, not a Twist.
+    ## While nothing publishes cmd_vel, offer TwistStamped.
     # cmd_vel.stamped: false
 
     ## The robot stands when cmd_vel is this old. (s; 0.05 to 5)

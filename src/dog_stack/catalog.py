@@ -10,9 +10,11 @@ from dog_model.settings import Settings, Values
 from dog_model.shared_settings import SharedSettings
 from dog_sim_bridge import driver_settings as drivers
 from dog_sim_bridge.hardware import mock
+from dog_stack.joystick import JoystickSettings
 from gait_library.node_settings import GuardSettings, LibrarySettings
 from gait_library.settings import CrawlSettings, PlannerSettings
 from omni_gait import node_settings
+from omni_gait.following.nav2_settings import Nav2Settings
 from omni_gait.kit import SETTINGS
 
 GROUPS: tuple[type[Settings], ...] = (
@@ -21,6 +23,8 @@ GROUPS: tuple[type[Settings], ...] = (
     *(group for groups in SETTINGS.values() for group in groups),
     node_settings.CmdVelSettings,
     node_settings.StartSettings,
+    Nav2Settings,
+    JoystickSettings,
     node_settings.OnlineSettings,
     node_settings.PolicySettings,
     PlannerSettings,

@@ -8,7 +8,7 @@ from dog_model.settings import Settings, setting
 class CmdVelSettings(Settings):
     section: ClassVar[str] = "trot_gait.cmd_vel"
 
-    stamped: bool = setting(False, "", "cmd_vel is a TwistStamped, not a Twist.")
+    stamped: bool = setting(False, "", "While nothing publishes cmd_vel, offer TwistStamped.")
     timeout: float = setting(0.5, "s", "The robot stands when cmd_vel is this old.", 0.05, 5.0)
 
 

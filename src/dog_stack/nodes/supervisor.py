@@ -9,6 +9,7 @@ from std_msgs.msg import String
 
 from dog_model.allowance import Allowance
 from dog_ros.claims import HEARTBEAT, PATIENCE
+from dog_ros.nav2 import nav2_runs
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE
@@ -53,6 +54,8 @@ class Supervisor(DogNode):
         self._announce()
 
     def _on_goal(self, goal: PoseStamped) -> None:
+        if nav2_runs(self):  # It takes the same goal, and plans round obstacles.
+            return
         if not self.arbiter.terrain:
             self._to_trot.publish(Path(header=goal.header, poses=[goal]))
         elif self._to_crawl.get_subscription_count():

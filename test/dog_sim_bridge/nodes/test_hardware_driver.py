@@ -145,7 +145,8 @@ def test_the_robot_may_publish_under_the_usual_names():
     with mocked(topics=topics, pose_source="odometry") as robot:
         assert [robot.node.count_publishers(f"/{topic}") for topic in topics.values()] == [1] * 3
         arm(robot)
-        robot.assert_stands()
+        assert robot.outcome(robot.follow(line(0.3))).result.error_msg == ""
+        assert robot.pose == pytest.approx((0.3, 0, 0), abs=0.06)
         robot.set_parameters("mock_robot", {"faults.loss": 1.0})
         robot.wait_for_mode("stopped")
 

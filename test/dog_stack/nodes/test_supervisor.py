@@ -2,11 +2,13 @@ import math
 
 import pytest
 from action_msgs.msg import GoalStatus
+from geometry_msgs.msg import PoseStamped
 from omnidog.action import Adapt
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
 from dog_ros.messages import pose_message
+from dog_ros.node import DogNode
 from dog_ros.qos import RELIABLE
 from dog_stack.nodes.supervisor import Supervisor
 from ros_robot import line, simulated, twist
@@ -80,3 +82,14 @@ def test_a_node_that_dies_in_mid_stride_leaves_the_robot_at_rest(node):
         robot.wait(lambda: gate.still, "the robot to rest")
         assert not robot.plant.truth().fallen
         assert ("ceased" in gate.reason) == (node == "trot_gait")
+
+
+def test_a_goal_from_rviz_is_left_to_a_navigator():
+    with simulated() as robot:
+        navigator = robot.process.add(lambda **options: DogNode("bt_navigator", **options))
+        goals = []
+        navigator.create_subscription(PoseStamped, "goal_pose", goals.append, RELIABLE)
+        robot.publish("goal_pose", pose_message((0.3, 0.0, 0.0), "map"))
+        robot.wait(lambda: goals, "the goal")
+        robot.run(2.0)
+        assert abs(robot.pose.x) < 0.01
