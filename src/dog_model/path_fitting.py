@@ -37,8 +37,10 @@ def fitted(path: PlanarPath, planned: bool = False) -> PlanarPath:
     """
     moves = np.append(True, np.diff(path.distances) > 1e-9)
     xy, yaw = path.poses[moves, :2], path.poses[moves, 2]
-    if path.fitted or len(xy) < 2:
+    if path.fitted:
         return path
+    if len(xy) < 2:
+        return PlanarPath(path.poses[-1:], fitted=True) if planned and _unset(path) else path
     steps = np.diff(xy, axis=0)
     lengths, directions = np.hypot(*steps.T), np.arctan2(steps[:, 1], steps[:, 0])
     step, turns = float(np.median(lengths)), _wrapped(np.diff(directions))

@@ -31,6 +31,7 @@ from gait_library.search.validator import validate, working_feet
 from gait_library.settings import CrawlSettings, PlannerSettings
 from gait_library.terrain.footholds import UNSTEPPABLE
 from gait_library.terrain.layers import COST, REST, Terrain
+from gait_library.terrain.mending import mended, with_floor_under
 from gait_library.walking.motion import Motion
 
 _NEAR = 0.25
@@ -54,7 +55,9 @@ class Planner:
         self.adviser: Adviser | None = library
         """What ranks the footholds; one of the report's methods may take the library's place."""
         self.settings = settings or PlannerSettings.sized(robot.size)
-        self.terrain = Terrain(robot, height_map, self.settings)
+        self._seen = self._ground = mended(height_map, robot.size)
+        self.terrain = self._seen_terrain = Terrain(robot, self._seen, self.settings)
+        """With the floor under the last start, where the map has none."""
 
     def plan(
         self, start: Pose2D | Stance, goal: Pose2D | PlanarPath, planner: str = DEFAULT_PLANNER
@@ -123,8 +126,11 @@ class Planner:
         """A stance as it is, or the usual one at a pose."""
         if isinstance(start, Stance):
             check_on_map(self.height_map, "the start", *start.pose, *start.feet.ravel())
+            height = float(start.feet[:, 2].mean()) - self.robot.foot_radius
+            self._stand_on(start.feet, start.pose, height)
             return start
         check_on_map(self.height_map, "the start", *start)
+        self._stand_on(np.array(self._feet_at(start)), start, None)
         feet = np.zeros((5, 4))
         for leg, (x, y) in enumerate(self._feet_at(start)):
             if self.terrain.at(x, y, COST) >= UNSTEPPABLE:
@@ -138,6 +144,15 @@ class Planner:
         if fault != VALID:
             raise InputError(f"at the start ({start.x:g}, {start.y:g}), {FAULTS[fault]}")
         return Stance(feet[:LANDED, :3].copy(), np.array(body))
+
+    def _stand_on(self, feet: Array, pose: Pose2D, height: float | None) -> None:
+        """A robot that stands has ground under it. That holds for no other start, so isn't kept."""
+        unseen, unknown = (np.isnan(g.height_at(*feet.T[:2])) for g in (self._seen, self._ground))
+        # With only some feet off the known ground, a pose is more likely a mistake.
+        if not (unseen.all() if height is None else unseen.any()):
+            self._ground, self.terrain = self._seen, self._seen_terrain
+        elif unknown.any() and (ground := with_floor_under(self._seen, self.robot, pose, height)):
+            self._ground, self.terrain = ground, Terrain(self.robot, ground, self.settings)
 
     def _feet_at(self, pose: Pose2D) -> list[list[float]]:
         feet = np.array(self.robot.stance) @ rpy_matrix(0.0, 0.0, pose.yaw).T
@@ -193,7 +208,7 @@ class Planner:
         self, track: Track, start: Stance, steps: Array, sources: Sequence[Source]
     ) -> Plan:
         footholds, poses, cost = validate(self.terrain, track, start, steps)
-        ground = self.height_map.height_at(steps[:, 1], steps[:, 2]).tolist()
+        ground = self._ground.height_at(steps[:, 1], steps[:, 2]).tolist()
         rows = zip(steps.tolist(), ground, sources, strict=True)
         named = tuple(Step(int(leg), x, y, z, source) for (leg, x, y), z, source in rows)
         return Plan(start, named, footholds, poses, track[:, :3].copy(), cost)

@@ -65,7 +65,7 @@ def test_a_wall_or_a_chasm_gives_the_cause_and_how_far_it_got(height):
         ((2, 0, 0), GOAL, "library", r"the start \(2, 0\) is off the map"),
         (START, (0, -3, 0), "library", "the goal .* is off the map"),
         (START, (0.45, 0, math.nan), "library", "the goal is not finite"),
-        ((0, 0, 0), GOAL, "search", "puts the fl foot on ground that is unknown"),
+        ((-0.2, 0, 0), GOAL, "search", "puts the fl foot on ground that is unknown"),
         (START, (0.05, 0, 0), "search", "no steppable ground"),
         (START, GOAL, "magic", "choose library or search"),
     ],

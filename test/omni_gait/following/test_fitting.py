@@ -59,6 +59,11 @@ def test_a_renewed_grid_plan_takes_little_longer_than_the_straight_line(goal, he
     assert np.cos(midway[:, 2] - bearing).min() > 0.98
 
 
+def test_a_plan_that_comes_just_after_the_arrival_asks_for_no_turn():
+    late = fitted(through([(1, 1), (1, 1)], [0, 3]), planned=True)
+    assert late.poses.tolist() == [[1, 1, 3]]
+
+
 def test_a_staircase_without_headings_faces_along_its_line():
     path = fitted(through(cells((0, 0), (0.75, 0.75), diagonals=False)))
     assert path.poses[:, 2] == pytest.approx(math.pi / 4, abs=0.15)
