@@ -78,7 +78,7 @@ def timed(job: Job) -> float:
     return time.perf_counter() - started
 
 
-def _follow(file: Path, given: Inputs) -> Job:
+def follow_job(file: Path, given: Inputs) -> Job:
     from dog_stack.headless import follow
     from omni_gait.shipped import choose_policy
 
@@ -145,19 +145,24 @@ def _build_library(given: Inputs) -> Job:
 
 @dataclass(frozen=True)
 class Feature:
-    sizes: tuple[str, str]
-    python: Callable[[Inputs], Job]
+    sizes: tuple[str, ...]
+    """The small input, and the large one if there is any."""
+    python: Callable[[Inputs], Job] | None = None
     """Makes the input and the imports ready, and returns what is to be timed."""
-    command: Callable[[Inputs], list[object]]
+    command: Callable[[Inputs], list[object]] | None = None
+    running: bool = False
+    """Whether the command addresses a running robot."""
 
 
-FEATURES = {
+CORE_FEATURES = {
     "follow": Feature(
-        ("1 lap", "10 laps"), lambda g: _follow(g.path_file, g), lambda g: ["follow", g.path_file]
+        ("1 lap", "10 laps"),
+        lambda g: follow_job(g.path_file, g),
+        lambda g: ["follow", g.path_file],
     ),
     "dense path": Feature(
         ("10 000 points", "100 000 points"),
-        lambda g: _follow(g.dense_path_file, g),
+        lambda g: follow_job(g.dense_path_file, g),
         lambda g: ["follow", g.dense_path_file],
     ),
     "report": Feature(
@@ -212,7 +217,3 @@ FEATURES = {
         ],
     ),
 }
-
-
-def time_in_python(feature: str, folder: str, size: str) -> float:
-    return timed(FEATURES[feature].python(Inputs(Path(folder), size == "large")))

@@ -17,7 +17,7 @@ def everything(
     size: Annotated[Literal["small", "large"] | None, typer.Option(help="[default: both]")] = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Every feature's time and memory, through Python, the command line and ROS (10 min)."""
+    """Every feature's time and memory, through Python, the command line and ROS (15 min)."""
     from dog_cli.bench.everything import measure_everything
 
     measure_everything(features or [], [size] if size else ["small", "large"]).show(as_json)

@@ -1,45 +1,107 @@
 """The features of `dog_cli.bench.workloads`, through ROS."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from geometry_msgs.msg import Twist
 from omnidog.action import Adapt, FollowPath, WalkFootsteps
+from sensor_msgs.msg import Joy
 
-from dog_cli.bench.nodes.children import NAMESPACE
+from dog_cli.bench.nodes.children import NAMESPACE, Child
 from dog_cli.bench.nodes.service_timing import service_seconds
+from dog_cli.bench.tool_workloads import staircase_file
 from dog_cli.bench.workloads import Inputs, timed
 from dog_cli.nodes.laps import finish
+from dog_cli.nodes.recorder import Recorder
 from dog_model.path_files import load_path
 from dog_model.settings import Values
 from dog_ros.client import Client
 from dog_ros.messages import path_message, pose_message
 from dog_ros.node import MAP
 from dog_ros.process import Process
+from dog_stack.nodes.joystick import JoystickNode
 from dog_stack.nodes.stack import bring_up
 
 _PATIENCE = 600.0
 """s."""
 
 
-def _act(given: Inputs, action: Any, name: str, sim: dict[str, Any], **goal: Any) -> float:
-    """From sending the goal until the robot stands, with the simulator as fast as it goes."""
+@contextmanager
+def _robot(given: Inputs, sim: dict[str, Any], nav2: str = "none") -> Iterator[Client]:
+    """Standing, with the simulator as fast as it goes."""
     values: Values = {
         "/**": {"frame_prefix": f"{NAMESPACE}/"},
         "sim_driver": {"real_time_factor": 100.0, "publish_clock": False, **sim},
         "policy_server": {"folder": str(given.folder)},
         "footstep_server.library": {"folder": str(given.folder), "learn": False},
+        "path_follower.nav2": {"server": nav2},
     }
     with Process(["--ros-args", "--log-level", "warn"]) as process:
         bring_up(process, "sim", values, NAMESPACE)
         client = Client(process, NAMESPACE)
         client.wait_for_mode("idle")
-        return timed(lambda: finish(client, client.send(action, name, **goal), _PATIENCE))
+        yield client
+
+
+@contextmanager
+def running_robot() -> Iterator[str]:
+    """The namespace of an `omnidog up` in a process of its own, at five times real time."""
+    settings = ("real_time_factor=5", "publish_clock=false")
+    words = ["up", "--namespace", NAMESPACE, "--set", f"**.frame_prefix={NAMESPACE}/"]
+    words += [word for setting in settings for word in ("--set", f"sim_driver.{setting}")]
+    with closing(Child("-m", "dog_cli", *words)):
+        with Process() as process:
+            Client(process, NAMESPACE).wait_for_mode("idle")
+        yield NAMESPACE
+
+
+def _until_it_stands(client: Client, action: Any, name: str, **goal: Any) -> float:
+    return timed(lambda: finish(client, client.send(action, name, **goal), _PATIENCE))
+
+
+def _act(given: Inputs, action: Any, name: str, sim: dict[str, Any], **goal: Any) -> float:
+    with _robot(given, sim) as client:
+        return _until_it_stands(client, action, name, **goal)
 
 
 def _follow(file: Path, given: Inputs) -> float:
     return _act(given, FollowPath, "follow_path", {}, path=path_message(load_path(file).poses, MAP))
+
+
+def _nav2(given: Inputs) -> float:
+    from nav2_msgs.action import FollowPath
+
+    cells = np.loadtxt(staircase_file(given), delimiter=",", skiprows=1)
+    path = path_message(np.insert(cells, 2, 0.0, axis=1), MAP)
+    with _robot(given, {}, "active") as client:
+        return _until_it_stands(client, FollowPath, "follow_path", path=path)
+
+
+def _record(given: Inputs) -> float:
+    """The laps of `follow`, while a recorder runs in the same process."""
+    path = path_message(load_path(given.path_file).poses, MAP)
+    with _robot(given, {}) as client, closing(Recorder(client.node, given.folder / "bag")):
+        return _until_it_stands(client, FollowPath, "follow_path", path=path)
+
+
+def _joystick(given: Inputs) -> float:
+    """Each message waits for the cmd_vel that answers the one before."""
+    with Process() as process:
+        process.add(JoystickNode, {}, NAMESPACE)
+        client, answers = Client(process, NAMESPACE), list[Twist]()
+        joy, count = Joy(axes=[0.0, 1.0], buttons=[0] * 9 + [1]), given.pick(100, 1000)
+
+        def answer(twist: Twist) -> None:
+            answers.append(twist)
+            client.publish("joy", joy)
+
+        client.node.create_subscription(Twist, "cmd_vel", answer, 10)
+        client.publish("joy", joy)
+        return timed(lambda: client.wait(lambda: len(answers) >= count, "cmd_vel"))
 
 
 def _cross(given: Inputs) -> float:
@@ -62,6 +124,9 @@ OVER_ROS: dict[str, Callable[[Inputs], float]] = {
     "plan by library": partial(_plan, "library"),
     "plan by search": partial(_plan, "search"),
     "cross": _cross,
+    "grid plan": _nav2,
+    "record": _record,
+    "joystick": _joystick,
 }
 
 
