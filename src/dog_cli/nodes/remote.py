@@ -4,14 +4,13 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from omnidog import msg
 from omnidog.action import Adapt, WalkFootsteps
 from tf2_msgs.msg import TFMessage
 
-from dog_cli.nodes.up import no_robot
-from dog_cli.nodes.watch import Watch
+from dog_cli.nodes.watch import Watch, no_robot
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
@@ -22,15 +21,15 @@ from dog_ros.messages import pose_message, state_from_message
 from dog_ros.nav2 import nav2_runs
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED, RELIABLE
-from dog_stack.recorded import RecordedRun, RunLog
+
+if TYPE_CHECKING:
+    from dog_stack.recorded import RecordedRun
 
 _SEARCH = 5.0
 """How long a robot may take to be found, s."""
 _DISCOVERY = 0.5
 """How long its other nodes get to be found too, s."""
 _FOR_EVER = 1e9
-_SETTLED = {"arm": "idle", "stand": "idle", "sit": "seated"}
-"""The mode at which each slow request is done."""
 
 
 class Remote(Client):
@@ -53,7 +52,7 @@ class Remote(Client):
             raise RobotError(response.message)
         self.pause(_DISCOVERY)
         self.wait(lambda: self.watch.driver.phase not in ("rising", "sitting"), name, 60.0)
-        if name in _SETTLED and self.watch.driver.phase == "stopped":
+        if name in ("arm", "stand", "sit") and self.watch.driver.phase == "stopped":
             raise RobotError(f"the robot is stopped: {self.watch.driver.reason}")
 
     def pose_in(self, frame: str) -> Pose2D:
@@ -90,8 +89,10 @@ class Remote(Client):
         self.find()
         return self.complete(self.send(Adapt, "adapt", duration=duration))
 
-    def follow_and_record(self, path: PlanarPath, frame: str) -> tuple[RecordedRun | None, str]:
+    def follow_and_record(self, path: PlanarPath, frame: str) -> "tuple[RecordedRun | None, str]":
         """The run, if the robot set off; and why it failed, if it did."""
+        from dog_stack.recorded import RunLog  # It brings in the gaits, and `stop` must be quick.
+
         self.find()
         log, failure = RunLog(), ""
         for kind, topic, qos in (

@@ -1,6 +1,5 @@
 """`omnidog up`."""
 
-import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
@@ -8,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from dog_cli.nodes.watch import no_robot as no_robot
 from dog_cli.view import live_view
 from dog_model.settings import Values
 from dog_ros.node import DogNode
@@ -42,13 +42,6 @@ def run_until_interrupted(
         if not process.spin_until(lambda: node.state, _ROBOT_PATIENCE):
             print(f"omnidog: {no_robot()}", file=sys.stderr)
         process.spin()
-
-
-def no_robot() -> str:
-    advice = f"check ROS_DOMAIN_ID (here {os.environ.get('ROS_DOMAIN_ID') or 0}) and the topics"
-    if os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST":
-        advice += "; if it has its own computer, set ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET"
-    return f"no robot was found: {advice}"
 
 
 def _painter(window: Any, nodes: dict[str, Any]) -> Callable[[], None]:

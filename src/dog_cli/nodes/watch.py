@@ -1,5 +1,6 @@
 """What a running robot says of itself."""
 
+import os
 import time
 from collections import deque
 from typing import Any
@@ -16,6 +17,13 @@ from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 _SILENCE = 3.0
 """s."""
 _LEVELS = ("ok", "warning", "error", "stale")
+
+
+def no_robot() -> str:
+    advice = f"check ROS_DOMAIN_ID (here {os.environ.get('ROS_DOMAIN_ID') or 0}) and the topics"
+    if os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST":
+        advice += "; if it has its own computer, set ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET"
+    return f"no robot was found: {advice}"
 
 
 class Watch:

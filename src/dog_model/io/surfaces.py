@@ -135,7 +135,8 @@ def _cloud_cell(xy: Array) -> float:
     nearest, *_, furthest = typical = np.median(distances[:, 1:], axis=0)[[0, *range(count)]]
     if typical[min(4, count)] < 1.001 * nearest:
         return float(nearest)
-    return float(furthest * math.sqrt(math.pi * _POINTS_PER_CELL / count))
+    cell = furthest * math.sqrt(math.pi * _POINTS_PER_CELL / count)
+    return float(min(cell, np.ptp(places, axis=0).min()))
 
 
 def _mesh_samples(corners: Array) -> Iterator[Array]:

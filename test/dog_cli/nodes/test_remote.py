@@ -53,6 +53,12 @@ def test_a_physical_robot_is_armed_stopped_and_seated():
         assert omnidog(robot, "sit") == {"phase": "seated"}
 
 
+def test_stop_loads_no_gait_and_no_simulator():
+    program = "import sys, dog_cli.nodes.remote; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"scipy", "numba", "omni_gait", "dog_sim_bridge"} & set(modules)
+
+
 def test_go_arrives_and_ctrl_c_stands_the_robot():
     with simulated(BRISK) as robot:
         assert omnidog(robot, "go", -0.3, 0.3) == {"goal": "reached"}
