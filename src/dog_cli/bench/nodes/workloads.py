@@ -11,7 +11,7 @@ from geometry_msgs.msg import Twist
 from omnidog.action import Adapt, FollowPath, WalkFootsteps
 from sensor_msgs.msg import Joy
 
-from dog_cli.bench.nodes.children import NAMESPACE, Child
+from dog_cli.bench.nodes.children import NAMESPACE
 from dog_cli.bench.nodes.service_timing import service_seconds
 from dog_cli.bench.tool_workloads import staircase_file
 from dog_cli.bench.workloads import Inputs, timed
@@ -45,18 +45,6 @@ def _robot(given: Inputs, sim: dict[str, Any], nav2: str = "none") -> Iterator[C
         client = Client(process, NAMESPACE)
         client.wait_for_mode("idle")
         yield client
-
-
-@contextmanager
-def running_robot() -> Iterator[str]:
-    """The namespace of an `omnidog up` in a process of its own, at five times real time."""
-    settings = ("real_time_factor=5", "publish_clock=false")
-    words = ["up", "--namespace", NAMESPACE, "--set", f"**.frame_prefix={NAMESPACE}/"]
-    words += [word for setting in settings for word in ("--set", f"sim_driver.{setting}")]
-    with closing(Child("-m", "dog_cli", *words)):
-        with Process() as process:
-            Client(process, NAMESPACE).wait_for_mode("idle")
-        yield NAMESPACE
 
 
 def _until_it_stands(client: Client, action: Any, name: str, **goal: Any) -> float:
