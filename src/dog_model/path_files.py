@@ -19,7 +19,7 @@ from dog_model.io.table_files import MAX_BYTES, parse_table
 from dog_model.io.text_files import MAX_YAML_BYTES, read_text
 from dog_model.io.yaml_points import is_echo, yaml_table
 from dog_model.path import MAX_COORDINATE, MAX_POINTS, PlanarPath
-from dog_model.path_fitting import fitted
+from dog_model.path_fitting import from_samples
 from dog_model.shapes import SHAPES
 
 _TUM = ("timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw")
@@ -59,7 +59,7 @@ def _path(table: Table) -> PlanarPath:
     if len(kept := _rows_of_points(table, points)) < len(points):
         table, points = table.keeping(kept.tolist()), points[kept]
     table.require_finite(points, "x or y")
-    return fitted(PlanarPath.through(points, _headings(table, points)))
+    return from_samples(points, _headings(table, points))
 
 
 def _rows_of_points(table: Table, points: Array) -> NDArray[np.intp]:

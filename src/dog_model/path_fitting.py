@@ -1,4 +1,4 @@
-"""Turns a grid planner's steps into the smooth path that they stand for."""
+"""Turns a grid planner's steps, or a recording's samples, into a smooth path."""
 
 import math
 from itertools import pairwise
@@ -20,6 +20,11 @@ _ROUGH = 0.2
 """A larger change, rad, from one point's turn to the next's is not a curve's."""
 _CORNER, _STRAIGHT_STEPS = 1.2, 4
 """A sharper turn, rad, with this many straight steps on each side, is meant."""
+_LEAST_SAMPLES = 100
+_JITTER = (0.0002, 0.02)
+"""Less noise than this, m, slows no robot, and more may be the path itself."""
+_JITTER_REACH = 6.0
+"""How far a point may be moved, in standard deviations of the noise."""
 
 
 def looks_planned(path: PlanarPath) -> bool:
@@ -62,6 +67,31 @@ def fitted(path: PlanarPath, planned: bool = False) -> PlanarPath:
         poses = np.vstack([poses, path.goal])
         poses[:, 2] = np.unwrap(poses[:, 2])
     return PlanarPath(poses, fitted=True)
+
+
+def from_samples(points: Array, headings: Array | None) -> PlanarPath:
+    """The path of a file's rows: fitted if it is a grid's, and without a recording's jitter."""
+    path = fitted(PlanarPath.through(points, headings))
+    if path.fitted or len(points) < _LEAST_SAMPLES:
+        return path
+    # White noise of one standard deviation gives second differences of this typical length.
+    bends = float(np.median(np.hypot(*np.diff(points, 2, axis=0).T)))
+    noise, step = bends / 2.88, np.median(np.hypot(*np.diff(points, axis=0).T))
+    if not (_JITTER[0] < noise < _JITTER[1] and bends > 0.5 * step):
+        return path
+    for reach in (64, 32, 16, 8, 4, 2):
+        smooth = np.column_stack([_running_mean(axis, reach) for axis in points.T])
+        if np.hypot(*(smooth - points).T).max() < _JITTER_REACH * noise:
+            turned = None if headings is None else _running_mean(np.unwrap(headings), reach)
+            return PlanarPath.through(smooth, turned)
+    return path
+
+
+def _running_mean(values: Array, reach: int) -> Array:
+    """Mirrored through the ends, so that they stay."""
+    window = np.hanning(2 * reach + 3)[1:-1]
+    padded = np.pad(values, reach, "reflect", reflect_type="odd")
+    return np.asarray(np.convolve(padded, window / window.sum(), "valid"))
 
 
 def _unset(path: PlanarPath) -> bool:

@@ -195,6 +195,16 @@ def test_bad_yaml_is_refused_by_name(load, text, message):
         load(text, "path.yaml")
 
 
+@pytest.mark.parametrize("noise", [0.001, 0.005])
+def test_a_recordings_jitter_is_evened_out_and_its_corner_stays(load, noise):
+    share = np.linspace(-0.5, 2.5, 2000)
+    corner = np.column_stack([share.clip(0, 1), (share - 1).clip(0, 1)])
+    jittery = corner + np.random.default_rng(0).normal(0, noise, corner.shape)
+    path = PlanarPath(load("".join(f"{x},{y}\n" for x, y in jittery)))
+    assert path.length == pytest.approx(2, rel=0.1)
+    assert np.hypot(*(path.poses[:, :2] - (1, 0)).T).min() < 5 * noise
+
+
 def test_names():
     assert np.array_equal(load_path("star").poses, SHAPES["star"]().poses)
     with pytest.raises(InputError, match=r"try circle-spin$"):

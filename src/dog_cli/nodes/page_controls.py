@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from geometry_msgs.msg import PoseStamped, Twist
+from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 
 from dog_cli.nodes.watch import Watch
 from dog_cli.view.panel import Panel
@@ -21,12 +21,14 @@ _PERIOD = 0.04
 
 
 class PageControls(DogNode):
-    def __init__(self, window: Any, **options: Any) -> None:
+    def __init__(self, window: Any, stamped: bool, **options: Any) -> None:
+        """`stamped` is the trot's choice for `cmd_vel`, which binds all nodes of its process."""
         super().__init__("view", **options)
         self._scene, self._panel = window.scene, Panel(window.server, window.scene)
         self._watch, self._frames = Watch(self), Frames(self)
         self._gate = GateRequests(self, self._watch.errors.append)
         self._to_goal = self.create_publisher(PoseStamped, "goal_pose", RELIABLE)
+        self._command = TwistStamped() if stamped else Twist()
         self._to_velocity: Any = None
         self._odom, self._pose = Pose2D(), Pose2D()
         self.every(_PERIOD, self._tick)
@@ -36,12 +38,10 @@ class PageControls(DogNode):
         while panel.requests:
             self._gate.send(panel.requests.popleft())
         if velocity := panel.drive.velocity(time.monotonic()):
-            # Only now, or `cmd_vel` would have two types under a driver that stamps it.
-            self._to_velocity = self._to_velocity or self.create_publisher(
-                Twist, "cmd_vel", RELIABLE
-            )
-            set_velocity(twist := Twist(), velocity)
-            self._to_velocity.publish(twist)
+            if self._to_velocity is None:  # Only now, or Nav2's cmd_vel would have two types.
+                self._to_velocity = self.create_publisher(type(self._command), "cmd_vel", RELIABLE)
+            set_velocity(getattr(self._command, "twist", self._command), velocity)
+            self._to_velocity.publish(self._command)
         if watch.state:
             with suppress(FrameError):
                 self._odom = self._frames.locate(self.odom_frame, MAP)

@@ -36,7 +36,9 @@ def run_until_interrupted(
             from dog_cli.nodes.page_controls import PageControls
 
             window.go_live()
-            process.add(partial(PageControls, window), node_parameters("view", values), namespace)
+            stamped = nodes["trot_gait"].get_parameter("cmd_vel.stamped").value
+            controls = partial(PageControls, window, stamped)
+            process.add(controls, node_parameters("view", values), namespace)
             node.every(_FRAME_PERIOD, _painter(window, nodes))
         print("omnidog is ready; Ctrl-C ends it.", flush=True)
         if not process.spin_until(lambda: node.state, _ROBOT_PATIENCE):

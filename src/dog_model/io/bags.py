@@ -11,6 +11,7 @@ from dog_model.errors import InputError, from_extra
 from dog_model.io.files import MEGABYTE
 from dog_model.message_fields import pose_from_message
 from dog_model.path import MAX_POINTS, PlanarPath
+from dog_model.path_fitting import from_samples
 
 ODOMETRY, PATH = "nav_msgs/msg/Odometry", "nav_msgs/msg/Path"
 _SUFFIXES = (".mcap", ".db3", ".bag")
@@ -70,7 +71,7 @@ def bag_path(bag: Path, topic: str = "") -> PlanarPath:
     messages = [entry.decode() for entry in found[choices[0]]]
     stamped = [each.pose for each in messages] if choices[0] in odometry else messages[0].poses
     poses = np.reshape([pose_from_message(each.pose) for each in stamped], (-1, 3))
-    return PlanarPath.through(poses[:, :2], poses[:, 2])
+    return from_samples(poses[:, :2], poses[:, 2])
 
 
 def _mcap(file: Path, types: Any) -> Iterator[Entry]:
