@@ -80,9 +80,12 @@ def read_pcd(file: Path) -> Surface:
     with from_extra("maps"):
         from pypcd4.pypcd4 import PointCloud
 
-    content: Any = io.BytesIO(read_bytes(file, MAX_BYTES))
+    content = read_bytes(file, MAX_BYTES)
+    if b"DATA ascii" in content[:2000]:  # The library takes each blank for the end of a cell.
+        content = b"\n".join(b" ".join(line.split()) for line in content.splitlines())
+    stream: Any = io.BytesIO(content)
     try:
-        cloud = PointCloud.from_fileobj(content)
+        cloud = PointCloud.from_fileobj(stream)
         points = np.asarray(cloud.numpy(("x", "y", "z")), dtype=float)
     except Exception:  # The header, the text and the decompressor each fail in their own way.
         raise InputError("truncated, or not a PCD file with the fields x, y and z") from None

@@ -42,6 +42,8 @@ def test_a_mesh_is_seen_from_above(tmp_path, suffix):
 def test_a_pcd_cloud_with_lost_points(tmp_path, encoding):
     points = np.vstack([scanned(), [np.nan] * 3])
     PointCloud.from_xyz_points(points).save(file := tmp_path / "a.pcd", Encoding[encoding])
+    if encoding == "ASCII":
+        file.write_bytes(file.read_bytes().replace(b"\n", b" \r\n"))
     assert_block(file)
     file.write_bytes(file.read_bytes()[:5000])
     with pytest.raises(InputError, match=r"truncated|announces"):
