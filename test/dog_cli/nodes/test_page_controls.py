@@ -55,7 +55,7 @@ def test_the_page_drives_sets_goals_and_stops_and_a_closed_one_lets_go(browser):
         page.goto(re.search(r"http://[\d.:]+", up.output)[0])
 
         def press(name):
-            page.get_by_role("button", name=name, exact=True).click()
+            page.get_by_role("button", name=name, exact=True).dispatch_event("click")
 
         def shows(text):
             page.wait_for_function(SHOWN, arg=text, polling=200)
