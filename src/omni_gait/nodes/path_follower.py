@@ -57,6 +57,7 @@ class PathFollowerNode(DogNode):
         self._first_path = load_path(first) if first else None
         self._frames, self._background = Frames(self), Background(self)
         self._state: RobotState | None = None
+        self._goals_begun = self._newest_ready = 0
         self._trail: deque[PoseStamped] = deque(maxlen=_DRAWN_POSES)
         self._velocity = TwistStamped(header=Header(frame_id=self.base_frame))
         self._to_velocity = self.create_publisher(TwistStamped, "gait_velocity", RELIABLE)
@@ -102,6 +103,7 @@ class PathFollowerNode(DogNode):
         self.executor.create_task(self.action.submit(data))
 
     async def _prepare(self, goal: PlanarPath | bytes) -> _Job:
+        self._goals_begun = number = self._goals_begun + 1
         from_nav2 = isinstance(self.action, ControllerServer)
         path, given = await self._background.run(lambda: _path_and_frame(goal, from_nav2))
         if self._state is None:
@@ -117,6 +119,10 @@ class PathFollowerNode(DogNode):
             return renewed or self._kit.follower(path, state), bool(renewed), _drawing(path, frame)
 
         follower, renewal, drawing = await self._background.run(build)
+        # The executor may resume two waiting goals in either order.
+        if number < self._newest_ready:
+            raise NoControlError("replaced by a new goal")
+        self._newest_ready = number
         self._to_desired.publish(drawing)
         columns = {name: array("d", path.poses[:, i].tobytes()) for i, name in enumerate(_COLUMNS)}
         self._to_followed.publish(

@@ -12,6 +12,7 @@ from lifecycle_msgs.srv import ChangeState, GetState
 from nav2_msgs.action import FollowPath
 from nav2_msgs.srv import ClearEntireCostmap
 from nav_msgs.msg import Path
+from rclpy.task import Future
 
 from dog_model.state import wrap_angle
 from dog_ros.messages import path_message
@@ -79,6 +80,24 @@ def test_a_trip_with_a_new_plan_every_second_takes_little_longer_than_a_straight
         assert robot.pose == pytest.approx(goal, abs=0.05)
         midway = [yaw for x, _, yaw in yaws if 0.8 < x < 1.5]
         assert max(abs(wrap_angle(yaw - 2.5)) for yaw in midway) < 0.3
+
+
+def test_a_goal_that_is_ready_only_after_a_newer_one_does_not_replace_it(monkeypatch):
+    with standing_in() as robot:
+        node = robot.nodes["path_follower"]
+        run, held = node._background.run, [delay := Future(executor=node.executor)]
+
+        async def slow_at_first(work):
+            if held:
+                await held.pop()
+            return await run(work)
+
+        monkeypatch.setattr(node._background, "run", slow_at_first)
+        older, newer = send(robot, line(-1000)), send(robot, line(1000))
+        robot.wait_for_mode("path")
+        delay.set_result(None)
+        assert "replaced" in robot.outcome(older, 20).result.error_msg
+        assert newer.status != GoalStatus.STATUS_ABORTED and robot.mode == "path"
 
 
 def test_it_serves_only_while_active_and_keeps_a_bond():
