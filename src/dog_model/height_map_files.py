@@ -11,12 +11,12 @@ from dog_model.arrays import Array
 from dog_model.errors import InputError, naming
 from dog_model.height_map import HeightMap
 from dog_model.io.columns import LENGTHS
-from dog_model.io.csv_grids import listed_points, table_grid
 from dog_model.io.files import atomic_write
-from dog_model.io.grids import FORMAT_VERSION, Grid, read_mat, read_npy, read_npz
-from dog_model.io.rasters import read_esri_ascii, read_png, read_tiff
+from dog_model.io.maps.csv_grids import listed_points, table_grid
+from dog_model.io.maps.grids import FORMAT_VERSION, Grid, read_mat, read_npy, read_npz
+from dog_model.io.maps.rasters import read_esri_ascii, read_png, read_tiff
+from dog_model.io.maps.surfaces import Surface, read_mesh, read_pcd
 from dog_model.io.settings_file import MAX_BYTES, typed_value
-from dog_model.io.surfaces import Surface, read_mesh, read_pcd
 from dog_model.io.table_files import MAX_BYTES as MAX_TABLE_BYTES
 from dog_model.io.table_files import parse_table
 from dog_model.io.text_files import parse_yaml, read_text

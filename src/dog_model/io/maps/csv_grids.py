@@ -9,8 +9,8 @@ from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.height_map import check_cells
 from dog_model.io.columns import Column
-from dog_model.io.grids import Grid
-from dog_model.io.surfaces import Surface, lattice
+from dog_model.io.maps.grids import Grid
+from dog_model.io.maps.surfaces import Surface, lattice
 from dog_model.io.table import Table, parse_number
 
 _LEAST_POINTS = 20

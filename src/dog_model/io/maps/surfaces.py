@@ -14,7 +14,7 @@ from dog_model.arrays import Array
 from dog_model.errors import InputError, from_extra
 from dog_model.height_map import MAX_CELLS, HeightMap, check_cells
 from dog_model.io.files import read_bytes
-from dog_model.io.grids import MAX_BYTES, Grid
+from dog_model.io.maps.grids import MAX_BYTES, Grid
 
 MAX_SAMPLES = 200_000_000
 """Of all triangles together."""

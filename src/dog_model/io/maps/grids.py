@@ -57,7 +57,7 @@ def read_npy(file: Path) -> Grid:
 def read_mat(file: Path) -> Grid:
     """In a process of its own, since some damage makes SciPy's decoder crash."""
     decoder = subprocess.run(
-        [sys.executable, "-m", "dog_model.io.mat_decoder"],
+        [sys.executable, "-m", "dog_model.io.maps.mat_decoder"],
         input=read_bytes(file, MAX_BYTES),
         capture_output=True,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},

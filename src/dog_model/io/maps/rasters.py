@@ -12,7 +12,7 @@ from dog_model.arrays import Array
 from dog_model.errors import InputError, from_extra
 from dog_model.height_map import check_cells
 from dog_model.io.files import read_bytes
-from dog_model.io.grids import MAX_BYTES, Grid
+from dog_model.io.maps.grids import MAX_BYTES, Grid
 
 _TINT = 2.5 / 255
 """How far a grey pixel's channels may differ, as a share of white: editors round each alone."""

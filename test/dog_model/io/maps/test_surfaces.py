@@ -7,7 +7,7 @@ from pypcd4 import Encoding, PointCloud
 
 from dog_model.errors import InputError
 from dog_model.height_map_files import read_height_map
-from dog_model.io.surfaces import Surface
+from dog_model.io.maps.surfaces import Surface
 
 PROBES = ([0.2, 0.7, 0.7], [0.3, 0.1, 0.5])
 """The floor, the block, and the floor beside it."""

@@ -1,0 +1,1 @@
+"""The formats of terrain: grids, images, point clouds and meshes."""
