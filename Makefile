@@ -20,7 +20,8 @@ test: check
 
 # The tests of the nodes again, on ROS 2 Jazzy's wheels.
 test-jazzy: $(JAZZY)/installed
-	$(ONE_THREAD) $(JAZZY)/bin/pytest $(PARALLEL) test/dog_ros test/*/nodes
+	$(ONE_THREAD) $(JAZZY)/bin/pytest $(PARALLEL) test/dog_ros \
+		$(filter-out test/dog_cli/%,$(wildcard test/*/nodes))
 
 check: install
 	$(BIN)/ruff format --check
@@ -44,7 +45,7 @@ install: .venv/installed
 $(JAZZY)/installed: $(BUILD_INPUTS) .ci/jazzy.txt | $(BIN)/uv
 	$(BIN)/uv venv --allow-existing --python $(BIN)/python $(JAZZY)
 	$(BIN)/uv pip install --python $(JAZZY) --requirements .ci/jazzy.txt
-	$(BIN)/uv pip install --python $(JAZZY) --compile-bytecode --overrides .ci/jazzy.txt \
+	$(BIN)/uv pip install --python $(JAZZY) --overrides .ci/jazzy.txt \
 		--no-build-isolation-package omnidog --reinstall-package omnidog --editable '.[dev]'
 	touch $@
 

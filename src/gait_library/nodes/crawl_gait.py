@@ -34,6 +34,7 @@ from gait_library.nodes.trot_guard import FramedMap, TrotGuard
 from gait_library.plan import NoPlanError, Plan, Stance, check_planner
 from gait_library.settings import CrawlSettings, PlannerSettings
 from gait_library.terrain.changes import SAME_PLACE, ground_changed
+from gait_library.terrain.mending import mended
 from gait_library.walking.crawl import Crawl, Phase
 from gait_library.walking.motion import Motion
 
@@ -70,7 +71,7 @@ class CrawlGait(DogNode):
         self._terrain = TerrainFeed(self, self._background)
         self._watcher = Background(self)
         """For what must not wait behind the planners."""
-        self._maps = MapFeed(self, self._watcher, FramedMap, self._on_map)
+        self._maps = MapFeed(self, self._watcher, self._mend, self._on_map)
         self._server, self._guard = PlanClient(self), TrotGuard(self, self._frames)
         self._odom, self._odom_height = Pose2D(), 0.0
         """Where odom lies in the terrain's frame. Localisation may move it on the way."""
@@ -171,16 +172,17 @@ class CrawlGait(DogNode):
         if planned and np.abs(planned.feet - stance.feet).max() < SAME_PLACE * self.robot.size:
             stance = planned  # Sensor noise must not undo a plan that only just fits.
 
-        def lay_out() -> tuple[Plan, Motion]:
+        def lay_out() -> tuple[Plan, Motion, HeightMap]:
             try:
                 steps = messages.steps_from_message(source.steps)
                 plan = ground.planner.adopt(stance, steps, route=route)
             except NoPlanError as error:
                 raise InputError(f"from where the robot stands, {error}") from None
             plan = replace(plan, path=aim if isinstance(aim, PlanarPath) else None)
-            return plan, Motion.of(ground.planner.terrain, plan, settings)
+            seen = self._mend(ground.planner.height_map, ground.frame).height_map
+            return plan, Motion.of(ground.planner.terrain, plan, settings), seen
 
-        return *await self._background.run(lay_out), ground.planner.height_map
+        return await self._background.run(lay_out)
 
     def _seen(self) -> RobotState:
         """The newest state, in the terrain's frame."""
@@ -193,6 +195,10 @@ class CrawlGait(DogNode):
 
     def _on_goal(self, goal: PoseStamped) -> None:
         self.executor.create_task(self.action.submit(WalkFootsteps.Goal(goal=goal)))
+
+    def _mend(self, height_map: HeightMap, frame: str) -> FramedMap:
+        """As the planner does, or a sensor's noise would look like rough or changing ground."""
+        return FramedMap(mended(height_map, self.robot.size), frame)
 
     def _on_map(self, terrain: FramedMap | InputError) -> None:
         self._guard.terrain = terrain

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -192,3 +193,12 @@ def test_the_trot_stops_short_of_the_edge_and_of_rough_ground(tmp_path, speed):
         truth = nodes["sim_driver"].plant.truth()
         assert not truth.fallen and 1.11 < truth.position[0] < 1.5
         assert_arrives(client, nodes, walk(client, START), START)
+
+
+def test_a_mappers_noise_is_not_taken_for_changing_ground(tmp_path):
+    with robot_on_terrain(tmp_path, real_time_factor=2.0) as (client, nodes):
+        publisher = client.node.create_publisher(msg.HeightMap, "terrain", LATCHED)
+        handle, clean = under_way(client, nodes, 1), lopsided_map()
+        noise = np.random.default_rng(1).normal(0.0, 0.004, clean.heights.shape)
+        publisher.publish(terrain_message(replace(clean, heights=clean.heights + noise), "map"))
+        assert assert_arrives(client, nodes, handle).replans == 0
