@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError, naming
-from dog_model.io.bags.reader import bag_and_topic, bag_path
 from dog_model.io.columns import ANGLES, Column, find_column
+from dog_model.io.rosbag.reader import bag_and_topic, bag_path
 from dog_model.io.table import Table, split
 from dog_model.io.table_files import MAX_BYTES, parse_table
 from dog_model.io.text_files import MAX_YAML_BYTES, read_text

@@ -52,8 +52,8 @@ def _bag(given: Inputs) -> Path:
     from rosbags.typesys import Stores, get_typestore
 
     from dog_model.arrays import rows_at
-    from dog_model.io.bags.reader import ODOMETRY
-    from dog_model.io.bags.writer import BagWriter, Topic
+    from dog_model.io.rosbag.reader import ODOMETRY
+    from dog_model.io.rosbag.writer import BagWriter, Topic
 
     types, path = get_typestore(Stores.LATEST), load_path(given.path_file)
     definition = types.generate_msgdef(ODOMETRY, ros_version=2)[0]

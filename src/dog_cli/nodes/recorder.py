@@ -13,7 +13,7 @@ from typing import Any
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from dog_model.errors import InputError
-from dog_model.io.bags.writer import BagWriter, Topic
+from dog_model.io.rosbag.writer import BagWriter, Topic
 from dog_ros.guest import Guest
 from dog_ros.node import DogNode
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from dog_cli.reports import write_path_report, write_terrain_report
 from dog_model.errors import InputError, naming
-from dog_model.io.bags.reader import ODOMETRY, read_bag
+from dog_model.io.rosbag.reader import ODOMETRY, read_bag
 from dog_model.path import PlanarPath
 from dog_stack.recorded import RecordedRun, RunLog
 

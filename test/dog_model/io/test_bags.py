@@ -12,8 +12,8 @@ from rosbags.typesys import Stores, get_typestore
 
 from dog_cli.reports.recording import read_runs, run_result
 from dog_model.errors import InputError
-from dog_model.io.bags.reader import ODOMETRY, read_bag
-from dog_model.io.bags.writer import BagWriter, Topic
+from dog_model.io.rosbag.reader import ODOMETRY, read_bag
+from dog_model.io.rosbag.writer import BagWriter, Topic
 from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
 from dog_ros.messages import pose_message, set_stamp
