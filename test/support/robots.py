@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 
 import numpy as np
@@ -30,6 +31,25 @@ def edited(folder, edit):
     edit(tree.getroot())
     tree.write(folder / "robot.urdf")
     return folder / "robot.urdf"
+
+
+def pitch_first(root, gap=0.0):
+    """Swaps each hip's joints, and tilts the roll axis against the thigh, as Pupper v3 has it."""
+    for joint in root.findall("joint[@type='revolute']"):
+        name, origin, limit = joint.get("name"), joint.find("origin"), joint.find("limit")
+        if name.endswith("roll"):
+            joint.find("axis").set("xyz", "0 1 0")
+            limit.attrib.update(lower="-2.4", upper="2.4")
+        elif name.endswith("pitch"):
+            joint.find("axis").set("xyz", "0.8 0 0.6" if name.startswith("f") else "0.8 0 -0.6")
+            origin.set("xyz", _text(np.array(origin.get("xyz").split(), float) - (0, 0, gap)))
+            limit.attrib.update(lower="-0.8", upper="0.8")
+
+
+@cache
+def pitch_first_dog(gap=0.0):
+    with TemporaryDirectory() as folder:
+        return load_robot(edited(Path(folder), lambda root: pitch_first(root, gap)))
 
 
 def disguise(root, seed):

@@ -3,14 +3,19 @@
 import math
 from collections.abc import Sequence
 
-from dog_model.description.kinematics import Leg
+from dog_model.description.kinematics import Leg, leg_fk
 from dog_model.state import Vector3
 
 Jacobian = tuple[Vector3, Vector3, Vector3]
 """For each joint, the foot's velocity in the body's frame at a unit speed, m/rad."""
 
+_NUDGE = 1e-6
+"""rad."""
+
 
 def leg_jacobian(leg: Leg, joints: Sequence[float]) -> Jacobian:
+    if leg.pitch_first:
+        return _by_differences(leg, *joints)
     _, (ex, ey, ez), (_, hip_y, hip_z), thigh, shin, signs, zeros, *_ = leg
     roll, pitch = signs[0] * joints[0] + zeros[0], signs[1] * joints[1] + zeros[1]
     shin_pitch = pitch + signs[2] * joints[2] + zeros[2]
@@ -26,4 +31,18 @@ def leg_jacobian(leg: Leg, joints: Sequence[float]) -> Jacobian:
         (left * ez[0] - up * ey[0], left * ez[1] - up * ey[1], left * ez[2] - up * ey[2]),
         (a * ex[0] - b * zx, a * ex[1] - b * zy, a * ex[2] - b * zz),
         (c * ex[0] - d * zx, c * ex[1] - d * zy, c * ex[2] - d * zz),
+    )
+
+
+def _by_differences(leg: Leg, first: float, second: float, knee: float) -> Jacobian:
+    x, y, z = leg_fk(leg, (first, second, knee))
+
+    def slope(angles: Vector3) -> Vector3:
+        new_x, new_y, new_z = leg_fk(leg, angles)
+        return (new_x - x) / _NUDGE, (new_y - y) / _NUDGE, (new_z - z) / _NUDGE
+
+    return (
+        slope((first + _NUDGE, second, knee)),
+        slope((first, second + _NUDGE, knee)),
+        slope((first, second, knee + _NUDGE)),
     )

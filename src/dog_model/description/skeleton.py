@@ -47,6 +47,12 @@ class Limb:
         pairs = zip(self.frames(), self.joints, strict=True)
         return np.array([frame[:3, :3] @ np.asarray(joint.axis) for frame, joint in pairs])
 
+    @property
+    def pitch_first(self) -> bool:
+        """Whether the hip's pitch comes before its roll, whose axis then crosses the knee's."""
+        _, second, knee = self.axes
+        return bool(abs(second @ knee) < 0.7)
+
 
 def find_skeleton(urdf: Urdf) -> tuple[Link, list[Limb]]:
     """The body, in the root link's frame, and the limbs in the file's order."""
@@ -92,7 +98,11 @@ def _rigid_group(urdf: Urdf, top: str) -> tuple[Link, list[Joint], list[Array]]:
                 leaving.append(replace(joint, parent=top, origin=pose @ joint.origin))
     whole = lump(top, parts)
     origins = [pose[:3, 3] for _, pose in parts]
-    return replace(whole, shapes=_with_capsules(whole.shapes)), leaving, origins
+    # A shape of no size collides with nothing, but may mark the foot.
+    marks = [shape for shape in whole.shapes if not shape.mesh and min(shape.size) == 0]
+    origins += [shape.pose[:3, 3] for shape in marks]
+    solids = tuple(shape for shape in whole.shapes if shape not in marks)
+    return replace(whole, shapes=_with_capsules(solids)), leaving, origins
 
 
 def _with_capsules(shapes: tuple[Shape, ...]) -> tuple[Shape, ...]:

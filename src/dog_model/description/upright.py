@@ -20,11 +20,14 @@ _CLEAR = 0.1
 def upright_turn(limbs: list[Limb]) -> Array | None:
     """The root's rotation in a frame with x forward and z up; None if it is such a frame.
 
-    The hips roll about the forward axis and lie level. The feet are down, and the knees behind.
+    The hips lie level, and first roll or pitch. The feet are down, and the knees behind.
     """
-    rolls = np.abs([limb.axes[0] for limb in limbs])
     hips = np.array([limb.points()[1] for limb in limbs])
-    along, vertical = int(rolls.sum(axis=0).argmax()), int(np.ptp(hips, axis=0).argmin())
+    vertical = int(np.ptp(hips, axis=0).argmin())
+    rolls = np.abs([limb.axes[0] for limb in limbs])
+    if limbs[0].pitch_first:
+        rolls = np.abs(np.cross(rolls, np.eye(3)[vertical]))
+    along = int(rolls.sum(axis=0).argmax())
     if (along, vertical) == (0, 2) or along == vertical or rolls[:, along].min() < 0.7:
         return None
     _, hip, knee, foot = np.mean([limb.points(_middle(limb)) for limb in limbs], axis=0)

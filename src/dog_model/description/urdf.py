@@ -2,8 +2,10 @@
 
 import math
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -17,6 +19,8 @@ from dog_model.rotations import rpy_matrix
 
 MAX_BYTES = 10 * MEGABYTE
 MAX_LINKS = 1000
+
+_ARGUMENT = re.compile(r"\s+(\w+):=")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +50,10 @@ class Urdf:
 
 
 def read_urdf(file: Path) -> Urdf:
-    """Errors name the place within the file, but not the file."""
-    root = _parse(file)
+    """`NAME:=VALUE` arguments may follow a xacro file's name. Errors don't name the file."""
+    name, *words = _ARGUMENT.split(str(file))
+    file = Path(name)
+    root = _parse(file, dict(zip(words[::2], words[1::2], strict=True)))
     if root.tag != "robot":
         raise InputError(f"the top element is <{root.tag}>, not <robot>")
     if len(root.findall("link")) > MAX_LINKS:
@@ -67,17 +73,22 @@ def read_urdf(file: Path) -> Urdf:
     )
 
 
-def _parse(file: Path) -> Element:
+def _parse(file: Path, arguments: dict[str, str]) -> Element:
     try:
         root = ElementTree.fromstring(read_bytes(file, MAX_BYTES).lstrip())
     except ElementTree.ParseError as error:
         raise InputError(f"not valid XML: {error}") from None
     if file.suffix.lower() == ".xacro" or any("xacro" in element.tag for element in root.iter()):
-        return ElementTree.fromstring(_expand_xacro(file))
+        root = ElementTree.fromstring(_expand_xacro(file, arguments))
+    elif arguments:
+        raise InputError("only a xacro file takes arguments")
+    namespace = root.tag.removesuffix("robot")
+    for element in root.iter() if namespace.startswith("{") else ():
+        element.tag = element.tag.removeprefix(namespace)
     return root
 
 
-def _expand_xacro(file: Path) -> str:
+def _expand_xacro(file: Path, arguments: dict[str, str]) -> str:
     from unittest.mock import patch
 
     import xacro
@@ -88,13 +99,33 @@ def _expand_xacro(file: Path) -> str:
             return str(found)
         raise InputError(f"the package {package} is neither installed nor around the file")
 
+    def check_attributes(tag: Any, required: list[str], optional: list[str]) -> Any:
+        if tag.tagName == "xacro:arg":
+            declared.add(name := tag.getAttribute("name"))
+            if not tag.hasAttribute("default"):
+                if name not in arguments:
+                    raise InputError(f"it needs an argument, as in '{file} {name}:=VALUE'")
+                tag.setAttribute("default", "")
+        return check(tag, required, optional)
+
     # xacro finds installed packages only, and most descriptions are used straight from a clone.
+    # It also refuses an argument without a default, even if that is given.
+    declared, check = set[str](), xacro.check_attrs
     try:
-        with patch.object(xacro.substitution_args, "_eval_find", find):
-            return str(xacro.process_file(str(file)).toxml())
-    except (xacro.XacroException, RecursionError) as error:
+        with (
+            patch.object(xacro.substitution_args, "_eval_find", find),
+            patch.object(xacro, "check_attrs", check_attributes),
+        ):
+            text = str(xacro.process_file(str(file), mappings=dict(arguments)).toxml())
+    except Exception as error:  # A file's expressions can raise anything.
         cause = getattr(error, "exc", None)
-        raise InputError(f"xacro: {cause if isinstance(cause, InputError) else error}") from None
+        reason = cause if isinstance(cause, InputError) else error
+        if undefined := re.match(r"Undefined substitution argument (\w+)", str(reason)):
+            reason = InputError(f"it needs an argument, as in '{file} {undefined[1]}:=VALUE'")
+        raise InputError(f"xacro: {reason}") from None
+    if declared and (unknown := arguments.keys() - declared):
+        raise InputError(f"it has no argument {min(unknown)}, only {', '.join(sorted(declared))}")
+    return text
 
 
 def _package_folders(package: str, near: Path) -> list[Path]:
@@ -174,8 +205,8 @@ def _shape(collision: Element, meshes: dict[str, Mesh]) -> Shape:
     if geometry is None or kind not in sizes:
         raise InputError(f"a collision holds {kind}, not one of {', '.join(sizes)}")
     size = np.concatenate([_numbers(collision, f"geometry/{kind}", *s) for s in sizes[kind]])
-    if kind != "mesh" and size.min() <= 0:
-        raise InputError(f"a collision {kind} has no size")
+    if kind != "mesh" and size.min() < 0:
+        raise InputError(f"a collision {kind} has a negative size")
     mesh = meshes[geometry.get("filename", "")] if kind == "mesh" else None
     return Shape(kind, tuple(size.tolist()), _pose(collision), mesh)
 

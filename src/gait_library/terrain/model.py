@@ -68,4 +68,6 @@ def leg_of(model: Model, index: int) -> Leg:
         (v[20], v[21], v[22]),
         (v[23], v[24], v[25]),
         (v[26], v[27], v[28]),
+        v[29] > 0.0,
+        v[30],
     )

@@ -8,10 +8,13 @@ from hypothesis import strategies as st
 from scipy.optimize import least_squares
 
 from dog_model.description.kinematics import exact_ik, leg_fk, leg_ik, leg_points
-from robots import a1, littledog
+from robots import a1, littledog, pitch_first_dog
 
 legs = st.builds(
     lambda robot, leg: robot().legs[leg], st.sampled_from([littledog, a1]), st.integers(0, 3)
+)
+pitching = st.builds(
+    lambda gap, leg: (pitch_first_dog(gap), leg), st.sampled_from([0.0, 0.015]), st.integers(0, 3)
 )
 shares = st.tuples(*[st.floats(0.01, 0.99)] * 3)
 
@@ -52,7 +55,29 @@ def test_an_unreachable_target_gives_the_nearest_pose(leg, direction):
     assert miss <= min(math.sqrt(2 * fit.cost) for fit in fits) + 2e-4
 
 
-@given(legs, st.tuples(*[st.floats()] * 3))
+@given(pitching, st.tuples(*[st.floats(-0.4, 0.4)] * 3))
+def test_a_leg_that_pitches_first_agrees_with_its_urdf(chosen, away):
+    robot, index = chosen
+    joints = np.add(robot.standing_joints[3 * index : 3 * index + 3], away)
+    foot = robot.limbs[index].points(joints)[3]
+    assert leg_fk(robot.legs[index], joints) == pytest.approx(foot)
+    assert exact_ik(robot.legs[index], *foot) == pytest.approx((*joints, True), abs=1e-7)
+
+
+@given(pitching, st.tuples(*[st.floats(-0.7, 0.7)] * 2))
+def test_a_leg_that_pitches_first_stretches_toward_what_it_cannot_reach(chosen, aside):
+    leg = chosen[0].legs[chosen[1]]
+    target = np.add(leg.origin, np.multiply((*aside, -1.3), leg.thigh + leg.shin))
+    *joints, miss = leg_ik(leg, *target)
+    assert math.dist(leg_fk(leg, joints), target) == pytest.approx(miss)
+    lower, upper = bounds(leg)
+    fit = least_squares(
+        lambda q: leg_fk(leg, q) - target, (lower + upper) / 2, bounds=(lower, upper)
+    )
+    assert miss <= math.sqrt(2 * fit.cost) + 1e-3
+
+
+@given(legs | pitching.map(lambda c: c[0].legs[c[1]]), st.tuples(*[st.floats()] * 3))
 def test_no_target_gives_nan(leg, target):
     *joints, miss = leg_ik(leg, *target)
     assert np.isfinite(joints).all()
