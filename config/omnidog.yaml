@@ -53,19 +53,19 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The error of balance that one second of lag means. (m/s; 0.005 to 3; scales)
-    # sensitivity: 0.35
+    # sensitivity: 0.3
 
     ## A longer lag counts as this long. (s; 0.01 to 1; scales)
     # largest_lag: 0.04
 
     ## The share of an error undone at each step of ordinary walking. (0 to 0.5)
-    # tracking_gain: 0.06
+    # tracking_gain: 0.08
 
     ## The correction's bound. (m; 0 to 0.2; scales)
-    # max_correction: 0.03
+    # max_correction: 0.0296
 
     ## How far a leg is lengthened for each second that its pair lands late. (m/s; 0 to 1; scales)
-    # twist_rate: 0.02
+    # twist_rate: 0.015
 
     ## Converged once the offset is known this well. (m; 0.0001 to 0.05; scales)
     # tolerance: 0.0015
@@ -362,28 +362,28 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The cruising speed. (m/s; 0.01 to 4; scales)
-    # speed: 0.534
+    # speed: 0.51
 
     ## The share of it that is used sideways. (0.1 to 1)
-    # side_share: 0.733
+    # side_share: 0.9
 
     ## The fastest turn. (rad/s; 0.05 to 6; scales)
-    # turn_rate: 2.25
+    # turn_rate: 3.5
 
     ## For starts, corners and the goal. (m/s²; 0.05 to 5)
-    # acceleration: 0.82
+    # acceleration: 1.1
 
     ## The delay that feed-forward makes up for. (s; 0 to 0.5)
-    # lead: 0.017
+    # lead: 0.0149
 
     ## Feedback on distance. (1/s; 0.1 to 30; scales)
-    # position_gain: 4.46
+    # position_gain: 6.14
 
     ## Feedback on heading. (1/s; 0.1 to 30; scales)
-    # heading_gain: 9.05
+    # heading_gain: 10.9
 
     ## How quickly steady slip is learned and cancelled. (1/s; 0 to 10; scales)
-    # bias_rate: 1.51
+    # bias_rate: 0.796
 
     ## Close enough to the goal. (m; 0.001 to 1)
     # goal_tolerance: 0.008
@@ -487,56 +487,203 @@
   ros__parameters:
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
-    ## One cycle of all four feet. (s; 0.15 to 1.5; scales)
-    # period: 0.22
-
-    ## The share of a cycle that a foot is down. (0.5 to 0.8)
-    # duty: 0.515
-
-    ## How high a foot swings. (m; 0.002 to 0.3; scales)
-    # lift: 0.0234
-
-    ## 1 lands a foot at no speed, 0 at full speed. (0 to 1)
-    # softness: 0.0034
-
-    ## The share of a swing spent gaining speed. (0.05 to 0.5)
-    # ramp: 0.264
-
-    ## Body height over the standing one. (m; -0.3 to 0.1; scales)
-    # rise: -0.0242
-
-    ## Outward shift of each foot. (m; -0.1 to 0.3; scales)
-    # spread: 0.0399
-
-    ## Top speed forward and back. (m/s; 0.01 to 4; scales)
-    # max_speed: 0.577
+    ## Top speed straight ahead. (m/s; 0.01 to 6; scales)
+    # max_speed: 0.58
 
     ## Top speed sideways. (m/s; 0.01 to 4; scales)
-    # max_side_speed: 0.423
+    # max_side_speed: 0.5
 
     ## Top turn rate. (rad/s; 0.05 to 6; scales)
-    # max_turn_rate: 2.43
+    # max_turn_rate: 3.8
+
+    ## Top speed over the hips' speed times their height. (0.05 to 1)
+    # servo_use: 0.65
 
     ## Limit on changes of velocity. (m/s²; 0.05 to 5)
-    # max_acceleration: 1.58
+    # max_acceleration: 1.79
 
-    ## Limit on changes of turn rate. (rad/s²; 0.1 to 30; scales)
-    # max_turn_acceleration: 8.0
+    ## The share of that which is lost at fast_speed. (0 to 1.5)
+    # acceleration_fade: 0.343
 
-    ## IMU feedback: slows after a lurch. (rad; 0.01 to 1)
-    # stumble_tilt: 0.0815
+    ## Limit on changes of turn rate. (rad/s²; 0.1 to 60; scales)
+    # max_turn_acceleration: 16.0
 
-    ## IMU feedback: lifts the low side's foot more. (0 to 4)
-    # clearance_gain: 0.573
+    ## Feedback that keeps cmd_vel on its line. (1/s; 0 to 10; scales)
+    # course_hold: 0.742
 
-    ## Feedback that keeps cmd_vel from veering. (1/s; 0 to 15; scales)
+    ## Feedback that keeps cmd_vel's heading. (1/s; 0 to 15; scales)
     # heading_hold: 4.0
 
-    ## IMU feedback: steps toward where the body is tipping. (s; 0 to 0.3; scales)
-    # gyro_step_gain: 0.0056
+    ## One cycle of all four feet, on the spot. (s; 0.1 to 1.5; scales)
+    # period: 0.201
 
-    ## IMU feedback: extends the legs on the falling side. (s; 0 to 0.1; scales)
-    # gyro_damping: 0.0001
+    ## The share of a cycle that a foot is down. (0.35 to 0.8)
+    # duty: 0.526
+
+    ## How high a foot swings. (m; 0.002 to 0.3; scales)
+    # lift: 0.0216
+
+    ## From this speed on, the next three hold. (m/s; 0.01 to 6; scales)
+    # fast_speed: 0.6
+
+    ## The period at speed. (s; 0.1 to 1.5; scales)
+    # fast_period: 0.188
+
+    ## The duty at speed. Below 0.5, it flies. (0.35 to 0.8)
+    # fast_duty: 0.513
+
+    ## The lift at speed. (m; 0.002 to 0.3; scales)
+    # fast_lift: 0.0125
+
+    ## The share of a stance spent taking up the load. (0.02 to 0.5)
+    # load_ramp: 0.186
+
+    ## The share of that ramp which precedes the landing. (0 to 1)
+    # load_overlap: 0.234
+
+    ## Body height over the standing one. (m; -0.3 to 0.1; scales)
+    # rise: -0.0359
+
+    ## Outward shift of each foot. (m; -0.1 to 0.3; scales)
+    # spread: 0.0378
+
+    ## Shift of front and back feet away from each other. (m; -0.2 to 0.2; scales)
+    # stretch: -0.00549
+
+    ## Forward shift of all feet. (m; -0.2 to 0.2; scales)
+    # stance_ahead: 0.00308
+
+    ## The centre offset over the forward speed, before learning. (s; -0.1 to 0.2; scales)
+    # offset_lead: 0.0389
+
+    ## The same, sideways. (s; -0.1 to 0.2; scales)
+    # side_offset_lead: 0.0179
+
+    ## 1 leans into acceleration as a pendulum would. (0 to 2)
+    # lean: 0.000569
+
+    ## Steps further for an excess of forward speed. (s; 0 to 0.5; scales)
+    # step_gain: 0.081
+
+    ## The same, sideways. (s; 0 to 0.5; scales)
+    # side_step_gain: 0.0216
+
+    ## Steps toward where the body leans. (-1.5 to 2)
+    # tilt_step_gain: -0.376
+
+    ## Steps toward where the body is tipping. (s; -0.2 to 0.3; scales)
+    # gyro_step_gain: -0.00146
+
+    ## 0 moves standing feet at the commanded speed, 1 at the measured. (0 to 1)
+    # give: 0.176
+
+    ## The share of a swing spent gaining speed. (0.05 to 0.5)
+    # ramp: 0.278
+
+    ## 1 lands a foot at no speed, 0 at full speed. (0 to 1)
+    # softness: 0.482
+
+    ## How far below the ground a swing aims. (m; -0.05 to 0.05; scales)
+    # landing_depth: -0.00663
+
+    ## Lifts the foot on the body's low side more. (0 to 4)
+    # clearance_gain: 0.137
+
+    ## Ground this near its expected height counts as there. (m; 0 to 0.1; scales)
+    # contact_band: 0.00197
+
+    ## The share of a larger miss that a landed leg takes up. (0 to 1)
+    # contact_yield: 0.283
+
+    ## The share of a tilt that such a leg pushes back. (0 to 1)
+    # righting: 0.049
+
+    ## At which a late foot reaches down. (m/s; 0 to 2; scales)
+    # probe_speed: 0.0245
+
+    ## The body stays level up to this slope. (rad; 0 to 0.5)
+    # level_slope: 0.2
+
+    ## The share of an error of slope that one stance undoes. (0 to 1)
+    # slope_gain: 0.518
+
+    ## The share of the legs' sag that one stance undoes. (0 to 0.5)
+    # sag_gain: 0.075
+
+    ## At which standing legs level the body. (1/s; 0 to 30; scales)
+    # levelling_rate: 2.72
+
+    ## At which a lasting tilt is trimmed away. (1/s; 0 to 6; scales)
+    # trim_rate: 0.219
+
+    ## At which the body regains its height after a bump. (1/s; 0 to 50; scales)
+    # height_rate: 15.7
+
+    ## A lurch past this means rough ground. (rad; 0.01 to 1)
+    # stumble_tilt: 0.0969
+
+    ## So does a landing this far off its usual height. (m; 0.001 to 0.2; scales)
+    # stumble_height: 0.00918
+
+    ## So does losing this share of the speed. (0.05 to 1)
+    # stumble_shortfall: 0.135
+
+    ## The lift on rough ground. (m; 0.002 to 0.4; scales)
+    # rough_lift: 0.0429
+
+    ## How much higher the body goes there. (m; 0 to 0.2; scales)
+    # rough_rise: 0.00236
+
+    ## The share by which the period grows there. (-0.2 to 1)
+    # rough_slowing: 0.47
+
+    ## How much the duty grows there. (0 to 0.25)
+    # rough_duty: 0.00748
+
+    ## It steps this much of its travel further there. (s; 0 to 0.3; scales)
+    # rough_reach: 0.00311
+
+    ## The share by which the speed limits shrink there. (0 to 0.8)
+    # rough_braking: 0.392
+
+    ## Of the weight, that the feet push with. (0.5 to 1.5)
+    # weight_share: 0.957
+
+    ## Against vertical speed. (1/s; 0 to 50; scales)
+    # height_damping: 2.87
+
+    ## Against an error of velocity. (1/s; 0 to 30; scales)
+    # speed_damping: 4.71
+
+    ## Against roll and pitch. (1/s²; 0 to 2000; scales)
+    # tilt_stiffness: 180.0
+
+    ## Against the roll rate. (1/s; 0 to 80; scales)
+    # roll_damping: 0.037
+
+    ## Against the pitch rate. (1/s; 0 to 80; scales)
+    # pitch_damping: 6.77
+
+    ## Against an error of turn rate. (1/s; 0 to 80; scales)
+    # turn_damping: 18.4
+
+    ## 1 pushes the body sideways rather than let it tip. (0 to 1.3)
+    # upright: 0.256
+
+    ## The share of the latency by which tilt is predicted. (0 to 1.5)
+    # look_ahead: 0.0
+
+    ## 1 expects damping that is under way to act in full. (0 to 2.5)
+    # damping_trust: 0.8
+
+    ## Of the servos' damping, that is made up for. (0 to 1.6)
+    # damping_share: 1.08
+
+    ## The same for their armature. (0 to 1.5)
+    # armature_share: 1.16
+
+    ## The same for the legs' inertia. (0 to 1.5)
+    # inertia_share: 0.755
 
     ## While nothing publishes cmd_vel, offer TwistStamped.
     # cmd_vel.stamped: false

@@ -1,4 +1,4 @@
-"""Files that release 0.1.0 wrote, in `stored/`, open whole."""
+"""Files that earlier releases wrote, in `stored/`, open whole."""
 
 from pathlib import Path
 
@@ -37,3 +37,9 @@ def test_robots_keep_their_fingerprints():
         "fdbff721c99b",
         "2ea2364e8e6a",
     ]
+
+
+def test_a_policy_with_a_twist_and_no_servos():
+    policy = Policy.load(STORED.with_name("0.2.0") / "policy.npz", littledog(), "default")
+    assert policy.offset(VELOCITY) == pytest.approx((0.02071290, 0.00316239), abs=1e-8)
+    assert (policy.twist, policy.servo) == (pytest.approx(5.4264947e-05), None)

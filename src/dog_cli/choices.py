@@ -1,9 +1,11 @@
 """Turns the shared options into a robot, its gait and its policy."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from dog_cli.option_values import node_values
+from dog_model.servos.notices import servo_notices
 from dog_model.shared_settings import SharedSettings, robot_of
 from dog_sim_bridge.driver_settings import SimSettings
 from omni_gait.kit import Kit
@@ -36,13 +38,17 @@ class Choices:
         frozen: bool = False,
         engine: str | None = None,
         seed: int | None = None,
+        actuator: str | None = None,
     ) -> "Choices":
         values = node_values(
-            params, items, robot, gait, policy, frozen, speed, engine=engine, seed=seed
+            params, items, robot, gait, policy, frozen, speed, actuator, engine=engine, seed=seed
         )
         shared = SharedSettings.sized(1, values[SharedSettings.section])
+        kit = Kit.of(robot_of(values), shared.gait, values)
+        for notice in filter(None, [*servo_notices(kit.robot), kit.speed_notice]):
+            print(f"omnidog: {notice}", file=sys.stderr)
         return cls(
-            Kit.of(robot_of(values), shared.gait, values),
+            kit,
             str(basis or shared.basis),
             values[PolicySettings.section].get("policy", ""),
             values[OnlineSettings.section].get("frozen", False),

@@ -14,19 +14,24 @@ def node_values(
     policy: str | None = None,
     frozen: bool = False,
     speed: float | None = None,
+    actuator: str | None = None,
     **sim: Any,
 ) -> dict[str, dict[str, Any]]:
     """By section, then by name. An option wins over `--set`, and that over the parameter file."""
     from dog_stack.catalog import gather
+    from omni_gait.registry import kit_type
 
     given: dict[str, dict[str, Any]] = {
-        "/**": {"robot": robot, "gait": gait},
+        "/**": {"robot": robot, "gait": gait, "actuator": actuator},
         "policy_server": {"policy": policy},
         "balance_learner.online": {"frozen": frozen or None},
         "path_follower": {"speed": speed},
         "sim_driver": sim,
     }
     values = gather(params, items, given)
-    if speed is not None and values["/**"].get("gait") == "paper":
-        raise InputError("the paper's gait has one speed; leave out --speed")
+    if (
+        speed is not None
+        and not kit_type(name := values["/**"].get("gait", "default")).takes_velocity
+    ):
+        raise InputError(f"the {name} gait has one speed; leave out --speed")
     return values

@@ -53,3 +53,11 @@ WorkersOption = Annotated[
 ClusterOption = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler.")
 ]
+ActuatorOption = Annotated[
+    str | None,
+    Option(
+        "--actuator",
+        metavar="NAME",
+        help="The servos: littledog, unitree, sts3215 or pwm. [default: the likeliest]",
+    ),
+]

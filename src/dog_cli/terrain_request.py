@@ -15,6 +15,7 @@ from dog_model.kinds import DEFAULT_METHOD
 from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
 from dog_model.robot import Robot
+from dog_model.servos.notices import servo_notices
 from dog_model.shared_settings import robot_of
 from dog_model.state import Pose2D, Vector3
 from dog_sim_bridge.driver_settings import SimSettings
@@ -50,9 +51,12 @@ class Request:
         items: list[str] | None,
         engine: str | None = None,
         seed: int | None = None,
+        actuator: str | None = None,
     ) -> "Request":
-        values = node_values(params, items, urdf, engine=engine, seed=seed)
+        values = node_values(params, items, urdf, actuator=actuator, engine=engine, seed=seed)
         robot = robot_of(values)
+        for notice in servo_notices(robot):
+            _note(notice)
         if goal and path:
             raise InputError("give --goal or --path, not both")
         height_map, first, last = _ground(terrain, robot.size)

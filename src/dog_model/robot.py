@@ -19,7 +19,7 @@ from dog_model.description.skeleton import Limb, find_skeleton, in_leg_order
 from dog_model.description.upright import upright_turn, with_new_root
 from dog_model.description.urdf import Joint, Urdf, read_urdf
 from dog_model.errors import InputError, naming
-from dog_model.servos.actuator import Actuator, ActuatorSettings, actuator_named
+from dog_model.servos.actuator import Actuator, ActuatorSettings, ServoFit, actuator_named
 from dog_model.servos.choice import likely_actuator
 from dog_model.state import GRAVITY, LEGS, TICK, Vector3
 
@@ -62,6 +62,17 @@ class Robot:
         return (self.body, *(segment for limb in self.limbs for segment in limb.segments))
 
     @cached_property
+    def credible_links(self) -> tuple[Link, ...]:
+        """Hobby models often hold placeholder inertias, such as 100 kg m². A ball's stands in."""
+        spans = (1.5 * self.hip_to_hip, *[self.leg_length / 2] * 12)
+        return tuple(
+            link
+            if np.trace(link.inertia) <= 6 * link.mass * span**2
+            else replace(link, inertia=0.05 * link.mass * span**2 * np.eye(3))
+            for link, span in zip(self.links, spans, strict=True)
+        )
+
+    @cached_property
     def joint_names(self) -> tuple[str, ...]:
         return tuple(joint.name for joint in self.joints)
 
@@ -101,6 +112,10 @@ class Robot:
                 f" {self.joint_names[weakest]} needs {loads[weakest]:.3g} N m, and lacks {lack:.3g}"
             )
         return robot
+
+    def fitted(self, fit: ServoFit | None) -> "Robot":
+        """With the figures that `adapt` has found for its servos."""
+        return replace(self, given_actuator=fit.laid_over(self.actuator)) if fit else self
 
     @cached_property
     def joint_speeds(self) -> tuple[float, ...]:
@@ -174,18 +189,27 @@ class Robot:
         """m."""
         return self.limbs[0].foot_radius
 
+    @property
+    def reach(self) -> float:
+        """From hip to foot, with the knee as straight as it goes, m."""
+        return min(self._reaches[::2])
+
+    @cached_property
+    def _reaches(self) -> list[float]:
+        """The longest and the shortest of each leg, m."""
+        return [
+            math.hypot(leg.thigh + leg.shin * math.cos(bend), leg.shin * math.sin(bend))
+            for leg in self.legs
+            for bend in sorted((abs(leg.lower[2]), abs(leg.upper[2])))
+        ]
+
     @cached_property
     def stance(self) -> tuple[Vector3, ...]:
         """The standing feet's centres, m: below the hips, and centred on the centre of mass."""
         feet = np.array(self.hips)
         # The knees must keep room to straighten and to fold.
-        reach = [
-            math.hypot(leg.thigh + leg.shin * math.cos(bend), leg.shin * math.sin(bend))
-            for leg in self.legs
-            for bend in sorted((abs(leg.lower[2]), abs(leg.upper[2])))
-        ]
-        drop = min(_STANDING_EXTENSION * self.leg_length, 0.87 * min(reach[::2]))
-        feet[:, 2] = feet[:, 2].mean() - max(drop, 1.1 * max(reach[1::2]))
+        drop = min(_STANDING_EXTENSION * self.leg_length, 0.87 * self.reach)
+        feet[:, 2] = feet[:, 2].mean() - max(drop, 1.1 * max(self._reaches[1::2]))
         for _ in range(3):  # Moving the feet moves the centre of mass a little.
             center = self.center_of_mass(self.inverse(feet.tolist())[0])
             feet[:, :2] += center[:2] - feet[:, :2].mean(axis=0)

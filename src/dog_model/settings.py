@@ -12,7 +12,15 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from dog_model.errors import InputError
 
 # Dynamic similarity: under the same gravity, times go with the square root of lengths.
-_SIZE_EXPONENT = {"m": 1.0, "s": 0.5, "m/s": 0.5, "rad/s": -0.5, "1/s": -0.5, "rad/s²": -1.0}
+_SIZE_EXPONENT = {
+    "m": 1.0,
+    "s": 0.5,
+    "m/s": 0.5,
+    "rad/s": -0.5,
+    "1/s": -0.5,
+    "rad/s²": -1.0,
+    "1/s²": -1.0,
+}
 
 Values = dict[str, dict[str, Any]]
 """By `Settings.section`, then by name."""

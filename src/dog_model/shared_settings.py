@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from dog_model.kinds import GaitName
 from dog_model.robot import Robot, load_robot
-from dog_model.servos.actuator import ActuatorSettings
+from dog_model.servos.actuator import Actuator, ActuatorSettings, actuator_named
 from dog_model.settings import Settings, Values, setting
 
 
@@ -24,3 +24,13 @@ def robot_of(values: Values) -> Robot:
     """The URDF and the actuator that the shared settings name."""
     shared = SharedSettings.sized(1.0, values.get(SharedSettings.section))
     return load_robot(shared.robot, shared.actuator, values.get(ActuatorSettings.section))
+
+
+def actuator_values(actuator: Actuator) -> Values:
+    """The shared settings that stand for it: its name, and any figures that differ."""
+    named = actuator_named(actuator.name)
+    figures = {name: getattr(actuator, name) for name in ActuatorSettings.model_fields}
+    changed = {name: value for name, value in figures.items() if value != getattr(named, name)}
+    if "dry_friction" in changed:
+        changed["knee_dry_friction"] = actuator.knee_dry_friction
+    return {SharedSettings.section: {"actuator": actuator.name}, ActuatorSettings.section: changed}

@@ -43,6 +43,21 @@ class BodyVelocity(NamedTuple):
 STILL = BodyVelocity()
 
 
+class BodyPose(NamedTuple):
+    """How the body is carried: its height over the usual one, m, and its angles, rad.
+
+    Roll and pitch are from the level. Yaw is from the feet, and counts only while standing.
+    """
+
+    height: float = 0.0
+    roll: float = 0.0
+    pitch: float = 0.0
+    yaw: float = 0.0
+
+
+UPRIGHT = BodyPose()
+
+
 @dataclass(slots=True)
 class RobotState:
     """One sample of the robot, as its sensors report it."""

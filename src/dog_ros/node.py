@@ -52,11 +52,12 @@ class DogNode(Node):
         self,
         defaults: SettingsT | type[SettingsT],
         on_change: Callable[[SettingsT], None] | None = None,
+        verify: Callable[[SettingsT], object] = lambda _: None,
     ) -> SettingsT:
         """Declares a group as parameters, and returns it with the user's values.
 
         A class stands for its defaults and its safe ranges at the robot's size. Without
-        `on_change`, it is read-only.
+        `on_change`, it is read-only. `verify` may refuse values by an `InputError`.
         """
         group = defaults if isinstance(defaults, Settings) else defaults.sized(self.robot.size)
         prefix = group.section.partition(".")[2]
@@ -67,6 +68,7 @@ class DogNode(Node):
         def current(changes: list[Parameter]) -> SettingsT:
             given = [*self.get_parameters(list(fields)), *changes]
             new = group.changed(**{fields[p.name]: p.value for p in given if p.name in fields})
+            verify(new)
             return new if group is defaults else new.checked_for(self.robot.size)
 
         def check(changes: list[Parameter]) -> SetParametersResult:

@@ -90,6 +90,11 @@ class Gate:
         return at_rest and self._glide is None
 
     @property
+    def obeying(self) -> bool:
+        """Whether it passes commands on. After a stop, they must first have come to rest."""
+        return self._obeying
+
+    @property
     def gliding(self) -> bool:
         """Whether a move of its own is under way."""
         return self._glide is not None

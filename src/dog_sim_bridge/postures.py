@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from dog_model.robot import Robot
+from dog_model.servos.stage import holding_command
 
 _ON_ITS_FEET = 0.55
 """As a share of the standing height. Even the swinging feet of a trot are lower than this."""
@@ -12,7 +13,7 @@ _ON_ITS_FEET = 0.55
 
 @dataclass(frozen=True)
 class Postures:
-    """Joint angles, rad."""
+    """Commands, rad. Those on its feet allow for the servos' sag."""
 
     robot: Robot
     standing: Sequence[float]
@@ -28,9 +29,10 @@ class Postures:
         belly = (robot.hips[0][2] - robot.body_box[0][2] - robot.foot_radius) / robot.hip_height
         return cls(
             robot,
-            robot.standing_joints,
-            robot.posture(1.1, 1.4, 0.75),
-            *(robot.posture(1.0, 1.0, height) for height in (0.5, belly)),
+            holding_command(robot, robot.standing_joints),
+            holding_command(robot, robot.posture(1.1, 1.4, 0.75)),
+            holding_command(robot, robot.posture(1.0, 1.0, 0.5)),
+            robot.posture(1.0, 1.0, belly),
         )
 
     def way_up(self, joints: Sequence[float], rough_ground: bool) -> list[Sequence[float]]:

@@ -15,12 +15,12 @@ from gait_library.node_settings import GuardSettings, LibrarySettings
 from gait_library.settings import CrawlSettings, PlannerSettings
 from omni_gait import node_settings
 from omni_gait.following.nav2_settings import Nav2Settings
-from omni_gait.kit import SETTINGS
+from omni_gait.registry import GAITS, kit_type
 
 GROUPS: tuple[type[Settings], ...] = (
     SharedSettings,
     ActuatorSettings,
-    *(group for groups in SETTINGS.values() for group in groups),
+    *(group for gait in GAITS for group in kit_type(gait).groups),
     node_settings.CmdVelSettings,
     node_settings.StartSettings,
     Nav2Settings,

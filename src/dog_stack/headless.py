@@ -1,4 +1,4 @@
-"""Follows a path in a simulator, without ROS and as fast as it goes."""
+"""Runs a `Controller` in a simulator, without ROS and as fast as it goes."""
 
 from contextlib import closing
 from dataclasses import dataclass
@@ -6,20 +6,21 @@ from functools import cached_property
 
 from dog_model.path import PlanarPath
 from dog_model.plant import SimulatedPlant, Watcher
+from dog_model.robot import Robot
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
 from dog_stack.metrics import GAIT_COLUMNS, Metrics, PathErrors, gait_columns, measure, path_errors
-from dog_stack.plants import simulate
 from dog_stack.trace import Trace
-from omni_gait.following.base import Outcome
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
-from omni_gait.walker import Walker
 
 
 @dataclass(frozen=True)
 class PathRun:
     path: PlanarPath
     trace: Trace
-    outcome: Outcome
+    given_up: str | None = None
+    """The controller's `failure`."""
     size: float = 1.0
     """The robot's."""
 
@@ -36,7 +37,7 @@ class PathRun:
         """Why the robot did not arrive, if it did not."""
         if self.trace.fallen:
             return f"the robot fell after {self.trace['t'][-1]:.1f} s"
-        return None if self.outcome is Outcome.ARRIVED else f"the robot {self.outcome.value}"
+        return self.given_up
 
 
 def follow(
@@ -47,22 +48,35 @@ def follow(
     seed: int = 0,
     frozen: bool = False,
     watcher: Watcher | None = None,
+    actual: Robot | None = None,
 ) -> PathRun:
-    """One run in the world of `seed`, from a stand at the path's first pose."""
-    with closing(simulate(kit.robot, engine, seed, path.start)) as plant:
-        return walk_path(plant, Walker(plant, kit, policy, frozen), path, watcher)
+    """One run in the world of `seed`, from a stand at the path's first pose.
+
+    `actual` is the robot that is simulated, if it differs from the one that the kit is told of.
+    """
+    with closing(Simulator(actual or kit.robot, engine, seed, path.start)) as plant:
+        return walk_path(plant, Controller.of(kit, policy, frozen), path, watcher)
 
 
 def walk_path(
-    plant: SimulatedPlant, walker: Walker, path: PlanarPath, watcher: Watcher | None = None
+    plant: SimulatedPlant, controller: Controller, path: PlanarPath, watcher: Watcher | None = None
 ) -> PathRun:
-    """From wherever the robot is, until it stands again or falls."""
-    follower, trace = walker.kit.follower(path, walker.state), Trace(GAIT_COLUMNS)
+    """From wherever the robot is."""
+    controller.follow(path)
+    trace = carry_out(plant, controller, watcher)
+    return PathRun(path, trace, controller.failure, controller.kit.robot.size)
+
+
+def carry_out(
+    plant: SimulatedPlant, controller: Controller, watcher: Watcher | None = None
+) -> Trace:
+    """The controller's request, until the robot stands again or falls."""
+    trace = Trace(GAIT_COLUMNS)
     while True:
         truth = plant.truth()
-        trace.append(truth, *gait_columns(walker.gait.status))
+        trace.append(truth, *gait_columns(controller.gait.status))
         if watcher:
             watcher(truth)
-        if truth.fallen or (follower.outcome is not Outcome.UNDER_WAY and walker.gait.standing):
-            return PathRun(path, trace, follower.outcome, walker.kit.robot.size)
-        walker.tick(follower.step(walker.state))
+        if truth.fallen or not controller.busy:
+            return trace
+        plant.write(controller.step(plant.read()))

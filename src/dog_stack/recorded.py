@@ -44,7 +44,9 @@ class RecordedRun:
         assert self.path is not None
         size = max(1.0, float(np.median(self.trace["z"])) / _STANDING_HEIGHT)
         finished = path_errors(self.path, self.trace, size).finished
-        return PathRun(self.path, self.trace, Outcome.ARRIVED if finished else Outcome.STUCK, size)
+        return PathRun(
+            self.path, self.trace, None if finished else f"the robot {Outcome.STUCK.value}", size
+        )
 
 
 class RunLog:

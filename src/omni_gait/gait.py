@@ -1,11 +1,13 @@
 """What both trots share: the clock, the centre offset, and what they tell the learner."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
 from dog_model.robot import Robot
+from dog_model.servos.actuator import ServoFit
 from dog_model.settings import SettingsT
-from dog_model.state import LONGEST_TICK, TICK, BodyVelocity, RobotState, clamp
+from dog_model.state import LONGEST_TICK, TICK, UPRIGHT, BodyVelocity, RobotState, clamp
 from omni_gait.policies.policy import Offset, Policy
 
 PAIRS = ((0, 3), (1, 2))
@@ -14,7 +16,7 @@ PAIRS = ((0, 3), (1, 2))
 MAX_TWIST = 0.03
 """In leg lengths."""
 
-_POLICY_BLEND = 0.5
+POLICY_BLEND = 0.5
 """How long a new policy takes to replace the old one, s."""
 _MAX_OFFSET = 0.3
 """In leg lengths. No policy can push the body further than this."""
@@ -34,6 +36,21 @@ class GaitStatus(NamedTuple):
     """The policy's centre offset plus the correction, m, in the body's frame."""
     twist: float = 0.0
     """The policy's twist plus the learner's, m."""
+    capped: bool = False
+    """The command was past the gait's limits."""
+    delay: float = 0.0
+    """The share of a cycle by which the sensors lag behind the phase."""
+    command: Sequence[float] = ()
+    """The joint targets, rad."""
+
+
+class Trial(NamedTuple):
+    """What `adapt` asks of the gait, beside a velocity."""
+
+    bob: float = 0.0
+    """Added to the body's height, m."""
+    servo: ServoFit | None = None
+    """In place of the policy's."""
 
 
 class Gait(ABC, Generic[SettingsT]):
@@ -49,6 +66,9 @@ class Gait(ABC, Generic[SettingsT]):
         """Added to the policy's twist, m, by the default trot. The learner sets this too."""
         self.steered = True
         """False when no follower corrects its course. The default trot then holds its heading."""
+        self.body_pose = UPRIGHT
+        """The default trot carries the body so, as far as the legs allow."""
+        self.trial = Trial()
         self.status = GaitStatus()
         self._policy = policy
         self._policy_gap: Offset = (0.0, 0.0)
@@ -91,5 +111,5 @@ class Gait(ABC, Generic[SettingsT]):
 
     def _policy_offset(self, velocity: BodyVelocity, elapsed: float) -> Offset:
         x, y = self._policy.offset(velocity) if self._policy else (0.0, 0.0)
-        self._blend_left = left = max(0.0, self._blend_left - elapsed / _POLICY_BLEND)
+        self._blend_left = left = max(0.0, self._blend_left - elapsed / POLICY_BLEND)
         return x + left * self._policy_gap[0], y + left * self._policy_gap[1]

@@ -8,7 +8,18 @@ from scipy.spatial.transform import Rotation
 from dog_model.errors import InputError
 from dog_model.robot import LITTLEDOG, load_robot
 from dog_model.rotations import matrix_rpy
-from robots import A1, BUNDLED, a1, disguise, edited, littledog, rerooted, with_servos
+from robots import (
+    A1,
+    BUNDLED,
+    a1,
+    disguise,
+    edited,
+    littledog,
+    pitch_first,
+    pitch_first_dog,
+    rerooted,
+    with_servos,
+)
 
 
 def test_littledog_stands_as_published():
@@ -30,6 +41,61 @@ def test_frames_signs_zeros_and_names_change_nothing(tmp_path, seed):
     assert all(low < q < high for q, (low, high) in zip(joints, robot.joint_limits, strict=True))
     # The centre of mass is found along the URDF's own frames, so it checks the canonical ones.
     assert np.allclose(robot.center_of_mass(joints), plain.center_of_mass(plain.inverse(feet)[0]))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_nor_do_they_for_legs_that_pitch_first(tmp_path, seed):
+    file = edited(tmp_path, lambda root: (pitch_first(root, 0.01), disguise(root, seed)))
+    robot, plain = load_robot(file), pitch_first_dog(0.01)
+    feet = np.add(plain.stance, (0.03, -0.02, 0.02))
+    joints, miss = robot.inverse(feet)
+    assert miss == 0 and np.allclose(robot.stance, plain.stance)
+    assert np.allclose(robot.center_of_mass(joints), plain.center_of_mass(plain.inverse(feet)[0]))
+
+
+def test_a_default_namespace_changes_nothing(tmp_path):
+    file = edited(tmp_path, lambda root: root.set("xmlns", "http://www.ros.org"))
+    robot = load_robot(file)
+    assert robot.fingerprint == littledog().fingerprint and "ns0" not in robot.urdf.text
+
+
+def test_a_sphere_of_no_size_marks_the_foot(tmp_path):
+    def points_for_feet(root):
+        for sphere in root.iterfind("link/collision/geometry/sphere[@radius='0.0103']"):
+            sphere.set("radius", "0")
+
+    robot = load_robot(edited(tmp_path, points_for_feet))
+    assert robot.limbs[0].foot == pytest.approx((-0.0265, 0, -0.0985), abs=0.006)
+    assert robot.foot_radius > 0.005
+
+
+@pytest.mark.parametrize(("lower", "upper"), [(-1.8, 0.0), (0.0, 1.8)])
+def test_the_hips_limits_can_decide_which_way_the_knee_bends(tmp_path, lower, upper):
+    def limit(root):
+        for joint in root.findall("joint[@type='revolute']"):
+            ends = {"pitch": (lower, upper), "knee": (-2.8, 2.8), "roll": (-0.6, 0.6)}
+            low, high = ends[joint.get("name").rpartition("_")[2]]
+            joint.find("limit").attrib.update(lower=str(low), upper=str(high))
+
+    pitches = load_robot(edited(tmp_path, limit)).standing_joints[1::3]
+    assert all(lower + 0.5 < pitch < upper - 0.5 for pitch in pitches)
+
+
+@pytest.mark.parametrize(
+    "declaration", ["", "<xacro:arg name='m'/>", "<xacro:arg name='m' default='2'/>"]
+)
+def test_xacro_arguments_follow_the_files_name(tmp_path, declaration):
+    top = f'"d" xmlns:xacro="http://www.ros.org/wiki/xacro">{declaration}'
+    text = LITTLEDOG.read_text().replace('"littledog">', top).replace('"1.8"', '"$(arg m)"')
+    (file := tmp_path / "my dog.xacro").write_text(text)
+    assert load_robot(f"{file} m:=2.5").body.mass == 2.5
+    if "default" in declaration:
+        assert load_robot(file).body.mass == 2
+        with pytest.raises(InputError, match="no argument mass, only m"):
+            load_robot(f"{file} mass:=3")
+    else:
+        with pytest.raises(InputError, match=r"needs an argument, as in '.*dog\.xacro m:=VALUE'"):
+            load_robot(file)
 
 
 def remove(root, path):
@@ -56,7 +122,7 @@ def close_a_chain(root):
         (close_a_chain, "closed chain"),
         (lambda root: remove(root, "link/inertial"), "base_link has no mass"),
         (lambda root: root.find("joint").set("type", "prismatic"), "fl_hip_roll: it is prismatic"),
-        (lambda root: root.find("joint/axis").set("xyz", "0 0 1"), "forward axis"),
+        (lambda root: root.find("joint/axis").set("xyz", "0 0 1"), "turns about z"),
         (lambda root: root.find("joint/origin").set("xyz", "0 nan 0"), "not 3 finite numbers"),
         (lambda root: root.find("joint/child").set("link", "gone"), "'gone', which is missing"),
         (lambda root: root.find("joint/limit").set("lower", "0.5"), "fl leg's joint limits"),

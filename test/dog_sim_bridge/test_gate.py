@@ -12,10 +12,10 @@ from dog_model.state import TICK, BodyVelocity, RobotState
 from dog_sim_bridge.gate import Gate, GateSettings, Phase
 from dog_sim_bridge.postures import Postures
 from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
 from dog_stack.plants import simulate
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
-from omni_gait.walker import Walker
 
 ROBOT = load_robot()
 STANDING = list(ROBOT.standing_joints)
@@ -210,11 +210,12 @@ def test_arming_rises_smoothly_from_wherever_it_lies_and_sits_again(length, widt
 @pytest.mark.parametrize("direction", range(8))
 def test_a_stop_at_top_speed_leaves_it_on_its_feet(direction):
     kit, plant = Kit.of(ROBOT), simulate(ROBOT, "pybullet", 1001 + direction)
-    walker, angle = Walker(plant, kit, choose_policy(kit)), direction * math.tau / 8
+    controller, angle = Controller.of(kit, choose_policy(kit)), direction * math.tau / 8
+    controller.drive(BodyVelocity(9 * math.cos(angle), 9 * math.sin(angle)))
     for tick in range(150):
         if tick == 70 + 3 * direction:
             plant.gate.stop("estop")
-        walker.tick(BodyVelocity(9 * math.cos(angle), 9 * math.sin(angle)))
+        plant.write(controller.targets(plant.read()))
         assert not plant.truth().fallen
     plant.close()
 

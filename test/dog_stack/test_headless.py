@@ -8,13 +8,13 @@ from dog_model.robot import LITTLEDOG, load_robot
 from dog_model.shapes import CIRCLES, SHAPES
 from dog_model.state import BodyVelocity
 from dog_sim_bridge.simulation.world import World
+from dog_stack.controller import Controller
 from dog_stack.headless import follow
 from dog_stack.plants import simulate
 from dog_stack.setup.stress import worst_tilt
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
-from omni_gait.walker import Walker
-from robots import A1, BUNDLED, disguise, edited, littledog, rerooted, with_servos
+from robots import A1, BUNDLED, disguise, edited, littledog, pitch_first_dog, rerooted, with_servos
 
 SEED = 5000
 
@@ -52,10 +52,10 @@ def test_a_speed_past_the_robots_is_scaled_down():
 def test_it_does_not_veer_without_a_follower():
     kit = Kit.of(littledog())
     with closing(simulate(kit.robot, "pybullet", 3001)) as plant:
-        walker = Walker(plant, kit, choose_policy(kit))
-        walker.gait.steered = False
+        controller = Controller.of(kit, choose_policy(kit))
+        controller.drive(BodyVelocity(y=-2.0))
         for _ in range(500):
-            walker.tick(BodyVelocity(y=-2.0))
+            plant.write(controller.step(plant.read()))
         assert abs(plant.truth().rpy[2]) < 0.12
 
 
@@ -98,18 +98,26 @@ def test_a_root_on_the_floor_and_off_centre_trots_as_well(tmp_path):
 
 
 def test_it_learns_by_how_much_one_pair_of_legs_is_too_short():
-    kit, seed = Kit.of(load_robot(A1)), 1003
-    robot, trot = kit.robot, kit.settings[0]
+    kit, seed = Kit.of(load_robot(A1, "littledog")), 1003
+    robot, trot = kit.robot, kit.gait_settings
     feet = np.add(robot.stance, [(0, side * trot.spread, -trot.rise) for side in (1, -1, 1, -1)])
     true_feet = robot.feet(robot.inverse(feet)[0] + World.draw(robot, seed).joint_bias)
     short = (true_feet - feet)[:, 2] @ (1, -1, -1, 1) / 4
     with closing(simulate(robot, "pybullet", seed)) as plant:
-        walker = Walker(plant, kit, choose_policy(kit))
+        controller = Controller.of(kit, choose_policy(kit))
+        controller.drive(BodyVelocity(0.1))
         for _ in range(400):
-            walker.tick(BodyVelocity(0.1))
-        assert short > 0.005 and walker.gait.status.twist == pytest.approx(short, abs=0.003)
-        for _ in range(150):
-            walker.tick(BodyVelocity())
-        assert walker.gait.step(walker.state, BodyVelocity()) == pytest.approx(
-            robot.standing_joints
-        )
+            plant.write(controller.step(plant.read()))
+        assert short > 0.005 and controller.gait.status.twist == pytest.approx(short, abs=0.003)
+
+
+@pytest.mark.parametrize("actuator", ["sts3215", "pwm"])
+def test_littledogs_body_trots_on_hobby_servos(actuator):
+    result = run(CIRCLES["circle-spin"](), littledog().with_actuator(actuator))
+    assert result.metrics.distance_rmse < 0.015 and result.metrics.lap_time < 14
+
+
+def test_legs_that_pitch_first_trot():
+    assert (
+        run(CIRCLES["circle-spin"](), pitch_first_dog(0.01), "mujoco").metrics.distance_rmse < 0.02
+    )

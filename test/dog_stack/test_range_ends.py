@@ -13,6 +13,7 @@ from dog_ros.process import Process
 from dog_sim_bridge import driver_settings as drivers
 from dog_sim_bridge.nodes.sim_driver import SimDriver
 from dog_stack.catalog import node_parameters
+from dog_stack.controller import Controller
 from dog_stack.crossing import cross
 from dog_stack.headless import walk_path
 from dog_stack.plants import simulate
@@ -24,7 +25,6 @@ from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings, PlannerSettings
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
-from omni_gait.walker import Walker
 from planning import shipped
 from robots import a1, littledog
 from ros_robot import line
@@ -102,7 +102,7 @@ def test_the_trot_manages_any_step_that_the_guard_lets_it_meet(group, values, si
     heights = np.tile(sign * values["max_rise"] * (x > 0.25), (2, 1))
     kit, ground = Kit.of(littledog()), HeightMap(heights, (-0.4, -0.6), (0.005, 1.2))
     with closing(simulate(kit.robot, "mujoco", 1001, terrain=ground)) as plant:
-        assert not walk_path(plant, Walker(plant, kit, choose_policy(kit)), line(0.7)).trace.fallen
+        assert not walk_path(plant, Controller.of(kit, choose_policy(kit)), line(0.7)).trace.fallen
 
 
 @ends(drivers.SimSettings)

@@ -22,6 +22,7 @@ def follow(
         ),
     ],
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
@@ -62,7 +63,9 @@ def follow(
         check_writable(trace, path, report)
         follow_running(route, path, frame, namespace, trace, report, as_json)
         return
-    chosen = Choices.of(robot, gait, params, items, speed, None, policy, frozen, engine, seed)
+    chosen = Choices.of(
+        robot, gait, params, items, speed, None, policy, frozen, engine, seed, actuator
+    )
     check_writable(trace, path, params, robot, chosen.policy_file, report)
     balance, world = chosen.policy(), chosen.world
     with live_view(view, chosen.kit.robot, path=route) as watcher:

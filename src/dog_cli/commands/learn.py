@@ -23,6 +23,7 @@ def train(
         int | None, typer.Option(min=1, max=20, help="[default: 6; 2 for the paper's gait]")
     ] = None,
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     engine: opt.TrainingEngineOption = "mujoco",
     gait: opt.GaitOption = None,
     seed: Annotated[int, typer.Option(min=0, help="Draws another set of worlds.")] = 0,
@@ -45,7 +46,14 @@ def train(
 
     check_writable(out, robot, params)
     started, plan = time.perf_counter(), TrainingPlan(engine, worlds, manoeuvres, rank, seed)
-    basis = train(Choices.of(robot, gait, params, items).kit, plan, out, workers, cluster, progress)
+    basis = train(
+        Choices.of(robot, gait, params, items, actuator=actuator).kit,
+        plan,
+        out,
+        workers,
+        cluster,
+        progress,
+    )
     result = {
         "basis": str(out),
         "worlds": len(basis.offsets),
@@ -64,13 +72,14 @@ def adapt(
         Path | None, typer.Option(help="For the policy. A running robot keeps its own.")
     ] = None,
     basis: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="[default: the shipped one]")
+        Path | None, typer.Option(metavar="FILE", help="[default: the shipped one, or a guess]")
     ] = None,
     duration: Annotated[float, typer.Option(help="Robot time for the default gait, s.")] = 60.0,
     samples: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also keep the measured offsets.")
     ] = None,
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     gait: opt.GaitOption = None,
@@ -98,7 +107,9 @@ def adapt(
     from dog_model.io.files import check_writable
     from dog_stack import learning
 
-    chosen = Choices.of(robot, gait, params, items, basis=basis, engine=engine, seed=seed)
+    chosen = Choices.of(
+        robot, gait, params, items, basis=basis, engine=engine, seed=seed, actuator=actuator
+    )
     for file, *others in ((out, samples, trace), (samples, trace), (trace,)):
         check_writable(file, *others, robot, params, chosen.basis_file)
     kit, prior = chosen.kit, chosen.basis()
@@ -117,6 +128,7 @@ def adapt(
             "robot_seconds": adaptation.elapsed,
             "manoeuvres": len(adaptation.samples),
             "uncertainty": policy.uncertainty,
+            **(policy.servo._asdict() if policy.servo else {}),
         }
         print_result(result, as_json)
 
@@ -126,6 +138,7 @@ def tune(
     out: opt.OutOption,
     generations: GenerationsOption = 40,
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     engine: opt.TrainingEngineOption = "mujoco",
     gait: opt.GaitOption = None,
     params: opt.ParamsOption = None,
@@ -140,7 +153,9 @@ def tune(
     from dog_stack.setup import tuning
 
     check_writable(out, robot, params)
-    search = tuning.tune(Choices.of(robot, gait, params, items).kit, engine, generations, workers)
+    search = tuning.tune(
+        Choices.of(robot, gait, params, items, actuator=actuator).kit, engine, generations, workers
+    )
     costs = []
     for best, cost in progress(search, "generations", generations):
         tuning.write_tuned(out, best, "tune", robot=best.robot.file)
@@ -152,18 +167,28 @@ def tune(
 def setup(
     urdf: Annotated[str, typer.Argument(help="The robot's URDF or xacro file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
-    generations: GenerationsOption = 6,
+    actuator: opt.ActuatorOption = None,
+    items: opt.SetOption = None,
+    generations: GenerationsOption = 8,
     worlds: Annotated[int, typer.Option(min=8, max=100_000, help="For the basis.")] = 20,
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
     """Take a new robot from its URDF to a tuned gait, a basis, a parameter file and a report."""
+    from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
     from dog_cli.reports import write_path_report
     from dog_model.errors import RobotError
     from dog_stack.setup.robot_setup import set_up
 
-    result = set_up(Path(urdf), out, generations, worlds, workers, progress)
+    result = set_up(
+        Choices.of(urdf, items=items, actuator=actuator).kit,
+        out,
+        generations,
+        worlds,
+        workers,
+        progress,
+    )
     write_path_report(out / "report.html", result.trials)
     print_result({**result.summary, "report": str(out / "report.html")}, as_json)
     for name, run in result.trials.items():

@@ -27,6 +27,7 @@ def up(
         str | None, typer.Option(help="A path file or built-in name, to follow at once.")
     ] = None,
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
@@ -51,7 +52,17 @@ def up(
         raise InputError("--start, --engine and --seed are for --driver sim")
     place = dict(zip(("start_x", "start_y", "start_yaw"), start or (), strict=False))
     values = node_values(
-        params, items, robot, gait, policy, frozen, speed, engine=engine, seed=seed, **place
+        params,
+        items,
+        robot,
+        gait,
+        policy,
+        frozen,
+        speed,
+        actuator,
+        engine=engine,
+        seed=seed,
+        **place,
     )
     if terrain:
         values.setdefault(f"{driver}_driver", {})["terrain"] = terrain
@@ -65,6 +76,7 @@ def up(
 @app.command()
 def demo(
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
@@ -84,7 +96,7 @@ def demo(
 
     check_writable(report, params, robot, policy)
     values = node_values(
-        params, items, robot, gait, policy, frozen, speed, engine=engine, seed=seed
+        params, items, robot, gait, policy, frozen, speed, actuator, engine=engine, seed=seed
     )
     run_demo(values, namespace, report, view, as_json)
 
@@ -92,6 +104,7 @@ def demo(
 @app.command()
 def doctor(
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     namespace: opt.NamespaceOption = "",
@@ -102,7 +115,7 @@ def doctor(
     from dog_cli.nodes.doctor import examine
     from dog_cli.output import print_json
 
-    checks = examine(node_values(params, items, robot), namespace, seconds)
+    checks = examine(node_values(params, items, robot, actuator=actuator), namespace, seconds)
     faults = sum(not check.ok for check in checks)
     if as_json:
         print_json({"ok": not faults, "checks": [check._asdict() for check in checks]})

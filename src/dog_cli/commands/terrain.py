@@ -36,6 +36,7 @@ def plan(
     library: LibraryFile = None,
     method: Method = DEFAULT_METHOD,
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     report: opt.ReportOption = None,
@@ -53,7 +54,7 @@ def plan(
 
     check_report_file(report)
     check_writable(report, grid_file(terrain), path)
-    asked = Request.of(terrain, start, goal, path, robot, params, items)
+    asked = Request.of(terrain, start, goal, path, robot, params, items, actuator=actuator)
     ready = asked.planner(planner, library, method)
     found = ready.plan(asked.start, asked.goal, planner)
     with live_view(view, asked.robot, terrain=asked.height_map) as viewer:
@@ -84,6 +85,7 @@ def cross(
     library: LibraryFile = None,
     method: Method = DEFAULT_METHOD,
     robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     params: opt.ParamsOption = None,
@@ -106,7 +108,7 @@ def cross(
     check_report_file(report)
     check_writable(report, grid_file(terrain), path)
     check_writable(trace, terrain, grid_file(terrain), path, params, robot, library, report)
-    asked = Request.of(terrain, start, goal, path, robot, params, items, engine, seed)
+    asked = Request.of(terrain, start, goal, path, robot, params, items, engine, seed, actuator)
     ready = asked.planner(planner, library, method)
     with live_view(view, asked.robot, terrain=asked.height_map) as viewer:
         show_plan, world = viewer.show_plan if viewer else None, asked.world

@@ -35,6 +35,29 @@ def paths(
 
 
 @bench.command()
+def servos(
+    go1: Annotated[
+        Path | None,
+        typer.Option(metavar="URDF", help="Unitree's Go1. Without it, that is left out."),
+    ] = None,
+    params: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Go1's, from setup. [default: run setup]")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="littledog, busdog or go1.")
+    ] = None,
+    seeds: Seeds = 20,
+    engine: Engine = None,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Each benchmark robot on its own servos: laps, speed, adapting and blind ground (25 min)."""
+    from dog_cli.bench.trot.servos import measure_servos
+
+    measure_servos(go1, params, only or [], seeds, _engines(engine), workers).show(as_json)
+
+
+@bench.command()
 def balance(
     seeds: Seeds = 20,
     paper_seeds: Seeds = 5,

@@ -12,7 +12,6 @@ from dog_cli.nodes.laps import finish, record_lap
 from dog_cli.output import print_json, print_table
 from dog_cli.reports import check_report_file, write_path_report
 from dog_cli.view import live_view
-from dog_model.errors import InputError
 from dog_model.path import PlanarPath
 from dog_model.settings import Values
 from dog_model.shapes import SHAPES
@@ -23,7 +22,6 @@ from dog_stack.headless import PathRun
 from dog_stack.nodes.stack import bring_up
 from omni_gait.balance.adaptation import DURATION
 from omni_gait.kit import Kit
-from omni_gait.shipped import choose_basis
 
 _PATHS = ("circle-spin", "circle-tangent", "star")
 _RADIUS = 0.5
@@ -79,15 +77,7 @@ def _perform(
 def _can_learn(kit: Kit, values: Values) -> bool:
     """Not with the paper's gait, which needs many minutes, nor when the user chose the policy."""
     chosen = values["policy_server"].get("policy") or values["balance_learner.online"].get("frozen")
-    if kit.name != "default" or chosen:
-        return False
-    if not values["/**"].get("basis"):
-        try:
-            choose_basis(kit)
-        except InputError as error:
-            _say(f"Leaving out the learning: {error}.")
-            return False
-    return True
+    return kit.takes_velocity and not chosen
 
 
 def _apart(values: Values, namespace: str, folder: str) -> Values:

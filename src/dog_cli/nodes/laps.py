@@ -14,7 +14,6 @@ from dog_ros.node import MAP
 from dog_stack.headless import PathRun
 from dog_stack.metrics import GAIT_COLUMNS, gait_columns
 from dog_stack.trace import Trace
-from omni_gait.following.base import Outcome
 
 
 def record_lap(client: Client, nodes: Mapping[str, Any], path: PlanarPath) -> PathRun:
@@ -31,7 +30,7 @@ def record_lap(client: Client, nodes: Mapping[str, Any], path: PlanarPath) -> Pa
         finish(client, client.send(FollowPath, "follow_path", path=goal))
     finally:
         watchers.remove(watch)
-    return PathRun(path, trace, Outcome.ARRIVED, nodes["sim_driver"].robot.size)
+    return PathRun(path, trace, None, nodes["sim_driver"].robot.size)
 
 
 def finish(client: Client, handle: Any, timeout: float = 600.0) -> Any:

@@ -6,7 +6,7 @@ armature · acceleration = clip(stiffness · (command − angle), ±stall)
 
 import math
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from dog_model.errors import InputError
 from dog_model.settings import Settings, setting
@@ -14,6 +14,9 @@ from dog_model.state import TICK
 
 IDEAL_TIME_CONSTANT = 0.015
 """s."""
+
+FIT_RANGE = 3.0
+"""What is found on a robot lies within this factor of the figures that it was told."""
 
 _IDEAL_SATURATING_ERROR = 0.015
 """The ideal servo gives its full torque at this error, rad."""
@@ -73,6 +76,32 @@ class Actuator:
         if "dry_friction" in given:
             given.setdefault("knee_dry_friction", given["dry_friction"])
         return replace(self, **given)
+
+
+class ServoFit(NamedTuple):
+    """The figures of an `Actuator` that can be found on a robot."""
+
+    stiffness: float
+    damping: float
+    armature: float
+    dry_friction: float
+    knee_dry_friction: float
+    latency: float
+
+    @classmethod
+    def of(cls, actuator: Actuator) -> "ServoFit":
+        return cls(*(getattr(actuator, name) for name in cls._fields))
+
+    def laid_over(self, actuator: Actuator) -> Actuator:
+        """A fit of other servos is refused."""
+        for name, found, told in zip(self._fields, self, ServoFit.of(actuator), strict=True):
+            low, high = (0.0, 0.1) if name == "latency" else (told / FIT_RANGE, told * FIT_RANGE)
+            if not low - 1e-9 <= found <= high + 1e-9:
+                raise InputError(
+                    f"the policy's servos have a {name.replace('_', ' ')} of {found:.3g}, and"
+                    f" {actuator.name} has {told:.3g}; it was made for another actuator"
+                )
+        return replace(actuator, **self._asdict())
 
 
 ACTUATORS = {

@@ -9,6 +9,7 @@ from std_msgs.msg import String
 
 from dog_model.allowance import Allowance
 from dog_model.errors import InputError
+from dog_model.servos.notices import require_named_actuator
 from dog_model.state import TICK
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED
@@ -23,6 +24,7 @@ from dog_sim_bridge.nodes.topic_link import WORLD_TOPIC, TopicLink, TopicSensors
 class HardwareDriver(Driver):
     def __init__(self, **options: Any) -> None:
         super().__init__("hardware_driver", **options)
+        require_named_actuator(self.robot)
         settings = self.declare_settings(HardwareSettings)
         if settings.terrain and (reason := settings.allowance(self.robot).no_crawl):
             raise InputError(f"hardware_driver.terrain can't be crossed: {reason}")

@@ -8,6 +8,7 @@ from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 
 from dog_model.plant import Watcher
+from dog_model.servos.notices import servo_notices
 from dog_model.state import TICK, Pose2D
 from dog_ros.messages import pose_message, seconds, set_rpy, set_stamp, set_xyz
 from dog_ros.process import run_node
@@ -28,6 +29,8 @@ class SimDriver(Driver):
     def __init__(self, **options: Any) -> None:
         super().__init__("sim_driver", **options)
         self.settings = settings = self.declare_settings(SimSettings)
+        for notice in servo_notices(self.robot):
+            self.get_logger().warning(notice)
         terrain = read_terrain(settings)
         start = Pose2D(settings.start_x, settings.start_y, settings.start_yaw)
         self.plant = Simulator(self.robot, settings.engine, settings.seed, start, terrain)

@@ -82,8 +82,10 @@ class World:
             return random.normal(0.0, deviation if seed else 0.0, count)
 
         body, *segments = (
-            replace(link, mass=link.mass * factor, inertia=_credible_inertia(robot, link) * factor)
-            for link, factor in zip(robot.links, 1 + error(_RELATIVE_ERROR, 13), strict=True)
+            replace(link, mass=link.mass * factor, inertia=link.inertia * factor)
+            for link, factor in zip(
+                robot.credible_links, 1 + error(_RELATIVE_ERROR, 13), strict=True
+            )
         )
         return cls(
             seed=seed,
@@ -96,11 +98,3 @@ class World:
             gyro_bias=error(_GYRO_BIAS, 3),
             accelerometer_bias=error(_ACCELEROMETER_BIAS, 3),
         )
-
-
-def _credible_inertia(robot: Robot, link: Link) -> Array:
-    """Hobby models often hold placeholders, such as 100 kg m². A ball's then stands in."""
-    span = 1.5 * robot.hip_to_hip if link is robot.body else robot.leg_length / 2
-    if np.trace(link.inertia) <= 6 * link.mass * span**2:
-        return link.inertia
-    return 0.05 * link.mass * span**2 * np.eye(3)

@@ -4,26 +4,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from dog_model.io.files import check_writable
 from dog_model.io.parallel import Progress, no_progress
-from dog_model.robot import load_robot
 from dog_model.shapes import CIRCLES
 from dog_stack.headless import PathRun, follow
 from dog_stack.setup.safe_speeds import safe_speeds
 from dog_stack.setup.training import TrainingPlan, train
-from dog_stack.setup.tuning import tune, with_top_speed, write_tuned
+from dog_stack.setup.tuning import tune, write_tuned
 from omni_gait.kit import Kit
 
 _SPREAD = 0.07
 """A short search does best close to the derived settings."""
-
-_BRISK = 1.45
-"""The cruising speed from which it starts, in hip-to-hip lengths a second."""
-
-_FIRST_SHARES = (1.25, 1.7)
-"""The least and the most that this may be of the derived speed."""
 
 _TRIAL_SEED = 300_000
 _MANOEUVRES = 60
@@ -37,7 +28,7 @@ class Setup:
 
 
 def set_up(
-    urdf: Path,
+    derived: Kit,
     folder: Path,
     generations: int,
     worlds: int,
@@ -45,9 +36,9 @@ def set_up(
     progress: Progress = no_progress,
 ) -> Setup:
     """Writes `params.yaml` and `basis.npz` into `folder`."""
-    robot, params, basis_file = load_robot(urdf), folder / "params.yaml", folder / "basis.npz"
+    robot, params, basis_file = derived.robot, folder / "params.yaml", folder / "basis.npz"
     check_writable(params)
-    first = _first_guess(Kit.of(robot))
+    first = derived.emboldened()
     search = tune(first, "mujoco", generations, workers, _SPREAD)
     *_, (tuned, _) = progress(search, "tuning", generations)
     # A short search is noisy, and may only have learned the ways of its own simulator.
@@ -56,7 +47,7 @@ def set_up(
     policy = train(kit, plan, basis_file, workers, progress=progress).mean_policy
     write_tuned(params, kit, "setup", robot=robot.file, basis=basis_file)
 
-    gait, speed = kit.values["trot_gait"], kit.values["path_follower"]["speed"]
+    gait, speed = kit.values["trot_gait"], kit.cruising_speed
     trials = {
         f"{robot.name}, {name} at {speed:.2f} m/s": follow(
             circle(0.5 * robot.size), kit, policy, "pybullet", _TRIAL_SEED
@@ -65,6 +56,7 @@ def set_up(
     }
     summary = {
         "robot": robot.name,
+        "actuator": robot.actuator.name,
         "front_left_hip": robot.joint_names[0],
         "mass": robot.mass,
         "hip_to_hip": robot.hip_to_hip,
@@ -76,13 +68,3 @@ def set_up(
         "basis": str(basis_file),
     }
     return Setup(summary, trials)
-
-
-def _first_guess(kit: Kit) -> Kit:
-    """The derived settings are cautious, but for LittleDog's."""
-    if kit.robot.size == 1.0:
-        return kit
-    share = _BRISK * kit.robot.hip_to_hip / kit.values["path_follower"]["speed"]
-    share = float(np.clip(share, *_FIRST_SHARES))
-    acceleration = share * kit.values["path_follower"]["acceleration"]
-    return with_top_speed(kit.changed({"path_follower": {"acceleration": acceleration}}), share)

@@ -11,8 +11,7 @@ from dog_model.io.parallel import Progress, in_order, no_progress, run_jobs
 from dog_model.shapes import CIRCLES
 from dog_model.state import FALL_TILT
 from dog_stack.setup.stress import worst_tilt
-from dog_stack.setup.tuning import LEAD, balanced_lap, with_top_speed
-from omni_gait.balance.manoeuvres import proportional_policy
+from dog_stack.setup.trials import adapted_lap
 from omni_gait.kit import Kit
 
 _FASTER = (1.12, 1.25, 1.4, 1.55)
@@ -71,7 +70,7 @@ def settle(judge: Callable[[float], Verdict]) -> Verdict:
 
 
 def _judge(name: str, kit: Kit, workers: int | None, progress: Progress, share: float) -> Verdict:
-    kit, label = with_top_speed(kit, share), f"the {name} gait at {share:.0%} of its speed"
+    kit, label = kit.with_top_speed(share), f"the {name} gait at {share:.0%} of its speed"
     results = in_order(
         run_jobs(partial(_trial, kit), _SEEDS, workers), len(_SEEDS), label, progress
     )
@@ -82,10 +81,10 @@ def _judge(name: str, kit: Kit, workers: int | None, progress: Progress, share: 
 
 def _trial(kit: Kit, seed: int) -> tuple[float, float, float]:
     """The worst tilt, rad; then a circle's distance RMSE, m, and mean speed, m/s."""
-    size, circle = kit.robot.size, list(CIRCLES.values())[seed % len(CIRCLES)]
+    size, circle = kit.robot.size, list(CIRCLES)[seed % len(CIRCLES)]
     seconds = _STRESS_TIME * math.sqrt(size)
-    tilt = worst_tilt(kit, proportional_policy(kit), "pybullet", seed, seconds)
-    lap = balanced_lap(circle(0.35 * size), kit, proportional_policy(kit, LEAD), "pybullet", seed)
+    tilt = worst_tilt(kit, kit.proportional_policy(), "pybullet", seed, seconds)
+    lap = adapted_lap(kit, circle, "pybullet", seed)
     if math.isnan(lap.metrics.lap_time):
         return FALL_TILT if lap.trace.fallen else tilt, math.inf, 0.0
     return tilt, lap.metrics.distance_rmse, lap.path.length / lap.metrics.lap_time

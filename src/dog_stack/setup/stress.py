@@ -1,4 +1,4 @@
-"""Drives a simulated robot with abrupt, random commands at and past its limits."""
+"""Drives a simulated robot at and past its limits."""
 
 import math
 from contextlib import closing
@@ -6,28 +6,49 @@ from contextlib import closing
 import numpy as np
 
 from dog_model.state import FALL_TILT, TICK, BodyVelocity
-from dog_stack.plants import simulate
-from omni_gait.balance.manoeuvres import spread_manoeuvres
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
-from omni_gait.walker import Walker
+
+_RUN_UP, _TIMED = 2.0, 3.0
+"""s."""
 
 
 def worst_tilt(kit: Kit, policy: Policy | None, engine: str, seed: int, seconds: float) -> float:
-    """The largest roll or pitch, rad; `FALL_TILT` after a fall."""
-    random, manoeuvres = np.random.default_rng([seed, 2]), spread_manoeuvres(kit, 500)
-    command, next_change, worst = BodyVelocity(), 0.0, 0.0
-    with closing(simulate(kit.robot, engine, seed)) as plant:
-        walker = Walker(plant, kit, policy)
-        walker.gait.steered = False
+    """The largest roll or pitch, rad, under abrupt, random commands; `FALL_TILT` after a stop."""
+    random, manoeuvres = np.random.default_rng([seed, 2]), kit.manoeuvres(500)
+    controller, next_change, worst = Controller.of(kit, policy), 0.0, 0.0
+    with closing(Simulator(kit.robot, engine, seed)) as plant:
         for tick in range(round(seconds / TICK)):
             if tick * TICK >= next_change:
                 excess = random.choice([0.0, 1.0, 10.0], p=[0.1, 0.1, 0.8])
-                command = BodyVelocity(*(excess * v for v in manoeuvres[random.integers(500)]))
+                manoeuvre = manoeuvres[random.integers(500)]
+                controller.drive(BodyVelocity(*(float(excess) * part for part in manoeuvre)))
                 next_change += random.uniform(0.2, 2.0) * math.sqrt(kit.robot.size)
-            walker.tick(command)
+            plant.write(controller.step(plant.read()))
             truth = plant.truth()
-            if truth.fallen:
+            if truth.fallen or controller.failure:
                 return FALL_TILT
             worst = max(worst, abs(truth.rpy[0]), abs(truth.rpy[1]))
     return worst
+
+
+def sprint(controller: Controller, plant: Simulator, speed: float) -> float:
+    """The mean forward speed over 3 s, m/s, after 2 s of run-up toward `speed`; NaN after a fall.
+
+    The robot must also come to a stand again.
+    """
+    controller.drive(BodyVelocity(speed))
+    marks = []
+    for duration in (_RUN_UP, _TIMED, _TIMED):
+        for _ in range(round(duration / TICK)):
+            plant.write(controller.step(plant.read()))
+            if plant.truth().fallen or controller.failure:
+                return math.nan
+            if not controller.busy:
+                break
+        marks.append(plant.truth().position[0])
+        if len(marks) == 2:
+            controller.drive(BodyVelocity())
+    return (marks[1] - marks[0]) / _TIMED

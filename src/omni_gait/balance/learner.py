@@ -8,9 +8,9 @@ from typing import ClassVar
 
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
-from dog_model.state import clamp
+from dog_model.state import TICK, clamp
 from omni_gait.balance.touchdowns import Landing, TouchdownTimer
-from omni_gait.gait import MAX_TWIST, GaitStatus
+from omni_gait.gait import MAX_TWIST, POLICY_BLEND, GaitStatus
 from omni_gait.policies.policy import Offset
 
 _WINDOW = 0.8
@@ -23,17 +23,17 @@ class LearnerSettings(Settings):
     section: ClassVar[str] = "balance_learner"
 
     sensitivity: float = setting(
-        0.35, "m/s", "The error of balance that one second of lag means.", 0.005, 3.0, scaled=True
+        0.3, "m/s", "The error of balance that one second of lag means.", 0.005, 3.0, scaled=True
     )
     largest_lag: float = setting(
         0.04, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
     )
     tracking_gain: float = setting(
-        0.06, "", "The share of an error undone at each step of ordinary walking.", 0.0, 0.5
+        0.08, "", "The share of an error undone at each step of ordinary walking.", 0.0, 0.5
     )
-    max_correction: float = setting(0.03, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
+    max_correction: float = setting(0.0296, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
     twist_rate: float = setting(
-        0.02,
+        0.015,
         "m/s",
         "How far a leg is lengthened for each second that its pair lands late.",
         0.0,
@@ -57,6 +57,7 @@ class Learner(ABC):
         self._max_correction, self._largest_lag = max_correction, largest_lag
         self._timer = TouchdownTimer(_WINDOW)
         self._incomplete = [0, 0]
+        self._fading = 0
 
     @property
     def blind(self) -> bool:
@@ -79,6 +80,17 @@ class Learner(ABC):
         excess = max(1.0, math.hypot(x, y) / max(self._max_correction, 1e-12))
         self.correction = (x / excess, y / excess)
         return True
+
+    def fade(self) -> None:
+        """A correction belongs to one policy, and must go as the next blends in."""
+        self._fading = round(POLICY_BLEND / TICK)
+
+    def advance(self) -> None:
+        """Call once a tick."""
+        if self._fading:
+            kept, self._fading = 1 - 1 / self._fading, self._fading - 1
+            self.correction = (kept * self.correction[0], kept * self.correction[1])
+            self.twist *= kept
 
     def restart(self, steady: bool) -> None:
         """Begins a `steady` manoeuvre, or else ordinary walking, from the present correction."""

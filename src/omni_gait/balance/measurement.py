@@ -1,5 +1,7 @@
 """Holds one steady manoeuvre until the learner has found its centre offset."""
 
+import math
+
 from dog_model.state import BodyVelocity
 from omni_gait.balance.learner import Learner
 from omni_gait.gait import GaitStatus
@@ -7,6 +9,8 @@ from omni_gait.policies.policy import Offset
 
 _SETTLING_CYCLES = 1.0
 """Swings that began before the speed was steady say nothing about this manoeuvre."""
+_STEADY = 0.003
+"""The most that a steady velocity changes in a tick, m/s and rad/s."""
 _RAMP_CYCLES = 10
 """Allowed for reaching the speed, before a manoeuvre that teaches nothing is given up."""
 
@@ -38,14 +42,17 @@ class Measurement:
         last, self._last, learner = self._last, status, self._learner
         cycles = (status.phase - last.phase) % 1.0 if status.stepping and last.stepping else 0.0
         self._cycles += cycles
-        self._steady_cycles = (
-            self._steady_cycles + cycles if status.velocity == last.velocity else 0.0
-        )
+        steady = math.dist(status.velocity, last.velocity) < _STEADY
+        self._steady_cycles = self._steady_cycles + cycles if steady else 0.0
         learner.paused = self._steady_cycles < _SETTLING_CYCLES
         self.converged = self.converged or (learner.swings >= self._least and learner.converged)
         spent = learner.swings >= self._most or self._cycles >= self._most + _RAMP_CYCLES
         # An unchanged offset shows that the gait has taken up the last correction.
-        if not self.done and (self.converged or spent) and status.offset == last.offset:
+        if (
+            not self.done
+            and (self.converged or spent)
+            and math.dist(status.offset, last.offset) < _STEADY / 100
+        ):
             self.done, self.manoeuvre = True, status.velocity
             if learner.swings >= self._least and not (learner.blind or learner.paused):
                 self.offset = status.offset

@@ -34,6 +34,8 @@ class _Swing:
     middle: float | None = None
     first_touches: dict[int, float] = field(default_factory=dict)
     """By leg, from mid-swing on."""
+    lifted: set[int] = field(default_factory=set)
+    """The legs that have left the ground. Behind a slow link, that may be after mid-swing."""
     gap: bool = False
 
 
@@ -56,12 +58,13 @@ class TouchdownTimer:
             self._swings, self._phase, self._time = [], None, time
             self._last_contact = [time] * 4
             return None
-        gap, self._time, self._phase = time - self._time > _GAP, time, status.phase
-        pair = int(status.phase >= 0.5)
+        phase = (status.phase - status.delay) % 1.0
+        gap, self._time, self._phase = time - self._time > _GAP, time, phase
+        pair = int(phase >= 0.5)
         lifting = before is None or pair != int(before >= 0.5)
         landing = None
         for swing in list(self._swings):
-            age = (status.phase - swing.pair / 2) % 1.0
+            age = (phase - swing.pair / 2) % 1.0
             landed = None not in swing.touchdowns
             if (landed and age >= self._window) or (lifting and swing.pair == pair):
                 self._swings.remove(swing)
@@ -70,7 +73,9 @@ class TouchdownTimer:
             if swing.middle is None and age >= status.swing / 2:
                 swing.middle = time
             for place, leg in enumerate(PAIRS[swing.pair]):
-                if contacts[leg] and swing.middle is not None:
+                if not contacts[leg]:
+                    swing.lifted.add(leg)
+                elif swing.middle is not None and leg in swing.lifted:
                     swing.first_touches.setdefault(leg, time)
                 if contacts[leg] and time - self._last_contact[leg] > _BOUNCE + TICK:
                     swing.touchdowns[place] = time
@@ -89,7 +94,9 @@ class TouchdownTimer:
             for time, leg in zip(swing.touchdowns, PAIRS[swing.pair], strict=True)
         )
         unseen = swing.touchdowns.count(None)
-        fall = (
-            sum(swing.first_touches.get(leg, self._time) for leg in PAIRS[swing.pair]) / 2 - middle
+        touches = (
+            swing.first_touches.get(leg, self._time if leg in swing.lifted else middle)
+            for leg in PAIRS[swing.pair]
         )
+        fall = sum(touches) / 2 - middle
         return Landing(swing.pair, front - back, unseen < 2 and not swing.gap, unseen == 0, fall)

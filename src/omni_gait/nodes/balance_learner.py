@@ -21,13 +21,19 @@ from dog_ros.background import Background
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
-from omni_gait.balance.adaptation import DURATION, Adaptation
+from omni_gait.balance.adaptation import DURATION, Adaptation, check_duration
 from omni_gait.balance.measurement import Measurement
 from omni_gait.balance.stamp_pairs import StampPairs
 from omni_gait.gait import GaitStatus
 from omni_gait.kit import Kit
 from omni_gait.node_settings import OnlineSettings
-from omni_gait.nodes.common import LEARNER, declare_kit, follow_gait_settings, status_from_message
+from omni_gait.nodes.common import (
+    LEARNER,
+    declare_kit,
+    follow_gait_settings,
+    servo_messages,
+    status_from_message,
+)
 from omni_gait.policies.basis import Basis
 from omni_gait.shipped import choose_basis
 
@@ -35,8 +41,6 @@ _SWINGS = (10, 60)
 """The least for learn_balance, and the most unless its goal says otherwise."""
 _FIT_PATIENCE = 30.0
 """s."""
-_FADING_TICKS = 50
-"""A correction belongs to one policy, and fades as the next blends in."""
 
 
 @dataclass
@@ -69,7 +73,6 @@ class BalanceLearnerNode(DogNode):
         self._feet: StampPairs[GaitStatus, Sequence[bool]] = StampPairs()
         self._state = b""
         self._coefficients: Sequence[float] | None = None
-        self._fading = 0
         self._trusts_feet = False
         self._background = Background(self)
         self._correction = Vector3()
@@ -77,6 +80,7 @@ class BalanceLearnerNode(DogNode):
         self._to_correction = self.create_publisher(Vector3, "offset_correction", LATCHED)
         self._to_correction.publish(self._correction)
         self._to_velocity = self.create_publisher(TwistStamped, "gait_velocity", RELIABLE)
+        self._to_trial = self.create_publisher(msg.GaitTrial, "gait_trial", RELIABLE)
         self._to_samples = self.create_publisher(msg.BalanceSample, "samples", RELIABLE)
         self._fit_policy = self.create_client(FitPolicy, "fit_policy")
         self._measure = MotionAction(
@@ -105,10 +109,7 @@ class BalanceLearnerNode(DogNode):
         self._status = status_from_message(message)
         learner = self.learner
         self._learn(self._feet.add_first(self._status.time, self._status))
-        if self._fading:
-            kept, self._fading = 1 - 1 / self._fading, self._fading - 1
-            learner.correction = (kept * learner.correction[0], kept * learner.correction[1])
-            learner.twist *= kept
+        learner.advance()
         if (*learner.correction, learner.twist) != messages.xyz(self._correction):
             messages.set_xyz(self._correction, (*learner.correction, learner.twist))
             self._to_correction.publish(self._correction)
@@ -158,20 +159,20 @@ class BalanceLearnerNode(DogNode):
 
     async def _prepare_adapting(self, goal: Adapt.Goal) -> _Adapting:
         kit, duration = self._gait_kit, goal.duration or DURATION
+        check_duration(duration)
         basis = await self._background.run(lambda: choose_basis(kit, self.shared.basis))
         if not (self._state and self._fit_policy.service_is_ready()):
             raise NoControlError("the driver or policy_server is not running")
-        state = messages.state_from_message(deserialize_message(self._state, msg.RobotState))
-        # A rehearsal checks the goal. The real one begins where the robot comes to stand.
-        await self._background.run(lambda: Adaptation(kit, basis, kit.learner(), state, duration))
         return _Adapting(kit, basis, duration)
 
     def _go_on_adapting(self, job: _Adapting, state: RobotState) -> BodyVelocity:
         try:
-            job.stage = stage = job.stage or Adaptation(
-                job.kit, job.basis, self.learner, state, job.duration
+            job.stage = stage = job.stage or job.kit.adaptation(
+                job.basis, self.learner, state, job.duration
             )
             velocity = stage.step(state, self._status)
+            bob, servo = stage.trial
+            self._to_trial.publish(msg.GaitTrial(bob=bob, servo=servo_messages(servo)))
             self._adapt.feedback(progress=stage.progress, samples=len(stage.samples))
             if len(stage.samples) > job.published:
                 self._to_samples.publish(_sample_messages(stage)[-1])
@@ -188,7 +189,11 @@ class BalanceLearnerNode(DogNode):
             stage.check_samples()
             job.robot_seconds = stage.elapsed
             job.fit = self._fit_policy.call_async(
-                FitPolicy.Request(samples=_sample_messages(stage), twist=stage.twist)
+                FitPolicy.Request(
+                    samples=_sample_messages(stage),
+                    twist=stage.twist,
+                    servo=servo_messages(stage.trial.servo),
+                )
             )
         elif job.fit.done():
             fit = job.fit.result()
@@ -206,12 +211,13 @@ class BalanceLearnerNode(DogNode):
 
     def _on_policy(self, message: msg.Policy) -> None:
         if self._coefficients not in (None, message.coefficients):
-            self._fading = _FADING_TICKS
+            self.learner.fade()
         self._coefficients = message.coefficients
 
     def _on_allowance(self, allowance: Allowance) -> None:
         """What it has learned may be of another robot, or of faulty sensors."""
-        self._trusts_feet, self._fading = not allowance.no_learning, _FADING_TICKS
+        self._trusts_feet = not allowance.no_learning
+        self.learner.fade()
 
     def _on_settings(self, kit: Kit) -> None:
         self._kit = kit

@@ -1,7 +1,10 @@
 """What the trot's four nodes share: the kit from parameters, and their own messages."""
 
 import json
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 from omnidog import msg
@@ -9,21 +12,24 @@ from std_msgs.msg import String
 
 from dog_model.allowance import Allowance
 from dog_model.errors import InputError
+from dog_model.servos.actuator import ServoFit
 from dog_model.settings import Settings
 from dog_model.state import BodyVelocity
 from dog_ros.messages import seconds, set_stamp
 from dog_ros.node import DogNode
 from dog_ros.qos import LATCHED
-from omni_gait.allowed import allowed_kit
 from omni_gait.gait import GaitStatus
-from omni_gait.kit import SETTINGS, Kit
+from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
+from omni_gait.registry import GAITS
 
-GAIT, FOLLOWER, LEARNER = range(3)
-"""Places in `Kit.settings`."""
+Stage = Callable[[Kit], Settings]
+GAIT: Stage = attrgetter("gait_settings")
+FOLLOWER: Stage = attrgetter("follower_settings")
+LEARNER: Stage = attrgetter("learner_settings")
 
 
-def declare_kit(node: DogNode, place: int, on_change: Callable[[Kit], None]) -> Kit:
+def declare_kit(node: DogNode, stage: Stage, on_change: Callable[[Kit], None]) -> Kit:
     """Declares one stage's settings for every gait, so that one parameter file serves them all.
 
     `on_change` gets the kit within what the driver allows, before the node may move the robot.
@@ -36,13 +42,41 @@ def declare_kit(node: DogNode, place: int, on_change: Callable[[Kit], None]) -> 
     def announce(new: Kit) -> None:
         nonlocal kit
         kit = new
-        on_change(allowed_kit(kit, node.allowance.latest or Allowance()))
+        on_change(kit.within(node.allowance.latest or Allowance()))
 
-    for name in SETTINGS.keys() - {kit.name}:
-        node.declare_settings(Kit.of(node.robot, name).settings[place])
-    kit = changed(node.declare_settings(kit.settings[place], lambda new: announce(changed(new))))
+    for name in GAITS.keys() - {kit.name}:
+        node.declare_settings(stage(Kit.of(node.robot, name)))
+    kit = changed(node.declare_settings(stage(kit), lambda new: announce(changed(new)), changed))
     node.allowance.follow(lambda _: announce(kit))
     return kit
+
+
+class RunningGait:
+    """What trot_gait runs with, for a node that must keep within it."""
+
+    def __init__(self, node: DogNode) -> None:
+        self._kit = Kit.of(node.robot, node.shared.gait)
+        self._policy: Policy | None = None
+        follow_gait_settings(node, lambda kit: setattr(self, "_kit", kit))
+        follow_policy(node, lambda policy: setattr(self, "_policy", policy))
+
+    def laid_over(self, kit: Kit) -> Kit:
+        return replace(kit, gait_settings=self._kit.gait_settings).fitted(self._policy)
+
+
+def follow_policy(node: DogNode, on_change: Callable[[Policy | None], None]) -> None:
+    """A policy for another gait or for other servos is passed over."""
+
+    def receive(message: msg.Policy) -> None:
+        try:
+            policy = policy_from_message(message, node.shared.gait)
+            node.robot.fitted(policy.servo if policy else None)
+        except InputError as error:
+            node.get_logger().error(f"policy: {error}")
+        else:
+            on_change(policy)
+
+    node.create_subscription(msg.Policy, "policy", receive, LATCHED)
 
 
 def follow_gait_settings(node: DogNode, on_change: Callable[[Kit], None]) -> None:
@@ -61,7 +95,8 @@ def set_status(message: msg.GaitStatus, status: GaitStatus) -> None:
     set_stamp(message.header.stamp, status.time)
     message.stepping, message.phase, message.swing = status.stepping, status.phase, status.swing
     message.velocity[:], message.offset[:] = status.velocity, status.offset
-    message.twist = status.twist
+    message.twist, message.capped, message.delay = status.twist, status.capped, status.delay
+    message.command = array("d", status.command)
 
 
 def status_from_message(message: msg.GaitStatus) -> GaitStatus:
@@ -73,6 +108,9 @@ def status_from_message(message: msg.GaitStatus) -> GaitStatus:
         BodyVelocity(*message.velocity.tolist()),
         tuple(message.offset.tolist()),
         message.twist,
+        message.capped,
+        message.delay,
+        message.command.tolist(),
     )
 
 
@@ -81,6 +119,7 @@ def policy_message(gait: str, policy: Policy | None, source: str) -> msg.Policy:
     if policy:
         message.coefficients = policy.coefficients.ravel().tolist()
         message.uncertainty, message.twist = policy.uncertainty, policy.twist
+        message.servo = servo_messages(policy.servo)
     return message
 
 
@@ -91,6 +130,13 @@ def policy_from_message(message: msg.Policy, gait: str) -> Policy | None:
         raise InputError("a policy has as many coefficients for y as for x")
     if not message.coefficients:
         return None
-    return Policy(
-        gait, np.reshape(message.coefficients, (2, -1)), message.uncertainty, message.twist
-    )
+    coefficients, servo = np.reshape(message.coefficients, (2, -1)), servo_from(message.servo)
+    return Policy(gait, coefficients, message.uncertainty, message.twist, servo)
+
+
+def servo_messages(fit: ServoFit | None) -> list[msg.ServoFit]:
+    return [msg.ServoFit(**fit._asdict())] if fit else []
+
+
+def servo_from(messages: Sequence[msg.ServoFit]) -> ServoFit | None:
+    return next((ServoFit(*attrgetter(*ServoFit._fields)(each)) for each in messages), None)

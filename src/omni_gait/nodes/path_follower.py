@@ -29,7 +29,7 @@ from omni_gait.following.base import Follower, Outcome
 from omni_gait.following.nav2_settings import Nav2Settings
 from omni_gait.kit import Kit
 from omni_gait.node_settings import StartSettings
-from omni_gait.nodes.common import FOLLOWER, declare_kit
+from omni_gait.nodes.common import FOLLOWER, RunningGait, declare_kit
 
 _DRAWN_POSES = 300
 """The most that desired_path and actual_path hold, so that drawing never stalls the loop."""
@@ -53,6 +53,7 @@ class PathFollowerNode(DogNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("path_follower", **options)
         self._kit = declare_kit(self, FOLLOWER, self._on_settings)
+        self._gait = RunningGait(self)
         first = self.declare_settings(StartSettings).path
         self._first_path = load_path(first) if first else None
         self._frames, self._background = Frames(self), Background(self)
@@ -113,10 +114,13 @@ class PathFollowerNode(DogNode):
         odom = self._frames.locate(self.odom_frame, frame)
         state, running = seen_from(odom, self._state), self.action.job
         earlier = running.follower if running and running.frame == frame else None
+        kit = self._gait.laid_over(self._kit)
+        if notice := kit.speed_notice:
+            self.get_logger().warning(notice)
 
         def build() -> tuple[Follower, bool, Path]:
             renewed = earlier.renewed(path, state) if earlier else None
-            return renewed or self._kit.follower(path, state), bool(renewed), _drawing(path, frame)
+            return renewed or kit.follower(path, state), bool(renewed), _drawing(path, frame)
 
         follower, renewal, drawing = await self._background.run(build)
         # The executor may resume two waiting goals in either order.

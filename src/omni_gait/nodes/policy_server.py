@@ -21,7 +21,7 @@ from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE
 from omni_gait.kit import Kit
 from omni_gait.node_settings import PolicySettings
-from omni_gait.nodes.common import follow_gait_settings, policy_message
+from omni_gait.nodes.common import follow_gait_settings, policy_message, servo_from
 from omni_gait.policies.basis import Basis
 from omni_gait.policies.plausibility import check_policy, check_samples
 from omni_gait.policies.policy import Policy
@@ -132,7 +132,10 @@ class PolicyServer(DogNode):
             raise InputError(f"a fit takes 1 to {MAX_SAMPLES} samples, not {len(given)}")
         samples, owner = self._gathered(given), self._owner
         twist = request.twist or (self.policy.twist if self.policy else 0.0)
-        policy = await self._background.run(lambda: replace(self._basis.fit(samples), twist=twist))
+        servo = servo_from(request.servo) or (self.policy.servo if self.policy else None)
+        policy = replace(
+            await self._background.run(lambda: self._basis.fit(samples)), twist=twist, servo=servo
+        )
         check_policy(self._kit, policy)
         file = await self._background.run(lambda: self._store.keep_fit(policy, owner))
         if owner != self._owner:

@@ -5,27 +5,30 @@ import math
 from array import array
 from typing import Any
 
-from geometry_msgs.msg import PointStamped, TwistStamped, Vector3
+from geometry_msgs.msg import PointStamped, Pose, TwistStamped, Vector3
 from omnidog import msg
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header, String
 
 from dog_model.errors import InputError
-from dog_model.state import STILL, TICK, BodyVelocity, RobotState
+from dog_model.state import STILL, TICK, UPRIGHT, BodyPose, BodyVelocity, RobotState
 from dog_ros.claims import Claim
-from dog_ros.messages import seconds, set_xyz, state_from_message, velocity_from_message
+from dog_ros.messages import rpy, seconds, set_xyz, state_from_message, velocity_from_message
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 from dog_ros.velocity_input import VelocityInput
 from omni_gait.following.velocity_stream import VelocityStream
+from omni_gait.gait import Trial
 from omni_gait.ground_lease import GroundLease
 from omni_gait.kit import Kit
 from omni_gait.node_settings import CmdVelSettings
-from omni_gait.nodes.common import GAIT, declare_kit, policy_from_message, set_status
+from omni_gait.nodes.common import GAIT, declare_kit, follow_policy, servo_from, set_status
 
 _STEERED = ("path", "learn")
 """The modes in which another node sends gait_velocity."""
+_DOWN = ("stopped", "disarmed", "sitting", "seated")
+"""The modes that undo a body pose, so that none is taken up again by surprise."""
 _STEERING_TIMEOUT = 0.1
 """s."""
 
@@ -57,7 +60,9 @@ class TrotGait(DogNode):
         self.create_subscription(TwistStamped, "gait_velocity", self._on_steering, SENSOR)
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
         self.create_subscription(msg.GroundCheck, "ground_check", self._on_ground_check, SENSOR)
-        self.create_subscription(msg.Policy, "policy", self._on_policy, LATCHED)
+        self.create_subscription(Pose, "body_pose", self._on_body_pose, SENSOR)
+        self.create_subscription(msg.GaitTrial, "gait_trial", self._on_trial, SENSOR)
+        follow_policy(self, lambda policy: setattr(self.gait, "policy", policy))
         self.create_subscription(Vector3, "offset_correction", self._on_correction, LATCHED)
 
     def _on_state(self, message: msg.RobotState) -> None:
@@ -83,6 +88,10 @@ class TrotGait(DogNode):
         authority = self.claim.authority
         steering = self._steering.velocity if authority.mode in _STEERED else STILL
         self.gait.steered = not self.claim.granted
+        if authority.mode != "learn":
+            self.gait.trial = Trial()
+        if authority.mode in _DOWN:
+            self.gait.body_pose = UPRIGHT
         velocity = self._manual.velocity if self.claim.granted else steering
         joints = self.gait.step(state, velocity if self._may_trot(state.time) else STILL)
         set_status(self._status, self.gait.status)
@@ -90,6 +99,10 @@ class TrotGait(DogNode):
             self._command.position = array("d", joints)
             self._to_command.publish(self._command)
         self._to_status.publish(self._status)
+        if self.gait.status.capped and self.claim.granted:
+            self.get_logger().warning(
+                "cmd_vel is past the gait's limits, and is scaled down", throttle_duration_sec=5.0
+            )
         if self._to_offset.get_subscription_count():
             set_xyz(self._offset.point, (*self.gait.status.offset, 0.0))
             self._to_offset.publish(self._offset)
@@ -120,11 +133,18 @@ class TrotGait(DogNode):
         self._manual.block()
         self.get_logger().warning(f"cmd_vel is ignored until it pauses or says zero: {reason}")
 
-    def _on_policy(self, message: msg.Policy) -> None:
+    def _on_body_pose(self, pose: Pose) -> None:
+        if self.claim.authority.mode not in _DOWN:
+            self.gait.body_pose = BodyPose(pose.position.z, *rpy(pose.orientation))
+
+    def _on_trial(self, message: msg.GaitTrial) -> None:
+        trial = Trial(message.bob, servo_from(message.servo))
         try:
-            self.gait.policy = policy_from_message(message, self._kit.name)
+            if trial.servo != self.gait.trial.servo:
+                self.robot.fitted(trial.servo)
+            self.gait.trial = trial
         except InputError as error:
-            self.get_logger().error(f"policy: {error}")
+            self.get_logger().error(f"gait_trial: {error}", throttle_duration_sec=1.0)
 
     def _on_correction(self, correction: Vector3) -> None:
         if math.isfinite(correction.x + correction.y + correction.z):
@@ -132,7 +152,7 @@ class TrotGait(DogNode):
             self.gait.twist = correction.z
 
     def _on_settings(self, kit: Kit) -> None:
-        self.gait.settings = settings = kit.settings[GAIT]
+        self.gait.settings = settings = kit.gait_settings
         self._to_settings.publish(
             String(data=json.dumps({settings.section: settings.model_dump()}))
         )

@@ -1,9 +1,11 @@
 """Kolter and Ng's trot: feet go round a box, whose angle gives the direction and the turn."""
 
 import math
+from operator import add, sub
 from typing import ClassVar
 
 from dog_model.robot import Robot
+from dog_model.servos.stage import holding_command
 from dog_model.settings import Settings, setting
 from dog_model.state import BodyVelocity, RobotState, Vector3, clamp
 from omni_gait.gait import PAIRS, Gait, GaitStatus
@@ -38,7 +40,9 @@ class PaperGait(Gait[PaperGaitSettings]):
         self, robot: Robot, settings: PaperGaitSettings, policy: Policy | None = None
     ) -> None:
         super().__init__(robot, settings, policy)
-        self._active = settings
+        self._active, standing = settings, robot.standing_joints
+        self._sag = list(map(sub, holding_command(robot, standing), standing))
+        """Of soft servos under the standing robot, rad. The paper knows nothing more of them."""
         self._direction = self._skew = self._phase = self._growth = 0.0
 
     @property
@@ -67,7 +71,7 @@ class PaperGait(Gait[PaperGaitSettings]):
             feet.append(
                 (x + growth * (dx - offset[0]), y + growth * (dy - offset[1]), z + growth * dz)
             )
-        return self.robot.inverse(feet)[0]
+        return list(map(add, self.robot.inverse(feet)[0], self._sag))
 
     def _from_stance(self, leg: int) -> Vector3:
         settings, direction, (front, left) = self._active, self._direction, _SIDES[leg]

@@ -4,19 +4,19 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError, RobotError
 from dog_model.robot import Robot
-from omni_gait.balance.manoeuvres import feature_matrix
+from omni_gait.policies.features import feature_matrix
 from omni_gait.policies.gait_files import GaitFile
 from omni_gait.policies.policy import Policy
 from omni_gait.policies.regression import alternating, least_squares, reduced_rank, ridge
 from omni_gait.policies.samples import Samples
-
-RANKS = {"default": 6, "paper": 2}
+from omni_gait.registry import kit_type
 
 _FILE = GaitFile("basis", 1, ("manoeuvres", "offsets", "measured", "mean", "vectors", "noise"))
 _SIMULATOR_GAP = 0.9
@@ -27,9 +27,12 @@ _SIMULATOR_GAP = 0.9
 class Basis:
     """A robot's coefficients are `mean + vectors @ weights`, for x and for y apart.
 
-    The default gait treats the worlds as a prior, with weights of unit variance. The paper's basis
-    has no mean and no noise, which leaves plain least squares.
+    The worlds are a prior, with weights of unit variance. A gait may bring a subclass of its own.
     """
+
+    usual_rank: ClassVar[int] = 6
+    mean_is_trusted: ClassVar[bool] = True
+    """Whether the worlds' mean serves an unmeasured robot better than the rule of thumb."""
 
     gait: str
     manoeuvres: Array
@@ -56,28 +59,26 @@ class Basis:
         if shapes != ((count, 2), self.offsets.shape[:2], (2, width), (2, width)):
             raise InputError("the basis's arrays don't fit each other")
 
-    @classmethod
-    def reduce(
-        cls, gait: str, manoeuvres: Array, offsets: Array, rank: int | None = None
-    ) -> "Basis":
+    @staticmethod
+    def reduce(gait: str, manoeuvres: Array, offsets: Array, rank: int | None = None) -> "Basis":
         """From each world's offsets, which are NaN where it fell."""
-        rank, x = rank or RANKS[gait], feature_matrix(gait, manoeuvres)
+        cls = kit_type(gait).basis_type
+        rank, x = rank or cls.usual_rank, feature_matrix(gait, manoeuvres)
         offsets = offsets[np.isfinite(offsets[..., 0]).sum(axis=1) > len(x) / 2]
         if len(offsets) <= rank:
             raise RobotError(
                 f"rank {rank} needs {rank + 1} worlds that stay on their feet; {len(offsets)} did"
             )
         measured = np.isfinite(offsets[..., 0])
-        xs, mean = [x[rows] for rows in measured], np.zeros((2, x.shape[1]))
-        if gait != "paper":
-            mean = least_squares(np.vstack(xs), offsets[measured]).T
+        xs = [x[rows] for rows in measured]
+        mean = cls._common(np.vstack(xs), offsets[measured])
         vectors, residuals = [], []
         for y in np.moveaxis(offsets - x @ mean.T, -1, 0):
             ys = [values[rows] for values, rows in zip(y, measured, strict=True)]
             a = reduced_rank(x, y.T, rank) if measured.all() else alternating(xs, ys, rank, 1e-6)
             vectors.append(a / math.sqrt(len(y)))
             residuals += [v - u @ a @ least_squares(u @ a, v) for u, v in zip(xs, ys, strict=True)]
-        noise = 0.0 if gait == "paper" else max(float(np.concatenate(residuals).std()), 1e-5)
+        noise = cls._noise(np.concatenate(residuals))
         return cls(
             gait, manoeuvres, np.nan_to_num(offsets), 1.0 * measured, mean, np.array(vectors), noise
         )
@@ -89,8 +90,6 @@ class Basis:
     @cached_property
     def prior(self) -> Array:
         """(2, features, m): a square root of the coefficients' covariance, before any sample."""
-        if self.noise == 0:
-            return self.vectors
         _, scales, turn = np.linalg.svd(self.features, full_matrices=False)
         whiten = turn.T / np.maximum(scales, 1e-6 * scales[0])
         gap = _SIMULATOR_GAP * self.noise * math.sqrt(len(self.features) / len(scales)) * whiten
@@ -99,26 +98,16 @@ class Basis:
     @property
     def mean_policy(self) -> Policy:
         """The best guess for a robot that has not been measured."""
-        if self.noise > 0:
-            return self.fit(Samples(self.gait))
-        rows = np.nonzero(self.measured)
-        return Policy(self.gait, least_squares(self.features[rows[1]], self.offsets[rows]).T)
+        return self.fit(Samples(self.gait))
 
     def fit(self, samples: Samples) -> Policy:
         """The most probable policy of the robot that gave `samples`, with its uncertainty."""
-        rank = self.vectors.shape[2]
-        if self.noise == 0 and len(samples) <= rank:
-            raise InputError(f"a rank {rank} fit needs {rank + 1} samples, not {len(samples)}")
         x = feature_matrix(self.gait, samples.manoeuvres)
         surprises = (samples.offsets - x @ self.mean.T).T
         changes = [
             a @ ridge(x @ a, y, self.noise**2) for a, y in zip(self.prior, surprises, strict=True)
         ]
-        noise = self.noise or math.sqrt(
-            np.sum((surprises - changes @ x.T) ** 2) / (2 * (len(samples) - rank))
-        )
-        variance = np.trace(self._covariance(x, noise) @ self._gram, axis1=1, axis2=2).mean()
-        return Policy(self.gait, self.mean + changes, math.sqrt(variance))
+        return Policy(self.gait, self.mean + changes, self._uncertainty(x, self.noise))
 
     def information(self, samples: Samples) -> Array:
         """For each training manoeuvre, how much a sample of it would lower the variance, m²."""
@@ -132,9 +121,22 @@ class Basis:
     def save(self, file: Path, robot: Robot) -> None:
         _FILE.save(file, robot, self)
 
-    @classmethod
-    def load(cls, file: Path, robot: Robot, gait: str) -> "Basis":
-        return _FILE.load(file, robot, gait, cls)
+    @staticmethod
+    def load(file: Path, robot: Robot, gait: str) -> "Basis":
+        return _FILE.load(file, robot, gait, kit_type(gait).basis_type)
+
+    @staticmethod
+    def _common(features: Array, offsets: Array) -> Array:
+        """The coefficients that all worlds share."""
+        return least_squares(features, offsets).T
+
+    @staticmethod
+    def _noise(residuals: Array) -> float:
+        return max(float(residuals.std()), 1e-5)
+
+    def _uncertainty(self, x: Array, noise: float) -> float:
+        """The fit's standard deviation over the manoeuvres, m, after samples with features `x`."""
+        return math.sqrt(np.trace(self._covariance(x, noise) @ self._gram, axis1=1, axis2=2).mean())
 
     @cached_property
     def _gram(self) -> Array:

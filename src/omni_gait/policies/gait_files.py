@@ -22,7 +22,8 @@ class GaitFile(ArchiveFormat):
     """The fields that take their default where a file lacks them."""
 
     def save(self, file: Path, robot: Robot, stored: Any) -> None:
-        arrays = {name: np.asarray(getattr(stored, name)) for name in self.required + self.optional}
+        fields = {name: getattr(stored, name) for name in self.required + self.optional}
+        arrays = {name: np.asarray(value) for name, value in fields.items() if value is not None}
         self.write(file, robot, arrays, gait=stored.gait)
 
     def load(self, file: Path, robot: Robot, gait: str, build: Callable[..., Stored]) -> Stored:

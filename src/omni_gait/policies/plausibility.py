@@ -4,9 +4,9 @@ import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError
-from omni_gait.balance.manoeuvres import feature_matrix, spread_manoeuvres
 from omni_gait.gait import MAX_TWIST
 from omni_gait.kit import Kit
+from omni_gait.policies.features import feature_matrix
 from omni_gait.policies.policy import Policy
 from omni_gait.policies.samples import Samples
 
@@ -21,14 +21,15 @@ _MANOEUVRES = 100
 
 def check_samples(kit: Kit, samples: Samples) -> None:
     _check_offsets(kit, samples.offsets, "a sample's offset is")
-    fastest = np.abs(spread_manoeuvres(kit, _MANOEUVRES)).max(axis=0)
+    fastest = np.abs(kit.manoeuvres(_MANOEUVRES)).max(axis=0)
     if (beyond := (np.abs(samples.manoeuvres) > _MOST_MANOEUVRE * fastest).any(axis=1)).any():
         manoeuvre = ", ".join(f"{value:g}" for value in samples.manoeuvres[beyond][0])
         raise InputError(f"the manoeuvre ({manoeuvre}) is far beyond the gait; give m/s and rad/s")
 
 
 def check_policy(kit: Kit, policy: Policy) -> None:
-    features = feature_matrix(kit.name, spread_manoeuvres(kit, _MANOEUVRES))
+    kit.fitted(policy)
+    features = feature_matrix(kit.name, kit.manoeuvres(_MANOEUVRES))
     _check_offsets(kit, features @ policy.coefficients.T, "the policy's offset reaches")
     if abs(policy.twist) > (most := _MOST_TWIST * kit.robot.leg_length):
         raise InputError(f"a twist of {policy.twist:g} m is past this robot's {most:.3f} m")

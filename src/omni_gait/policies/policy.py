@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from dog_model.arrays import Array
-from dog_model.errors import InputError
+from dog_model.errors import InputError, naming
 from dog_model.robot import Robot
+from dog_model.servos.actuator import ServoFit
 from dog_model.state import BodyVelocity
-from omni_gait.policies.features import FEATURES
 from omni_gait.policies.gait_files import GaitFile
+from omni_gait.registry import kit_type
 
 Offset = tuple[float, float]
 """How far the body is ahead and to the left of its feet, m."""
 
-_FILE = GaitFile("policy", 1, ("coefficients", "uncertainty"), ("twist",))
+_FILE = GaitFile("policy", 2, ("coefficients", "uncertainty"), ("twist", "servo"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +30,11 @@ class Policy:
     """The fit's standard deviation over the gait's manoeuvres, m; 0 if unknown."""
     twist: float = 0.0
     """How much the first pair's legs are lengthened, and the other's shortened, m."""
+    servo: ServoFit | None = None
+    """What `adapt` has found of the servos."""
 
     def __post_init__(self) -> None:
-        if self.gait not in FEATURES:
-            raise InputError(f"no gait is named {self.gait!r}; choose {' or '.join(FEATURES)}")
-        shape = (2, len(FEATURES[self.gait](BodyVelocity())))
+        shape = (2, len(kit_type(self.gait).features(BodyVelocity())))
         if (
             self.coefficients.shape != shape
             or not np.isfinite(self.coefficients + self.twist).all()
@@ -40,7 +42,7 @@ class Policy:
             raise InputError(f"a policy for this gait has {shape[0]} x {shape[1]} finite numbers")
 
     def offset(self, manoeuvre: BodyVelocity) -> Offset:
-        x, y = self.coefficients.dot(FEATURES[self.gait](manoeuvre)).tolist()
+        x, y = self.coefficients.dot(kit_type(self.gait).features(manoeuvre)).tolist()
         return x, y
 
     def save(self, file: Path, robot: Robot) -> None:
@@ -48,4 +50,10 @@ class Policy:
 
     @classmethod
     def load(cls, file: Path, robot: Robot, gait: str) -> "Policy":
-        return _FILE.load(file, robot, gait, cls)
+        def build(gait: str, servo: Array | None = None, **fields: Any) -> "Policy":
+            return cls(gait, **fields, servo=None if servo is None else ServoFit(*servo.tolist()))
+
+        policy = _FILE.load(file, robot, gait, build)
+        with naming(file):
+            robot.fitted(policy.servo)
+        return policy

@@ -28,7 +28,9 @@ class PolicyStore:
 
     def fits(self, owner: str) -> tuple[Path, Path]:
         """The last fit of a physical robot or a simulated world, and the one before it."""
-        name = f"{owner}-{self._kit.name}-{self._kit.robot.fingerprint}"
+        robot = self._kit.robot
+        name = f"{owner}-{self._kit.name}-{robot.fingerprint}"
+        name += "" if robot.actuator.ideal else f"-{robot.actuator.name}"
         return self.file(name), self.file(f"{name}.previous")
 
     def keep_fit(self, policy: Policy, owner: str) -> Path:

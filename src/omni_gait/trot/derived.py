@@ -1,105 +1,87 @@
-"""The default trot's settings for a robot that has not been tuned, from its size and servos."""
+"""The default gait's settings for a robot that has not been tuned, from its size and its servos."""
 
 import math
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from dog_model.robot import Robot
 from dog_model.settings import Settings, Values
-from dog_model.state import TICK
 from omni_gait.balance.learner import LearnerSettings
 from omni_gait.following.follower import FollowerSettings
+from omni_gait.shipped import shipped_folder
+from omni_gait.trot.references import REFERENCES
 from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.speed_limits import SpeedLimits
 
-_HEADROOM = 1.08
-"""The gait's limits over the follower's, which leaves room for feedback."""
-_SPIN = 2.5
-"""Spinning against a bend doubles its acceleration in the body's frame, and feedback adds more."""
+_SOFT, _STIFF = 1.2, 3.0
+"""Stiffness over weight times leg length: a brushless servo's at most, a geared one's at least."""
+_GEARED_SPEED = 5.3
+"""The geared reference's hips, rad/s."""
+_SPEEDS = (
+    "max_speed",
+    "max_side_speed",
+    "max_turn_rate",
+    "servo_use",
+    "speed",
+    "turn_rate",
+    "acceleration",
+)
+_TIMES = ("period", "fast_period", "offset_lead", "side_offset_lead")
 
-_SERVO_SPEEDS = (1.2, 3.5, 14.0)
-"""rad/s at size 1. Each setting below has a value for each, at size 1."""
+_LIFTS = ("lift", "fast_lift", "rough_lift", "landing_depth")
 
-_TABLE: dict[type[Settings], dict[str, tuple[float, float, float]]] = {
-    TrotSettings: {
-        "period": (0.3, 0.19, 0.155),
-        "duty": (0.51, 0.51, 0.52),
-        "lift": (0.008, 0.012, 0.021),
-        "softness": (0.1, 0.2, 0.3),
-        "ramp": (0.12, 0.16, 0.42),
-        "rise": (-0.02, -0.025, -0.036),
-        "spread": (0.02, 0.025, 0.04),
-        "max_acceleration": (0.5, 0.8, 1.8),
-        "stumble_tilt": (0.1, 0.1, 0.08),
-        "clearance_gain": (0.6, 0.4, 1.0),
-    },
-    FollowerSettings: {
-        "speed": (0.08, 0.19, 0.34),
-        "side_share": (0.8, 0.8, 0.8),
-        "turn_rate": (0.55, 1.2, 1.9),
-        "acceleration": (0.2, 0.3, 0.7),
-        "position_gain": (3.5, 4.5, 6.0),
-        "heading_gain": (7.0, 7.0, 9.0),
-    },
-    LearnerSettings: {"twist_rate": (0.004, 0.01, 0.02)},
-}
+GROUPS = (TrotSettings, FollowerSettings, LearnerSettings)
 
 
+class Band(NamedTuple):
+    """The values of a setting that are safe for a robot."""
+
+    low: float
+    high: float
+
+
+@lru_cache(maxsize=8)
 def derived_values(robot: Robot) -> Values:
-    """Between two columns of the table, by the logarithm of the servos' speed."""
-    speed = _servo_speed(robot)
-    trot, follower, learner = (
-        _tidy(group, {name: _at(speed, row) for name, row in rows.items()}, robot.size)
-        for group, rows in _TABLE.items()
-    )
-    trot["period"] = whole_ticks(trot["period"])
-    values = {TrotSettings.section: trot, FollowerSettings.section: follower}
-    return with_matched_speeds(robot, values) | {LearnerSettings.section: learner}
+    """Between the references, by the servos' stiffness. Slow servos take longer steps."""
+    hip_speed = min(*robot.joint_speeds[0::3], *robot.joint_speeds[1::3]) * math.sqrt(robot.size)
+    stiffness = robot.actuator.stiffness / (robot.weight * robot.leg_length)
+    geared = float(np.interp(math.log(stiffness), np.log((_SOFT, _STIFF)), (0.0, 1.0)))
+    geared = max(geared, float(np.interp(hip_speed, (_GEARED_SPEED, 2 * _GEARED_SPEED), (1, 0))))
+    slowness = max(1.0, _GEARED_SPEED / hip_speed)
+    values: Values = {}
+    for group in GROUPS:
+        values[group.section] = {}
+        for name, reference in REFERENCES[group].items():
+            value = geared * reference.geared + (1 - geared) * reference.brushless
+            if robot.actuator.ideal and slowness == 1.0:
+                value = group.model_fields[name].default
+            if name in _SPEEDS:
+                value *= caution(robot) / (1.0 if name == "servo_use" else slowness)
+            elif name in _TIMES:
+                value *= slowness**0.4
+            elif name in _LIFTS:
+                value /= slowness**0.6
+            values[group.section][name] = tidy(group, name, value, robot.size)
+    return values
 
 
-def with_matched_speeds(robot: Robot, values: Values) -> Values:
-    """The trot's limits just above the follower's speeds, and both within what the legs can do.
-
-    Asking for more than the gait gives would drown the follower's feedback.
-    """
-    trot, follower = values[TrotSettings.section], values[FollowerSettings.section]
-    trot = trot | {
-        "max_speed": _HEADROOM * follower["speed"],
-        "max_side_speed": _HEADROOM * follower["speed"] * follower["side_share"],
-        "max_turn_rate": _HEADROOM * follower["turn_rate"],
-    }
-    forward, sideways, turn = SpeedLimits.of(robot, TrotSettings.model_construct(**trot))
-    limits = {
-        "max_speed": forward,
-        "max_side_speed": sideways,
-        "max_turn_rate": turn,
-        "max_acceleration": max(trot["max_acceleration"], _SPIN * follower["acceleration"]),
-    }
-    speeds = {
-        "speed": forward / _HEADROOM,
-        "side_share": sideways / forward,
-        "turn_rate": turn / _HEADROOM,
-    }
-    return {
-        TrotSettings.section: trot | _tidy(TrotSettings, limits),
-        FollowerSettings.section: follower | _tidy(FollowerSettings, speeds),
-    }
+def caution(robot: Robot) -> float:
+    """The share of a reference's speeds that the robot gets before it has been tried."""
+    return 1.0 if shipped_folder(robot) else 0.85
 
 
-def whole_ticks(period: float) -> float:
-    """With whole ticks in a half cycle, every swing is sampled alike."""
-    return round(2 * TICK * round(period / (2 * TICK)), 6)
+def safe_band(robot: Robot, group: type[Settings], name: str) -> Band:
+    """Round the derived value. Any speed may be lowered."""
+    middle, leeway = derived_values(robot)[group.section][name], REFERENCES[group][name].leeway
+    if name in _SPEEDS:
+        return Band(
+            tidy(group, name, 0.0), tidy(group, name, middle * (1 + leeway) / caution(robot))
+        )
+    leeway *= group.scale(name, robot.size)
+    return Band(tidy(group, name, middle - leeway), tidy(group, name, middle + leeway))
 
 
-def _at(servo_speed: float, row: tuple[float, ...]) -> float:
-    return float(np.interp(math.log(servo_speed), np.log(_SERVO_SPEEDS), row))
-
-
-def _servo_speed(robot: Robot) -> float:
-    """Of the slowest hip pitch or knee, rad/s at size 1."""
-    return min(*robot.joint_speeds[1::3], *robot.joint_speeds[2::3]) * math.sqrt(robot.size)
-
-
-def _tidy(group: type[Settings], values: dict[str, float], size: float = 1.0) -> dict[str, float]:
-    """Scaled to `size`, within their ranges, and to three digits."""
-    return {name: float(f"{group.scaled(name, value, size):.3g}") for name, value in values.items()}
+def tidy(group: type[Settings], name: str, value: float, size: float = 1.0) -> float:
+    """Scaled to `size`, within its range, and to three digits."""
+    return float(f"{group.scaled(name, value, size):.3g}")

@@ -1,206 +1,320 @@
-"""The default gait: a smooth trot at any body velocity.
+"""The default gait: a trot at any body velocity, on stiff servos or soft ones.
 
-Feet are kept in the body's frame. Every foot moves with the ground, and a swinging one also
-closes on its foothold, so it leaves and lands at ground speed whatever the command does. The
-centre offset acts through the footholds alone: it never jolts the body or takes it off its path.
+    command ─► ramp ─► schedule ─► footholds ─► feet ─► inverse kinematics ─► servo stage
+                  body error, ground ─┘└─► stance forces ─► joint torques ──────┘
+
+Feet are planned in the body's level frame. The centre offset acts through the footholds alone.
 """
 
 import math
-from collections import deque
 
+import numpy as np
+
+from dog_model.arrays import Array
+from dog_model.description.jacobian import leg_jacobian
+from dog_model.description.kinematics import leg_fk
 from dog_model.robot import Robot
-from dog_model.state import (
-    GRAVITY,
-    STILL,
-    TICK,
-    BodyVelocity,
-    RobotState,
-    clamp,
-    rotate,
-    wrap_angle,
-)
+from dog_model.rotations import rpy_matrix
+from dog_model.servos.actuator import ServoFit
+from dog_model.servos.stage import Compensation, ServoStage
+from dog_model.state import STILL, UPRIGHT, ZERO, BodyVelocity, RobotState, Vector3, clamp
 from omni_gait.gait import MAX_TWIST, PAIRS, Gait, GaitStatus
 from omni_gait.policies.policy import Offset, Policy
+from omni_gait.trot.body import BodyError
+from omni_gait.trot.foot import Foot, Step
+from omni_gait.trot.footholds import foothold, stance_shift
+from omni_gait.trot.forces import StanceForces
+from omni_gait.trot.ground import Ground, Reach
+from omni_gait.trot.reference import CourseHold, VelocityRamp, eased_pose, feasible_pose
+from omni_gait.trot.schedule import Schedule
 from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.speed_limits import SpeedLimits, usable_spread
-from omni_gait.trot.tipping import Tipping
+from omni_gait.trot.speed_limits import Envelope
 
-_STUMBLING_SPEED = 0.6
-"""The share of its top speed that it keeps to after a stumble."""
-_STUMBLING_REACH = 0.2
-"""How many cycles' travel further ahead it then steps, which catches a fall forward."""
-_MAX_VEER = 0.1
-_VEER_MEMORY = 4.0
-"""rad and s. Larger and older errors are forgotten, so a blocked turn is not made up later."""
-_RISE_SPEED = 0.25
-"""Leg lengths a second."""
+_CROUCHING_TIME = 0.35
+"""From the standing height to the trot's, s at size 1."""
+_RISE_SPEED = 0.6
+"""Leg lengths a second, at size 1."""
+_WALKING_POSE = 0.5
+"""The share of a body pose's range that is left while it trots."""
+_EARLIEST_LANDING = 0.58
+"""A contact before this share of a swing is a scrape."""
+_PROBE_WAIT = 0.012
+"""A foot that is this late, s at size 1, reaches down."""
+_DEEPEST_PROBE, _MOST_BUMP = 0.22, 0.3
+"""In leg lengths."""
+_CHATTER = 3
+"""Ticks without contact, after which a foot is no longer taken to be on the ground."""
+_SIDE_HASTE = 1.4
+"""Sideways speed hurries the legs this much more than forward speed."""
+_TWIST_SIGNS = (-1, 1, 1, -1)
 
 
 class Trot(Gait[TrotSettings]):
     def __init__(self, robot: Robot, settings: TrotSettings, policy: Policy | None = None) -> None:
         super().__init__(robot, settings, policy)
-        self._take_up_settings()
-        self._feet = [[x, y] for x, y, _ in robot.stance]
-        self._velocity = STILL
-        self._clock = 0.0
-        self._recent_velocities = deque([(self._clock, STILL)])
-        self._acceleration = (0.0, 0.0)
-        self._tipping = Tipping()
-        self._rise = self._twist = self._veer = 0.0
-        self._yaw = math.nan
-        self._pair = 0
-        self._half_cycle = 0.0
-        """The share that has passed of the half cycle in which `_pair` swings."""
-        self._stepping = False
-        self._settling = False
-        self._settled_pairs = 0
+        self._pace = math.sqrt(robot.size)
+        self._ramp, self._schedule = VelocityRamp(robot), Schedule(settings)
+        self._error, self._ground = BodyError(robot), Ground(robot)
+        self._feet = [Foot(home) for home in robot.stance]
+        self._forces, self._servos = StanceForces(robot), ServoStage(robot, robot.standing_joints)
+        self._course: CourseHold | None = None
+        self._pose = UPRIGHT
+        self._pose_turn: Array | None = None
+        self._stepping, self._standing = False, True
+        self._crouch = self._rise = 0.0
+        """How far it has gone from its standing posture to the trot's, from 0 to 1; and in m."""
+        self._plane = (robot.stance[0][2], 0.0, 0.0)
+        """The feet's z at x = y = 0, m, and its rise along x and y."""
+        self._reach = Reach(robot)
+        self._felt_pair = 0
+        self._command: list[float] = []
+        self._configure(settings, None)
 
     @property
     def standing(self) -> bool:
-        return not self._stepping and self._rise == self._twist == 0.0
+        return self._standing
 
     def step(self, state: RobotState, command: BodyVelocity) -> list[float]:
         elapsed = self._elapsed(state.time)
-        if self._stepping:
-            self._tipping.update(state, self._active, elapsed)
-        else:
-            self._tipping.rest(state)
-            self._take_up_settings()
-        goal = self.limits.scaled(command, 1 - (1 - _STUMBLING_SPEED) * self._tipping.stumble)
-        if goal != STILL:
-            self._settled_pairs = 0
-            if not self._stepping:
-                self._stepping, self._settling = True, False
-        self._follow_command(goal, elapsed)
-        self._feel_veer(state, elapsed)
-        offset = self._center_offset(self._velocity, elapsed)
+        if elapsed == 0.0:
+            return self._command
+        fit = self.trial.servo or (self.policy.servo if self.policy else None)
+        if self._active is not self.settings or self._fit != fit:
+            self._configure(self.settings, fit)
+        settings, schedule = self._active, self._schedule
+        goal = self.limits.scaled(command, 1 - settings.rough_braking * self._ground.roughness)
+        if goal != STILL and not self._stepping:
+            self._set_off()
+        self._ramp.advance(goal, settings, elapsed)
+        offset = self._offset(self._ramp.velocity, elapsed)
         twist = self.twist + (self.policy.twist if self.policy else 0.0)
-        lift = self._move_feet(offset, goal, elapsed) if self._stepping else 0.0
+        twist = clamp(twist, MAX_TWIST * self.robot.leg_length)
+        at_rest = goal == STILL == self._ramp.velocity
+        self._carry_body(at_rest, elapsed)
+        if self._stepping:
+            self._trot(state, offset, twist, at_rest, elapsed)
+        else:
+            self._stand(elapsed)
+        self._command = self._actuate(twist, elapsed)
         self.status = GaitStatus(
             state.time,
             self._stepping,
-            (self._pair + self._half_cycle) / 2,
-            1 - self._active.duty,
-            self._velocity,
+            schedule.phase,
+            1 - schedule.duty,
+            self._ramp.velocity,
             offset,
-            clamp(twist, MAX_TWIST * self.robot.leg_length),
+            twist,
+            capped=goal is not command,
+            delay=self._servos.delay / schedule.period,
+            command=self._command,
         )
-        return self.robot.inverse(self._foot_targets(lift, elapsed))[0]
+        return self._command
 
-    def _take_up_settings(self) -> None:
-        if getattr(self, "_active", None) is not self.settings:
-            self._active: TrotSettings = self.settings
-            self.limits = SpeedLimits.of(self.robot, self.settings)
-            self._spread = usable_spread(self.robot, self.settings)
+    def _configure(self, settings: TrotSettings, fit: ServoFit | None) -> None:
+        self._active, self._fit = settings, fit
+        robot = self.robot.fitted(fit)
+        self.limits = Envelope.of(robot, settings)
+        self._tempo = self.limits.top_speed / Envelope.of(self.robot, settings).top_speed
+        shares = Compensation(
+            settings.damping_share, settings.armature_share, settings.inertia_share
+        )
+        self._servos.configure(robot.actuator, shares)
 
-    def _follow_command(self, goal: BodyVelocity, elapsed: float) -> None:
-        """Acceleration is taken over one whole cycle, which hides the feedback on the sway."""
-        self._velocity = new = self.limits.ramped(self._velocity, goal, self._active, elapsed)
-        self._clock += elapsed
-        recent, period = self._recent_velocities, self._active.period
-        if elapsed > 0.0:
-            recent.append((self._clock, new))
-        while len(recent) > 1 and recent[1][0] <= self._clock - period + TICK / 2:
-            recent.popleft()
-        old = recent[0][1]
-        self._acceleration = ((new[0] - old[0]) / period, (new[1] - old[1]) / period)
+    def _offset(self, velocity: BodyVelocity, elapsed: float) -> Offset:
+        """No policy has seen a sprint, so past the ellipsoid the rule of thumb takes over."""
+        excess = self.limits.nimble.use(velocity)
+        if excess <= 1.0:
+            return self._center_offset(velocity, elapsed)
+        x, y = self._center_offset(BodyVelocity(*(part / excess for part in velocity)), elapsed)
+        return x + self._active.offset_lead * velocity.x * (1 - 1 / excess), y
 
-    def _feel_veer(self, state: RobotState, elapsed: float) -> None:
-        """How far the heading has fallen behind the command, rad."""
-        turned, self._yaw = wrap_angle(state.rpy[2] - self._yaw), state.rpy[2]
-        veer = self._veer + (self._velocity.yaw - self._veer / _VEER_MEMORY) * elapsed - turned
-        holding = self._stepping and not (self.steered or self._settling) and math.isfinite(veer)
-        self._veer = clamp(veer, _MAX_VEER) if holding else 0.0
+    def _set_off(self) -> None:
+        self._stepping, self._standing, self._schedule.phase = True, False, 0.0
+        for leg, foot in enumerate(self._feet):
+            foot.step, foot.phase = Step.STANCE, 1.0 if leg in PAIRS[0] else 0.5
 
-    def _move_feet(self, offset: Offset, goal: BodyVelocity, elapsed: float) -> float:
-        """Advances the cycle, and returns the height of the swinging pair, m."""
-        vx, vy, turn = self._velocity
-        turn += self._active.heading_hold * self._veer
-        cos, sin = math.cos(turn * elapsed), math.sin(turn * elapsed)
-        for foot in self._feet:
-            x, y = foot[0] - vx * elapsed, foot[1] - vy * elapsed
-            foot[0], foot[1] = cos * x + sin * y, cos * y - sin * x
-
-        before = self._half_cycle
-        self._half_cycle += 2 * elapsed / self._active.period
-        lift = self._swing(before, offset)
-        if self._half_cycle >= 1.0:
-            self._change_pairs(goal)
-            lift = self._swing(0.0, offset)
-        return lift
-
-    def _change_pairs(self, goal: BodyVelocity) -> None:
-        """At rest, each pair steps once more, into the stance; then the trot ends."""
-        at_rest = goal == STILL and self._velocity == STILL
-        self._settled_pairs = self._settled_pairs + 1 if self._settling and at_rest else 0
-        self._settling = at_rest
-        self._pair, self._half_cycle = 1 - self._pair, self._half_cycle - 1.0
-        self._take_up_settings()
-        if self._settled_pairs == 2:
-            self._stepping, self._pair, self._half_cycle = False, 0, 0.0
-            self._feet = [[x, y] for x, y, _ in self.robot.stance]
-
-    def _swing(self, half_cycle_before: float, offset: Offset) -> float:
+    def _carry_body(self, at_rest: bool, elapsed: float) -> None:
+        """Eases the height and the body pose, and lays the plane in which the feet stand."""
+        robot, ground, length = self.robot, self._ground, self.robot.leg_length
+        change = (-elapsed if at_rest else elapsed) / (_CROUCHING_TIME * self._pace)
+        self._crouch = crouch = max(0.0, min(1.0, self._crouch + change))
         settings = self._active
-        airborne = 2 * (1 - settings.duty)
-        before, now = half_cycle_before / airborne, min(self._half_cycle / airborne, 1.0)
-        remaining = 1 - _travelled(min(before, 1.0), settings.ramp)
-        if remaining <= 0.0:
-            return 0.0
-        share = 1 - (1 - _travelled(now, settings.ramp)) / remaining
-        # A foot is under its hip, but for the offset, in the middle of its stance.
-        until_midstance = ((airborne - self._half_cycle) + settings.duty) * settings.period / 2
-        for leg, (x, y) in self._footholds(offset, until_midstance):
-            foot = self._feet[leg]
-            foot[0] += share * (x - foot[0])
-            foot[1] += share * (y - foot[1])
-        arc = math.sin(math.pi * now)
-        return settings.lift * arc * (1 + settings.softness * (arc - 1))
+        rise = settings.rise + ground.roughness * settings.rough_rise
+        roll, pitch = ground.lean(settings.level_slope)
+        rise = crouch * (rise - self._reach.squat)
+        self._rise += clamp(rise - self._rise, _RISE_SPEED * length * elapsed / self._pace)
+        if roll or pitch or self.trial.bob or not self._pose == self.body_pose == UPRIGHT:
+            goal = self.body_pose._replace(yaw=0.0) if self._stepping else self.body_pose
+            goal = goal._replace(height=goal.height + self.trial.bob)
+            goal = feasible_pose(goal, length, _WALKING_POSE if self._stepping else 1.0)
+            goal = goal._replace(roll=goal.roll + roll, pitch=goal.pitch + pitch)
+            self._pose = eased_pose(self._pose, goal, length, elapsed)
+            self._pose_turn = rpy_matrix(*self._pose[1:]) if any(self._pose[1:]) else None
+        height = self._rise + self._pose.height
+        self._plane = (robot.stance[0][2] - height, ground.slope_x, ground.slope_y)
 
-    def _footholds(self, offset: Offset, lead: float) -> list[tuple[int, tuple[float, float]]]:
-        """Where the swinging feet belong `lead` seconds on, as points of the ground now."""
-        stance, settings = self.robot.stance, self._active
-        if self._settling:
-            return [(leg, stance[leg][:2]) for leg in PAIRS[self._pair]]
-        (vx, vy, turn), (ax, ay) = self._velocity, self._acceleration
-        lean = self.robot.mass_height / GRAVITY
-        catch = settings.gyro_step_gain * self.robot.mass_height
-        shift_x = catch * self._tipping.forward - offset[0] - lean * (ax - turn * vy)
-        shift_y = catch * self._tipping.left - offset[1] - lean * (ay + turn * vx)
-        reach = lead + _STUMBLING_REACH * settings.period * self._tipping.stumble
-        travel_x, travel_y = rotate(reach * vx, reach * vy, turn * lead / 2)
-        footholds = []
-        for leg in PAIRS[self._pair]:
-            spread = -self._spread if leg % 2 else self._spread
-            x, y = rotate(stance[leg][0] + shift_x, stance[leg][1] + spread + shift_y, turn * lead)
-            footholds.append((leg, (x + travel_x, y + travel_y)))
-        return footholds
+    def _stand(self, elapsed: float) -> None:
+        """Without feedback, so that the commands come to rest. Feet on rough ground stay put."""
+        most = self.robot.leg_length * elapsed * (self._ground.roughness == 0.0)
+        moved = False
+        for foot in self._feet:
+            moved |= bool(foot.bump and most)
+            foot.bump -= clamp(foot.bump, most)
+        self._standing = not (moved or self._crouch or self._rise)
 
-    def _foot_targets(self, lift: float, elapsed: float) -> list[tuple[float, float, float]]:
-        settings, stance = self._active, self.robot.stance
-        trotting = self._stepping and not self._settling
-        rise, twist = (settings.rise, self.status.twist) if trotting else (0.0, 0.0)
-        most = _RISE_SPEED * self.robot.leg_length * elapsed
-        self._rise = max(self._rise - most, min(self._rise + most, rise))
-        self._twist = max(self._twist - most, min(self._twist + most, twist))
-        press_x = settings.gyro_damping * self._tipping.forward
-        press_y = settings.gyro_damping * self._tipping.left
-        feet = [
-            (x, y, z - self._rise - sign * self._twist - press_x * x - press_y * y)
-            for (x, y), (_, _, z), sign in zip(self._feet, stance, (1, -1, -1, 1), strict=True)
-        ]
-        forward, left = self._tipping.tilt
-        for leg in PAIRS[self._pair]:
-            x, y, z = feet[leg]
-            # A foot on the low side must rise further to clear the ground.
-            sunk = max(0.0, min(settings.lift, settings.clearance_gain * (forward * x + left * y)))
-            feet[leg] = (x, y, z + lift * (1 + sunk / settings.lift))
-        return feet
+    def _trot(
+        self, state: RobotState, offset: Offset, twist: float, at_rest: bool, elapsed: float
+    ) -> None:
+        settings, error, schedule, ground = self._active, self._error, self._schedule, self._ground
+        velocity = self._ramp.velocity
+        if math.isfinite(sum(state.rpy) + sum(state.gyro) + sum(state.velocity)):
+            if self.steered or at_rest:
+                self._course = None
+            else:
+                self._course = self._course or CourseHold(self.robot, state)
+                velocity = self._course.corrected(velocity, state, settings, elapsed)
+            error.update(state, velocity, self._pose, self._servos.delay, settings, elapsed)
+        ground.advance(error, settings, elapsed)
+        self._reach.advance(elapsed)
+        vx, vy, turn = velocity
+        speed = math.hypot(vx, _SIDE_HASTE * vy, turn * self.robot.stance_radius)
+        haste = min(1.0, speed / (self._tempo * settings.fast_speed))
+        schedule.advance(settings, haste, ground.roughness, self._tempo, elapsed)
+        self._move_feet(velocity, offset, at_rest, elapsed)
+        self._feel_landings(state, twist, elapsed)
+        self._feel_slope(state)
+        if at_rest and all(foot.step is Step.PARKED for foot in self._feet):
+            self._stepping, self._error = False, BodyError(self.robot)
+            for foot, (x, y, _) in zip(self._feet, self.robot.stance, strict=True):
+                foot.x, foot.y = x, y
 
+    def _move_feet(
+        self, velocity: BodyVelocity, offset: Offset, at_rest: bool, elapsed: float
+    ) -> None:
+        robot, settings, error, schedule = self.robot, self._active, self._error, self._schedule
+        height, swing = robot.mass_height + self._rise, 1 - schedule.duty
+        reach = settings.rough_reach * self._ground.roughness  # It catches a fall forward.
+        offset = (offset[0] - reach * velocity.x, offset[1] - reach * velocity.y)
+        shift = stance_shift(robot, height, self._ramp.acceleration, error, offset, settings)
+        # Soft legs must give way to the body's real motion, or they would trip it.
+        give = 0.0 if at_rest else settings.give
+        sweep = (velocity.x + give * error.vx, velocity.y + give * error.vy)
+        cos, sin = math.cos(velocity.yaw * elapsed), math.sin(velocity.yaw * elapsed)
+        standing = []
+        for leg, foot in enumerate(self._feet):
+            x, y = foot.x - sweep[0] * elapsed, foot.y - sweep[1] * elapsed
+            foot.x, foot.y = x, y = cos * x + sin * y, cos * y - sin * x
+            raised = error.coming_roll * y - error.coming_pitch * x
+            before, foot.phase = foot.phase, (schedule.phase + (0.5 if 0 < leg < 3 else 0.0)) % 1.0
+            if foot.phase < before and not (at_rest and foot.step is Step.PARKED):
+                foot.lift_off(homing=at_rest)
+            elif foot.step is Step.PARKED and not at_rest:
+                foot.step = Step.STANCE
+            if foot.step is not Step.SWING:
+                standing.append((foot, raised))
+                continue
+            if foot.homing:
+                x, y, _ = robot.stance[leg]
+            else:
+                times = (swing - foot.phase) * schedule.period, schedule.duty * schedule.period
+                x, y = foothold(robot, leg, shift, velocity, sweep, *times, settings)
+            z = -settings.clearance_gain * raised - settings.landing_depth
+            foot.swing(foot.phase / swing, (x, y, z), schedule.lift, settings)
+        if standing:  # Their legs bring the body level, and back to its height over them.
+            mean_bump = sum([foot.bump for foot, _ in standing]) / len(standing)
+            mean_raised = sum([raised for _, raised in standing]) / len(standing)
+            for foot, raised in standing:
+                levelling = settings.levelling_rate * (raised - mean_raised)
+                foot.bump += elapsed * (levelling - settings.height_rate * mean_bump)
 
-def _travelled(progress: float, ramp: float) -> float:
-    """The share of a step covered by a foot that gains speed, cruises, and slows again."""
-    if progress > 0.5:
-        return 1 - _travelled(1 - progress, ramp)
-    way = progress * progress / (2 * ramp) if progress < ramp else progress - ramp / 2
-    return way / (1 - ramp)
+    def _feel_landings(self, state: RobotState, twist: float, elapsed: float) -> None:
+        """An early foot stops where it met the ground, and a late one reaches down for it."""
+        settings, error, length = self._active, self._error, self.robot.leg_length
+        swing_time = (1 - self._schedule.duty) * self._schedule.period
+        for leg, foot in enumerate(self._feet):
+            foot.airborne = 0 if state.contacts[leg] else foot.airborne + 1
+            if not foot.awaits_ground:
+                continue
+            aloft = foot.phase * self._schedule.period - self._servos.delay
+            if not state.contacts[leg]:
+                foot.seen_lifted = True
+                late = aloft - swing_time > _PROBE_WAIT * self._pace
+                if late and foot.trusted and foot.bump > -_DEEPEST_PROBE * length:
+                    foot.bump -= settings.probe_speed * elapsed
+            elif foot.seen_lifted and aloft > _EARLIEST_LANDING * swing_time:
+                x, y, z = self._measured_foot(state, leg)
+                height = z - self._plane_height(x, y) - _TWIST_SIGNS[leg] * twist
+                # A foot that is early because the body has tipped may go on, and right it.
+                raised = error.roll * y - error.pitch * x
+                foot.land(clamp(height + settings.righting * raised, _MOST_BUMP * length), settings)
+                self._ground.feel_landing(leg, height + raised, settings)
+
+    def _feel_slope(self, state: RobotState) -> None:
+        """Once for each pair, as the sensors tell of the middle of its stance."""
+        schedule, error = self._schedule, self._error
+        sensed = schedule.phase - self._servos.delay / schedule.period
+        before, self._felt_pair = self._felt_pair, int(2 * ((sensed - 1 + schedule.duty / 2) % 1.0))
+        legs = PAIRS[self._felt_pair % 2]
+        if before == self._felt_pair or max(self._feet[leg].airborne for leg in legs) > _CHATTER:
+            return
+        feet, sag = [], 0.0
+        for leg in legs:
+            x, y, z = self._measured_foot(state, leg)
+            sag += (z - self._feet[leg].bump - self._plane_height(x, y)) / 2
+            feet.append((x, y, z + error.roll * y - error.pitch * x))
+        if math.isfinite(sag):
+            self._ground.feel_stance(feet[0], feet[1], sag, self._active)
+
+    def _measured_foot(self, state: RobotState, leg: int) -> Vector3:
+        """In the frame that would be level if the body kept its pose, m."""
+        roll, pitch, knee = state.joints[3 * leg : 3 * leg + 3]
+        x, y, z = leg_fk(self.robot.legs[leg], (roll, pitch, knee))
+        if self._pose_turn is not None:
+            x, y, z = self._pose_turn.dot((x, y, z)).tolist()
+        return x, y, z
+
+    def _plane_height(self, x: float, y: float) -> float:
+        (z, slope_x, slope_y), ground, crouch = self._plane, self._ground, self._crouch
+        return (
+            z + slope_x * x + slope_y * y + crouch * (ground.roll_trim * y - ground.pitch_trim * x)
+        )
+
+    def _actuate(self, twist: float, elapsed: float) -> list[float]:
+        robot, error, crouch = self.robot, self._error, self._crouch
+        targets, places, loads = [], [], []
+        for leg, foot in enumerate(self._feet):
+            x, y = foot.x, foot.y
+            z = self._plane_height(x, y) + crouch * (_TWIST_SIGNS[leg] * twist - self._ground.sag)
+            z += foot.bump
+            if self._stepping:  # From out of reach, a swing would never leave the ground.
+                z = self._reach.raised(leg, x, y, z, self._pose, crouch)
+            z += foot.lift
+            targets.append((x, y, z))
+            places.append((x + error.coming_pitch * z, y - error.coming_roll * z, z))
+            loads.append(1.0 if foot.step is Step.PARKED else self._schedule.load(foot.phase))
+        if self._pose_turn is not None:
+            targets = np.dot(targets, self._pose_turn).tolist()
+        joints = robot.inverse(targets)[0]
+        torques: list[float] = []
+        roll, pitch = self._pose.roll + error.roll, self._pose.pitch + error.pitch
+        for leg, (x, y, z) in enumerate(self._ground_forces(places, loads)):
+            if z == 0.0:
+                torques += ZERO
+                continue
+            x, y = x - pitch * z, y + roll * z
+            for along_x, along_y, along_z in leg_jacobian(
+                robot.legs[leg], joints[3 * leg : 3 * leg + 3]
+            ):
+                torques.append(-(along_x * x + along_y * y + along_z * z))
+        return self._servos.step(joints, torques, elapsed)
+
+    def _ground_forces(self, feet: list[Vector3], loads: list[float]) -> list[Vector3]:
+        settings, (vx, vy, vz) = self._active, self._error.velocity
+        force, moment = (0.0, 0.0, self.robot.weight), ZERO
+        if self._stepping:
+            climb = vz - self._ground.slope_x * vx - self._ground.slope_y * vy
+            force, moment = self._forces.wrench(
+                self._ramp.acceleration, climb, self._schedule.support, self._error, settings
+            )
+        height = self.robot.mass_height + self._rise + self._pose.height
+        return self._forces.share_out(force, moment, feet, loads, height, settings.upright)

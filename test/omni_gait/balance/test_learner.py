@@ -82,7 +82,7 @@ def test_the_correction_is_bounded():
     kit = Kit.of(littledog())
     learner = kit.learner()
     teach(learner, (1.0, 0.0), 100)
-    assert np.hypot(*learner.correction) == pytest.approx(kit.settings[2].max_correction)
+    assert np.hypot(*learner.correction) == pytest.approx(kit.learner_settings.max_correction)
 
 
 @pytest.mark.parametrize("stuck", [True, False])

@@ -2,9 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from geometry_msgs.msg import TwistStamped
+from geometry_msgs.msg import Pose, TwistStamped
 from omnidog import msg
 
+from dog_ros.messages import set_rpy
 from dog_ros.qos import LATCHED
 from ros_robot import simulated, twist
 
@@ -43,7 +44,7 @@ def test_settings_change_in_mid_stride_without_a_jolt():
         tilts = []
         robot.nodes["sim_driver"].watchers.append(lambda truth: tilts.append(truth.rpy[:2]))
         robot.drive(1.0, 0.25)
-        robot.set_parameters("trot_gait", {"period": 0.3, "lift": 0.02, "rise": -0.01})
+        robot.set_parameters("trot_gait", {"period": 0.22, "lift": 0.02, "rise": -0.022})
         robot.drive(2.0, 0.25)
         assert robot.mode == "velocity" and np.abs(tilts).max() < 0.2
 
@@ -60,3 +61,16 @@ def test_a_stream_that_outlasts_a_stop_does_not_move_it_again():
         robot.assert_stands()
         robot.publish("cmd_vel", twist())
         robot.wait_for_mode("velocity")
+
+
+def test_a_body_pose_is_taken_up_on_soft_servos_and_a_stop_undoes_it():
+    with simulated({"/**": {"actuator": "sts3215"}}) as robot:
+        pose = Pose()
+        set_rpy(pose.orientation, (0.0, 0.15, 0.0))
+        robot.publish("body_pose", pose)
+        robot.wait(lambda: robot.plant.truth().rpy[1] > 0.12, "the pitch")
+        robot.estop(True)
+        robot.wait_for_mode("stopped")
+        robot.run(1.0)
+        robot.estop(False)
+        robot.wait(lambda: abs(robot.plant.truth().rpy[1]) < 0.02, "a level body")

@@ -3,9 +3,9 @@ import pytest
 
 from dog_model.errors import InputError
 from dog_model.state import BodyVelocity
-from omni_gait.balance.manoeuvres import feature_matrix, spread_manoeuvres
 from omni_gait.kit import Kit
 from omni_gait.policies.basis import Basis
+from omni_gait.policies.features import feature_matrix
 from omni_gait.policies.policy import Policy
 from omni_gait.policies.samples import Samples
 from omni_gait.shipped import choose_basis, choose_policy
@@ -16,7 +16,7 @@ def made_up(gait, noise=0.0005):
     """Manoeuvres, and 41 worlds' offsets that vary in two ways: exact, and as measured."""
     random, manoeuvres = (
         np.random.default_rng(0),
-        np.array(spread_manoeuvres(Kit.of(littledog(), gait), 90)),
+        np.array(Kit.of(littledog(), gait).manoeuvres(90)),
     )
     ways = np.stack([np.ones((90, 2)), manoeuvres[:, :2]])
     exact = np.tensordot(random.normal((0, 0.02), 0.005, (41, 2)), ways, 1)
@@ -66,9 +66,7 @@ def test_files_round_trip_and_refuse_another_gait(tmp_path):
         kind = type(stored)
         stored.save(tmp_path / "file.npz", robot)
         loaded = kind.load(tmp_path / "file.npz", robot, "default")
-        assert all(
-            np.array_equal(vars(loaded)[f], vars(stored)[f]) for f in kind.__dataclass_fields__
-        )
+        assert all(np.array_equal(vars(loaded)[f], vars(stored)[f]) for f in vars(loaded))
         with pytest.raises(InputError, match="made for the default gait, not the paper gait"):
             kind.load(tmp_path / "file.npz", robot, "paper")
 
@@ -79,8 +77,8 @@ def test_a_policy_with_the_wrong_numbers_is_refused():
             Policy("default", coefficients)
 
 
-def test_another_robot_gets_a_rule_of_thumb_but_no_basis():
+def test_another_robot_gets_a_rule_of_thumb_and_a_guessed_basis_round_it():
     forward, sideways = choose_policy(Kit.of(a1())).offset(BodyVelocity(0.5))
-    assert (forward > 0.005, sideways) == (True, 0)
-    with pytest.raises(InputError, match="omnidog setup"):
-        choose_basis(Kit.of(a1()))
+    assert (forward, sideways) == pytest.approx((0.5 * Kit.of(a1()).gait_settings.offset_lead, 0))
+    guess = choose_basis(Kit.of(a1())).mean_policy
+    assert guess.offset(BodyVelocity(0.5)) == pytest.approx((forward, 0), abs=1e-6)

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from omni_gait.balance.manoeuvres import feature_matrix
+from omni_gait.policies.features import feature_matrix
 from omni_gait.policies.regression import (
     alternating,
     coefficient_pca,

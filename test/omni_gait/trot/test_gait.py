@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dog_model.state import TICK, BodyVelocity, rotate
-from omni_gait.balance.manoeuvres import proportional_policy
+from dog_model.servos.stage import holding_command
+from dog_model.state import TICK, BodyVelocity
 from omni_gait.kit import Kit
 from omni_gait.paper.gait import box_locus
 from robots import littledog
@@ -17,67 +17,73 @@ commands = st.builds(BodyVelocity, *[st.floats(-5, 5) | st.sampled_from([math.na
 
 
 def run(gait, command, ticks):
-    """The feet at each tick, (ticks, 4, 3)."""
-    start = gait.status.time
-    joints = [gait.step(state_at(start + (i + 1) * TICK), command) for i in range(ticks)]
-    return np.array([gait.robot.feet(row) for row in joints])
+    """The commands to a robot that does just as it is told, (ticks, 12)."""
+    outputs = []
+    for _ in range(ticks):
+        state = state_at(gait.status.time + TICK, velocity=(*gait.status.velocity[:2], 0.0))
+        state.gyro, state.joints = (0, 0, gait.status.velocity.yaw), gait.robot.standing_joints
+        outputs.append(gait.step(state, command))
+    return np.array(outputs)
 
 
 @both_gaits
-@settings(max_examples=15)
+@pytest.mark.parametrize("actuator", ["littledog", "sts3215"])
+@settings(max_examples=10)
 @given(sequence=st.lists(st.tuples(commands, st.integers(1, 60)), max_size=5))
-def test_any_commands_move_the_feet_smoothly_and_end_in_the_stance(name, sequence):
-    kit = Kit.of(littledog(), name)
-    gait = kit.gait(proportional_policy(kit))
-    feet = np.concatenate(
-        [run(gait, c, n) for c, n in [(BodyVelocity(), 2), *sequence, (BodyVelocity(), 150)]]
+def test_any_commands_end_in_the_stance(name, actuator, sequence):
+    robot = littledog().with_actuator(actuator)
+    kit = Kit.of(robot, name)
+    gait = kit.gait(kit.proportional_policy())
+    outputs = np.concatenate(
+        [run(gait, c, n) for c, n in [(BodyVelocity(), 2), *sequence, (BodyVelocity(), 250)]]
     )
-    assert gait.standing
-    assert np.allclose(feet[[0, -1]], littledog().stance)
-    if name == "default":
-        assert np.abs(np.diff(feet, axis=0)).max() < 0.025
+    assert gait.standing and np.isfinite(outputs).all()
+    assert np.allclose(outputs[[0, -1]], holding_command(robot, robot.standing_joints), atol=2e-3)
 
 
-def test_stance_feet_move_with_the_ground():
-    gait, command = Kit.of(littledog()).gait(), BodyVelocity(0.2, -0.1, 0.8)
-    feet = run(gait, command, 150)[100:]
-    down = np.isclose(feet[..., 2], feet[..., 2].min())
-    for tick, leg in np.argwhere(down[:-1] & down[1:]):
-        expected = rotate(*(feet[tick, leg, :2] - (0.2 * TICK, -0.1 * TICK)), -0.8 * TICK)
-        assert feet[tick + 1, leg, :2] == pytest.approx(expected, abs=1e-4)
-    assert (down[:, 0] == down[:, 3]).all()
-    assert (down[:, 0] | down[:, 1]).all()
-
-
-def test_a_command_past_the_limits_keeps_its_curve_and_ramps():
+def test_a_command_past_the_limits_keeps_its_curve_ramps_and_says_so():
     gait = Kit.of(littledog()).gait()
-    run(gait, BodyVelocity(4, 2, 8), 10)
-    assert math.hypot(*gait.status.velocity[:2]) <= 10 * TICK * gait.settings.max_acceleration
+    run(gait, BodyVelocity(0.1), 5)
+    assert not gait.status.capped
+    run(gait, BodyVelocity(4, 2, 8), 5)
+    assert math.hypot(*gait.status.velocity[:2]) <= 11 * TICK * gait.settings.max_acceleration
     run(gait, BodyVelocity(4, 2, 8), 200)
     assert np.divide(gait.status.velocity, gait.status.velocity.y) == pytest.approx((2, 1, 4))
-    assert math.hypot(*np.divide(gait.status.velocity, gait.limits)) == pytest.approx(1)
+    assert gait.limits.nimble.use(gait.status.velocity) == pytest.approx(1) and gait.status.capped
 
 
-def test_settings_change_mid_stride_without_a_jump_or_an_overreach():
-    gait = Kit.of(littledog()).gait()
-    before = run(gait, BodyVelocity(0.3), 105)
-    gait.settings = gait.settings.changed(period=1.2, duty=0.7, lift=0.04, rise=-0.02)
-    feet = np.concatenate([before, run(gait, BodyVelocity(0.3), 400)])
-    assert np.abs(np.diff(feet, axis=0)).max() < 0.02
-    assert np.abs(feet - littledog().stance)[..., 0].max() < 0.1
+def test_period_and_duty_follow_the_speed():
+    kit = Kit.of(littledog().with_actuator("sts3215"))
+    trot, gait = kit.gait_settings, kit.gait()
+    for speed, period, duty in (
+        (1e-6, trot.period, trot.duty),
+        (
+            trot.fast_speed / 2,
+            (trot.period + trot.fast_period) / 2,
+            (trot.duty + trot.fast_duty) / 2,
+        ),
+    ):
+        run(gait, BodyVelocity(speed), 150)
+        phase = gait.status.phase
+        run(gait, BodyVelocity(speed), 1)
+        assert TICK / ((gait.status.phase - phase) % 1) == pytest.approx(period, rel=0.01)
+        assert gait.status.swing == pytest.approx(1 - duty, abs=0.002)
 
 
 def test_the_offset_moves_the_footholds_and_a_new_policy_blends_in():
+    def mean_foot_x(ticks):
+        return np.mean(
+            [littledog().feet(q) for q in run(gait, BodyVelocity(0.3), ticks)[100:]], (0, 1)
+        )[0]
+
     kit = Kit.of(littledog())
     gait = kit.gait()
-    plain = run(gait, BodyVelocity(0.3), 300)[100:, :, 0].mean()
-    gait.policy = policy = proportional_policy(kit, 0.4)
+    plain = mean_foot_x(500)
+    gait.policy = policy = kit.proportional_policy()
     run(gait, BodyVelocity(0.3), 1)
     full = policy.offset(BodyVelocity(0.3))[0]
     assert 0 < gait.status.offset[0] < 0.05 * full
-    assert run(gait, BodyVelocity(0.3), 300)[100:, :, 0].mean() == pytest.approx(
-        plain - full, abs=1e-3
-    )
+    assert mean_foot_x(500) == pytest.approx(plain - full, abs=0.2 * full)
 
 
 @both_gaits

@@ -10,10 +10,9 @@ from dog_model.state import STILL, TICK, BodyVelocity, RobotState
 from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings, SensorSettings
 from dog_sim_bridge.gate import Gate, Phase
 from dog_sim_bridge.hardware.senses import Senses
-from omni_gait.allowed import allowed_kit
+from dog_stack.controller import Controller
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
-from omni_gait.walker import Walker
 
 
 class Chain:
@@ -33,10 +32,9 @@ class Chain:
         """The pose is a 2-D localiser's."""
         self.feet: Callable[[Sequence[float]], Sequence[float]] = lambda forces: forces
         """What the foot sensors make of the forces, N. None at all is silence."""
-        self.kit = allowed_kit(Kit.of(robot), settings.allowance(robot))
+        self.kit = Kit.of(robot).within(settings.allowance(robot))
         self._sense()
-        self._walker = Walker(self, self.kit, choose_policy(self.kit))
-        self._walker.gait.steered = False
+        self._controller = Controller.of(self.kit, choose_policy(self.kit))
 
     def stopped(self) -> bool:
         return self.gate.phase is Phase.STOPPED
@@ -51,10 +49,11 @@ class Chain:
         until: Callable[[], object] = lambda: False,
     ) -> float:
         """When `until` came true, s; infinite if it didn't."""
+        self._controller.drive(velocity)
         for tick in range(round(seconds / TICK)):
             if until():
                 return tick * TICK
-            self._walker.tick(velocity)
+            self.write(self._controller.targets(self._state))
         return math.inf
 
     def read(self) -> RobotState:

@@ -9,7 +9,6 @@ from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.trot.laps import FIGURES, Laps, adapted_policies, run_laps
 from dog_model.robot import Robot
 from dog_model.shapes import CIRCLES
-from omni_gait.balance.manoeuvres import proportional_policy
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
 from omni_gait.shipped import choose_basis
@@ -47,7 +46,7 @@ def _table(kit: Kit, seeds: int, workers: int | None) -> tuple[Table, float]:
     centerings: dict[str, Sequence[Policy | None]] = {
         "learned": learned,
         "shipped": [choose_basis(kit).mean_policy] * seeds,
-        "proportional": [proportional_policy(kit)] * seeds,
+        "proportional": [kit.proportional_policy()] * seeds,
         "none": [None] * seeds,
     }
     paths = {name: circle() for name, circle in CIRCLES.items()}

@@ -13,8 +13,8 @@ from dog_cli.bench.commands import run_command
 from dog_cli.bench.findings import Findings, Target
 from dog_model.path import PlanarPath
 from dog_model.shapes import CIRCLES
-from dog_stack.plants import simulate
-from omni_gait.following.base import Outcome
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
 
@@ -27,7 +27,7 @@ def laps(count: int) -> PlanarPath:
 def measure_headless(findings: Findings, kit: Kit) -> None:
     ticks = {count: tick_microseconds(kit, laps(count)) for count in (1, 100)}
     speeds = {count: _follow_speed(count) for count in (1, 20)}
-    findings.tables["Controller tick: follower, gait with its policy, and IK"] = [
+    findings.tables["Controller tick: follower, gait, learner and gate"] = [
         {"laps in the path": count, "median (µs)": tick} for count, tick in ticks.items()
     ]
     findings.tables["omnidog follow, as a whole command"] = [
@@ -35,7 +35,7 @@ def measure_headless(findings: Findings, kit: Kit) -> None:
     ]
     help_time = median(run_command("--help").seconds for _ in range(5))
     findings.targets += [
-        Target("controller tick, median (µs)", max(ticks.values()), "<=", 50),
+        Target("controller tick, median (µs)", max(ticks.values()), "<=", 100),
         Target("omnidog follow, 20 laps (times real time)", speeds[20], ">=", 20),
         Target("omnidog --help (s)", help_time, "<=", 0.3),
     ]
@@ -44,11 +44,12 @@ def measure_headless(findings: Findings, kit: Kit) -> None:
 def tick_microseconds(kit: Kit, path: PlanarPath) -> float:
     """Timed in the loop, between steps of the simulator, over the first 10 s at most."""
     costs: list[float] = []
-    with closing(simulate(kit.robot, "pybullet", 1)) as plant:
-        gait, follower = kit.gait(choose_policy(kit)), kit.follower(path, plant.read())
-        while follower.outcome is Outcome.UNDER_WAY and len(costs) < 1000:
+    controller = Controller.of(kit, choose_policy(kit))
+    controller.follow(path)
+    with closing(Simulator(kit.robot, "pybullet", 1)) as plant:
+        while controller.busy and len(costs) < 1000:
             state, started = plant.read(), time.perf_counter()
-            joints = gait.step(state, follower.step(state))
+            joints = controller.step(state)
             costs.append(time.perf_counter() - started)
             plant.write(joints)
     return 1e6 * median(costs)

@@ -12,17 +12,15 @@ from dog_cli.bench.findings import Findings, Target
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot, load_robot
 from dog_model.shapes import SHAPES
-from dog_model.state import FALL_TILT, TICK, BodyVelocity
+from dog_model.state import FALL_TILT, TICK
 from dog_sim_bridge.driver_settings import HardwareSettings
 from dog_sim_bridge.estimation import VelocityFilter
 from dog_sim_bridge.hardware.odometry import LegOdometry
-from dog_stack.plants import simulate
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
 from dog_stack.setup.stress import worst_tilt
-from omni_gait.allowed import allowed_kit
-from omni_gait.following.base import Outcome
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
-from omni_gait.walker import Walker
 
 _STANDING_TICKS = 200
 """Before a walk, as after arming. The odometry learns the gyro's bias meanwhile."""
@@ -45,10 +43,10 @@ def soak(seed: int, minutes: float) -> tuple[int, float, float]:
     os.nice(10)
     kit = Kit.of(load_robot())
     policy = choose_policy(kit)
-    with closing(simulate(kit.robot, "pybullet", seed)) as plant:
-        walker, start = Walker(plant, kit, policy), plant.truth().position
+    with closing(Simulator(kit.robot, "pybullet", seed)) as plant:
+        controller, start = Controller.of(kit, policy), plant.truth().position
         for _ in range(round(60 / TICK)):
-            walker.tick(BodyVelocity())
+            plant.write(controller.step(plant.read()))
         creep = math.dist(start[:2], plant.truth().position[:2])
     worst_tilt(kit, policy, "pybullet", seed, 10.0)  # What is loaded once is not growth.
     before = peak_megabytes()
@@ -57,7 +55,7 @@ def soak(seed: int, minutes: float) -> tuple[int, float, float]:
 
 
 def kit_on_legs(robot: Robot) -> Kit:
-    return allowed_kit(Kit.of(robot), HardwareSettings(pose_source="legs").allowance(robot))
+    return Kit.of(robot).within(HardwareSettings(pose_source="legs").allowance(robot))
 
 
 def measure_drift(findings: Findings, robot: Robot, seeds: Iterable[int]) -> None:
@@ -78,11 +76,11 @@ def measure_drift(findings: Findings, robot: Robot, seeds: Iterable[int]) -> Non
 
 def drift(kit: Kit, path: PlanarPath, seed: int, engine: str = "pybullet") -> float:
     """Follows the path on leg odometry alone: its error at the end, over the path's length."""
-    with closing(simulate(kit.robot, engine, seed, path.start)) as plant:
-        walker, follower = Walker(plant, kit, choose_policy(kit)), None
+    with closing(Simulator(kit.robot, engine, seed, path.start)) as plant:
+        controller = Controller.of(kit, choose_policy(kit))
         odometry, velocity, start = LegOdometry(kit.robot), VelocityFilter(), plant.truth().pose
         for tick in itertools.count():
-            s = walker.state
+            s = plant.read()
             loads = [
                 force * touching for force, touching in zip(s.foot_forces, s.contacts, strict=True)
             ]
@@ -91,11 +89,11 @@ def drift(kit: Kit, path: PlanarPath, seed: int, engine: str = "pybullet") -> fl
                 s, position=position, rpy=rpy, velocity=velocity.update(s.time, position)
             )
             if tick == _STANDING_TICKS:
-                follower = kit.follower(path, seen)
-            if plant.truth().fallen:
+                controller.follow(path)
+            if plant.truth().fallen or controller.failure:
                 return math.inf
-            if follower and follower.outcome is not Outcome.UNDER_WAY and walker.gait.standing:
+            if tick > _STANDING_TICKS and not controller.busy:
                 break
-            walker.tick(follower.step(seen) if follower else BodyVelocity())
+            plant.write(controller.step(seen))
         believed = PlanarPath.through([position[:2]]).placed(start).start
         return math.dist(believed[:2], plant.truth().position[:2]) / path.length

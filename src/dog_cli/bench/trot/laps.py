@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 
 from dog_cli.bench.findings import Target
-from dog_cli.output import progress
+from dog_cli.output import progress, with_margin
 from dog_model.io.parallel import in_order, run_jobs
 from dog_model.path import PlanarPath
 from dog_stack.headless import follow
@@ -62,7 +62,7 @@ class Laps:
 
     def row(self, **labels: str) -> dict[str, Any]:
         figures = {
-            figure: f"{self.mean(figure):.{decimals}f} ± {self.margin(figure):.{decimals}f}"
+            figure: with_margin(self.mean(figure), self.margin(figure), decimals)
             for figure, (_, _, decimals) in FIGURES.items()
         }
         return {**labels, **figures, "falls": self.falls, "unfinished": self.unfinished}

@@ -12,12 +12,12 @@ from dog_model.arrays import Array
 from dog_model.plant import TrueState
 from dog_model.shapes import circle
 from dog_model.state import TICK, rotate
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
 from dog_stack.headless import walk_path
 from dog_stack.metrics import foot_hits, rms
-from dog_stack.plants import simulate
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
-from omni_gait.walker import Walker
 
 _MASS, _ARM = 0.3, 0.03
 """kg, and m from the centre of the body's top."""
@@ -50,14 +50,14 @@ def measure_payload(kit: Kit, seeds: int, workers: int | None, plot: Path | None
 
 def _loaded_run(kit: Kit, policies: list[Policy], frozen: bool, seed: int) -> tuple[Array, bool]:
     """Each swing's time from the loading and its lag; and whether the robot fell."""
-    with closing(simulate(kit.robot, "pybullet", seed)) as plant:
+    with closing(Simulator(kit.robot, "pybullet", seed)) as plant:
 
         def load(truth: TrueState) -> None:
             if abs(truth.time - _LOADING) < TICK / 2:  # Each world gets it on another side.
                 plant.add_payload(_MASS, (*rotate(_ARM, 0, seed), kit.robot.body_box[1][2]))
 
-        walker = Walker(plant, kit, policies[seed - 1], frozen)
-        run = walk_path(plant, walker, circle(1.0).repeated(_LAPS), load)
+        controller = Controller.of(kit, policies[seed - 1], frozen)
+        run = walk_path(plant, controller, circle(1.0).repeated(_LAPS), load)
     times, lags = foot_hits(run.trace)
     return np.array([times - _LOADING, lags]), run.trace.fallen
 

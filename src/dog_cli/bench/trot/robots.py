@@ -37,7 +37,8 @@ def measure_robots(
         plain = Choices.of(str(file))
         length, name = plain.kit.robot.hip_to_hip, file.stem
         laps = _circles(plain, seeds, name, workers)
-        rows += _rows(laps, length, robot=name, settings="derived")
+        servos = plain.kit.robot.actuator.name
+        rows += _rows(laps, length, robot=name, servos=servos, settings="derived")
         findings.targets += _targets(f"{name}, from the URDF", laps, 3.0)
         crossings.append(_crossings(plain.kit.robot, name, workers))
         if not with_setup:
@@ -46,7 +47,7 @@ def measure_robots(
             limit = ("--workers", str(workers)) if workers else ()
             cost = run_command("setup", str(file), "--out", folder, *limit)
             laps = _circles(Choices.of(params=Path(folder, "params.yaml")), seeds, name, workers)
-        rows += _rows(laps, length, robot=name, settings="setup")
+        rows += _rows(laps, length, robot=name, servos=servos, settings="setup")
         slowest = min(_pace(lap, length) for lap in laps.values())
         findings.targets += [
             Target(f"{name}: setup (min)", cost.seconds / 60, "<=", 10),

@@ -1,0 +1,164 @@
+"""The whole stack without ROS: a state in, twelve angles out."""
+
+from pathlib import Path
+
+from dog_model.errors import InputError, RobotError
+from dog_model.path import PlanarPath
+from dog_model.robot import Robot, load_robot
+from dog_model.servos.actuator import ActuatorSettings
+from dog_model.servos.stage import holding_command
+from dog_model.shared_settings import SharedSettings
+from dog_model.state import STILL, BodyPose, BodyVelocity, Pose2D, RobotState
+from dog_sim_bridge.gate import Gate, GateSettings, Phase
+from dog_stack.catalog import gather
+from dog_stack.requests import Adapting, Driving, Following, Measuring, Request
+from omni_gait.balance.adaptation import DURATION, Adaptation
+from omni_gait.balance.measurement import Measurement
+from omni_gait.gait import Trial
+from omni_gait.kit import Kit
+from omni_gait.node_settings import OnlineSettings, PolicySettings
+from omni_gait.policies.basis import Basis
+from omni_gait.policies.policy import Policy
+from omni_gait.shipped import choose_basis, choose_policy
+
+SENSORS = ("mocap",)
+
+
+class Controller:
+    """Chains the stages that the nodes wrap. Each request holds until it is done, or the next.
+
+    The robot starts standing. A failure ends the request; the next request clears it.
+    """
+
+    def __init__(
+        self,
+        robot: Robot | str | Path | None = None,
+        actuator: str | None = None,
+        sensors: str = "mocap",
+        params: str | Path | None = None,
+        policy: Policy | str | Path | None = None,
+    ) -> None:
+        """An argument that is given wins over the parameter file `params`."""
+        if sensors not in SENSORS:
+            raise InputError(f"no sensors are named {sensors!r}; choose {' or '.join(SENSORS)}")
+        values = gather(Path(params) if params else None)
+        shared = SharedSettings.sized(1.0, values.get(SharedSettings.section))
+        servos = actuator or shared.actuator, values.get(ActuatorSettings.section)
+        if isinstance(robot, Robot):
+            robot = robot.with_actuator(*servos)
+        else:
+            robot = load_robot(robot or shared.robot, *servos)
+        kit = Kit.of(robot, shared.gait, values)
+        if not isinstance(policy, Policy):
+            file = policy or values.get(PolicySettings.section, {}).get("policy")
+            policy = choose_policy(kit, file, shared.basis)
+        frozen = values.get(OnlineSettings.section, {}).get("frozen", False)
+        self._assemble(kit, policy, frozen, shared.basis)
+
+    @classmethod
+    def of(cls, kit: Kit, policy: Policy | None, frozen: bool = False) -> "Controller":
+        """With exactly this gait and policy. Unless `frozen`, it keeps correcting its balance."""
+        controller = cls.__new__(cls)
+        controller._assemble(kit, policy, frozen, "")
+        return controller
+
+    def _assemble(self, kit: Kit, policy: Policy | None, frozen: bool, basis_file: str) -> None:
+        robot = kit.robot
+        self.kit, self.frozen = kit, frozen
+        self.gait, self.learner = kit.gait(policy), kit.learner()
+        self.failure: str | None = None
+        """Why the last request was given up, or the robot stopped."""
+        self.pose = Pose2D()
+        """Where the robot was at the last step."""
+        self._command = holding_command(robot, robot.standing_joints)
+        self.gate = Gate(robot, GateSettings.sized(robot.size), self._command)
+        self._basis_file = basis_file
+        self._request: Request = Driving(STILL)
+        self._adapting: Adapting | None = None
+
+    @property
+    def busy(self) -> bool:
+        """Whether a request is under way, or the robot has yet to come to a stand."""
+        return not (self._request.done and self.gait.standing) or self.gate.gliding
+
+    @property
+    def policy(self) -> Policy | None:
+        return self.gait.policy
+
+    @property
+    def adaptation(self) -> Adaptation | None:
+        """That of the last `adapt`, once it has begun."""
+        return self._adapting.adaptation if self._adapting else None
+
+    def drive(self, velocity: BodyVelocity) -> None:
+        """One past the gait's limits is scaled down; `gait.status.capped` then says so."""
+        self._begin(Driving(BodyVelocity(*velocity)))
+
+    def hold(self, pose: BodyPose) -> None:
+        """Carries the body so, standing and walking, whatever the request."""
+        self.gait.body_pose = pose
+
+    def follow(self, path: PlanarPath) -> None:
+        """A renewed plan to the same goal keeps the progress made."""
+        earlier = self._request.follower if isinstance(self._request, Following) else None
+        self._begin(Following(self.kit, path, earlier))
+
+    def adapt(self, duration: float = DURATION, basis: Basis | None = None) -> None:
+        """Learns servos and balance within a square of floor, and keeps them in `policy`."""
+        basis = basis or choose_basis(self.kit, self._basis_file)
+        self._adapting = Adapting(self.kit, basis, self.learner, duration)
+        self._begin(self._adapting)
+
+    def measure(self, manoeuvre: BodyVelocity, least_swings: int, most_swings: int) -> Measurement:
+        """Holds one velocity until its centre offset is known."""
+        self._begin(Driving(STILL))
+        self._request = Measuring(
+            measurement := Measurement(self.learner, manoeuvre, least_swings, most_swings)
+        )
+        return measurement
+
+    def step(self, state: RobotState) -> list[float]:
+        """Once a tick. The commands, rad, in the order of `Robot.joint_names`."""
+        gate = self.gate
+        gate.offer(self.targets(state))
+        self._command = list(gate.step(state) or self._command)
+        if gate.phase is Phase.STOPPED:
+            self._fail(gate.reason)
+        return self._command
+
+    def targets(self, state: RobotState) -> list[float]:
+        """In place of `step`, for a caller that has a safety gate of its own."""
+        gait, learner = self.gait, self.learner
+        self.pose, gait.steered = state.pose, self._request.steers
+        targets = gait.step(state, self._velocity(state))
+        if self._request.learns or not self.frozen:
+            learner.update(gait.status, state.contacts)
+        learner.advance()
+        gait.correction, gait.twist = learner.correction, learner.twist
+        return targets
+
+    def _velocity(self, state: RobotState) -> BodyVelocity:
+        if self.gate.obeying and not self._request.done:
+            try:
+                return self._request.step(state, self.gait)
+            except RobotError as error:
+                self._fail(str(error))
+        return STILL
+
+    def _begin(self, request: Request) -> None:
+        self._end()
+        try:
+            self.gate.release()
+            self.gate.stand()
+            self._request, self.failure = request, None
+        except RobotError as error:
+            self.failure = str(error)
+
+    def _fail(self, cause: str) -> None:
+        self._end()
+        self.failure = self.failure or cause
+
+    def _end(self) -> None:
+        if self._request.learns:
+            self.learner.restart(steady=False)
+        self._request, self.gait.trial = Driving(STILL), Trial()

@@ -1,0 +1,135 @@
+import math
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from dog_model.errors import InputError
+from dog_model.path import PlanarPath
+from dog_model.state import BodyPose, BodyVelocity
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
+from dog_stack.headless import carry_out
+from dog_stack.setup.blind import Obstacle, ground, pass_blind, with_total_latency
+from dog_stack.setup.stress import sprint
+from dog_stack.setup.trials import as_if_adapted
+from dog_stack.setup.tuning import write_tuned
+from omni_gait.kit import Kit
+from omni_gait.policies.policy import Policy
+from omni_gait.shipped import choose_policy
+from robots import A1, a1, littledog
+
+SEED = 1001
+ROBOTS = {
+    "littledog": littledog(),
+    "busdog": littledog().with_actuator("sts3215"),
+    "a1": a1().with_actuator("unitree"),
+}
+every_robot = pytest.mark.parametrize("robot", ROBOTS.values(), ids=ROBOTS)
+
+
+def run(controller, plant, ticks):
+    """The true pose at each tick: x, y, z, roll, pitch, yaw."""
+    poses = []
+    for _ in range(ticks):
+        plant.write(controller.step(plant.read()))
+        poses.append((*plant.truth().position, *plant.truth().rpy))
+    return np.array(poses)
+
+
+@every_robot
+def test_each_request_holds_until_it_is_done_or_the_next(robot):
+    controller = Controller(robot)
+    assert not controller.busy
+    controller.drive(BodyVelocity(x=0.2))
+    with closing(Simulator(robot, "mujoco", SEED)) as plant:
+        assert run(controller, plant, 300)[-1, :2] == pytest.approx((0.6, 0), abs=0.06)
+        assert controller.busy
+        controller.follow(PlanarPath.through([(0.7, 0.0), (0.7, 0.4)], [0, 0]))
+        carry_out(plant, controller)
+        assert controller.failure is None and not controller.busy
+        assert controller.pose == pytest.approx((0.7, 0.4, 0), abs=0.06)
+
+
+def test_a_parameter_file_needs_no_repeating_and_arguments_win(tmp_path):
+    kit = Kit.of(a1(), values={"path_follower": {"speed": 0.31}})
+    write_tuned(file := tmp_path / "params.yaml", kit, "tune", robot=A1)
+    controller = Controller(params=file)
+    assert controller.kit.values == kit.values
+    assert controller.kit.robot.actuator.stiffness == a1().actuator.stiffness
+    assert Controller(A1, actuator="unitree").kit.robot.actuator.stiffness == 35
+    with pytest.raises(InputError, match="choose mocap"):
+        Controller(sensors="sonar")
+
+
+def test_a_stop_is_the_failure_and_only_a_new_request_clears_it():
+    controller = Controller()
+    controller.drive(BodyVelocity(x=0.2))
+    with closing(Simulator(littledog(), "mujoco", SEED)) as plant:
+        run(controller, plant, 50)
+        plant.write(controller.step(replace(plant.read(), position=(5.0, 0.0, 0.1))))
+        poses = run(controller, plant, 150)
+        assert controller.failure == "the pose jumped" and not controller.busy
+        assert np.ptp(poses[-50:, 0]) < 0.002
+        controller.drive(BodyVelocity(x=0.2))
+        assert run(controller, plant, 200)[-1, 0] > poses[-1, 0] + 0.2 and not controller.failure
+
+
+@every_robot
+def test_it_carries_the_body_as_asked(robot):
+    controller, low = Controller(robot), -0.05 * robot.leg_length
+    with closing(Simulator(robot, "mujoco")) as plant:
+        usual = run(controller, plant, 50)[-1]
+        controller.hold(BodyPose(low, 0.1, -0.1, 0.15))
+        moved = run(controller, plant, 150)[-1] - usual
+        assert moved[2] == pytest.approx(low, rel=0.4)
+        assert moved[3:] == pytest.approx((0.1, -0.1, 0.15), abs=0.05)
+        controller.hold(BodyPose(0.0, 0.08, -0.1))
+        controller.drive(BodyVelocity(x=0.15))
+        assert run(controller, plant, 400)[-200:, 3:5].mean(0) == pytest.approx(
+            (0.08, -0.1), abs=0.03
+        )
+        controller.hold(BodyPose(math.nan, 9.0, 9.0))
+        assert run(controller, plant, 300)[-100:, 3:5].mean(0) == pytest.approx((0, 0), abs=0.03)
+
+
+@every_robot
+@pytest.mark.parametrize("kind", ["up", "across"])
+def test_it_stays_level_on_a_slope_and_keeps_its_line(robot, kind):
+    controller, slope = Controller(robot), ground(Obstacle(kind, 10), robot.leg_length, SEED)
+    controller.drive(BodyVelocity(x=robot.leg_length))
+    with closing(Simulator(robot, "mujoco", SEED, terrain=slope)) as plant:
+        poses = run(controller, plant, 700)
+    assert poses[-200:, 3:5].mean(axis=0) == pytest.approx((0, 0), abs=0.03)
+    assert abs(poses[-1, 1]) < 0.05 * poses[-1, 0] and poses[-1, 0] > 6 * robot.leg_length
+
+
+@every_robot
+@pytest.mark.parametrize("obstacle", [Obstacle("step", 0.12), Obstacle("bumps", 0.2)])
+def test_it_passes_rough_ground_blind(robot, obstacle):
+    kit, speed = Kit.of(robot), 0.2 * robot.size
+    assert pass_blind(kit, choose_policy(kit), obstacle, speed, "mujoco", SEED).passed
+
+
+def test_latency_that_it_is_not_told_of_costs_little_speed():
+    with closing(Simulator(with_total_latency(littledog(), 0.03, SEED), seed=SEED)) as plant:
+        assert sprint(Controller(), plant, 0.3) > 0.27
+
+
+@pytest.mark.parametrize(("name", "wrong"), [("a1", 1.6), ("a1", 1 / 1.6), ("busdog", 1.0)])
+def test_adapt_finds_the_servos_without_being_told_and_keeps_them(name, wrong, tmp_path):
+    actual = with_total_latency(ROBOTS[name], 0.04, SEED)
+    controller = Controller(
+        ROBOTS[name].with_actuator(None, {"stiffness": wrong * actual.actuator.stiffness})
+    )
+    controller.adapt(20)
+    with closing(Simulator(actual, "mujoco", SEED)) as plant:
+        trace = carry_out(plant, controller)
+    found, true = controller.policy.servo, as_if_adapted(Kit.of(actual), SEED).servo
+    assert controller.failure is None and trace["t"][-1] <= 20
+    assert np.abs(trace["x", "y"][:150]).max() < 0.1 * actual.leg_length  # It begins on the spot.
+    assert found[:2] == pytest.approx(true[:2], rel=0.25)
+    assert found.latency == pytest.approx(0.04, abs=0.0101)
+    controller.policy.save(tmp_path / "policy.npz", actual)
+    assert Policy.load(tmp_path / "policy.npz", actual, "default").servo == found
