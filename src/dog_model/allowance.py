@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from dog_model.settings import SettingsT
 
+GUARD_HORIZON = 0.55
+"""The trot guard checks the ground that the robot would reach in this time, s at size 1."""
+
 
 @dataclass(frozen=True)
 class Allowance:

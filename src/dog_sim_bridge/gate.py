@@ -9,6 +9,7 @@ from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_model.state import TICK, RobotState, wrap_angle
 from dog_sim_bridge.monitors.angles import impossible_angles
+from dog_sim_bridge.monitors.servos import Footing, ServoMonitor
 from dog_sim_bridge.monitors.tilt import TiltMonitor
 from dog_sim_bridge.postures import Glide, Postures
 
@@ -20,6 +21,8 @@ _JOIN_SPEED = 0.2
 """The share of the servos' speed at which a far command is approached from rest."""
 _AIRBORNE_TICKS = 30
 """A robot that steps for this long with no foot loaded has been lifted."""
+_MOST_REPEATS = 3
+"""Of one sample of the joints. After that they say nothing of the servos."""
 
 
 class GateSettings(Settings):
@@ -80,8 +83,8 @@ class Gate:
         self._state: RobotState | None = None
         self._missing = "no state has arrived from the robot"
         self._blind = False
-        self._robot, self._tilt = robot, TiltMonitor()
-        self._airborne = 0
+        self._robot, self._tilt, self._servos = robot, TiltMonitor(), ServoMonitor(robot)
+        self._airborne = self._repeats = 0
 
     @property
     def still(self) -> bool:
@@ -137,6 +140,10 @@ class Gate:
         if not self._powered or (blind and self._glide is None):
             return None
         target = self._target if self._glide is None else self._glide_on(self._glide)
+        if self._servos.failed and state is not None:
+            # A failed servo is asked for the angle that it has, so it can't leap when it revives.
+            failed, angles = self._servos.failed, self._limited(state.joints)
+            target = [angles[i] if i in failed else wanted for i, wanted in enumerate(target)]
         self._output = [
             old + step if new > old + step else old - step if new < old - step else new
             for new, old, step in zip(target, self._output, self._steps, strict=True)
@@ -162,6 +169,7 @@ class Gate:
         if self._after_stop is not Phase.DISARMED:
             self._healthy_state()
         self._enter(self._after_stop)
+        self._servos.reset()
         if self._after_stop is Phase.RISING:
             self._glide_to(self._postures.standing, self._settings.rise_time / 2)
 
@@ -202,13 +210,20 @@ class Gate:
         last, was_blind, was_toppled = self._state, self._blind, self._tilt.toppled
         self._state, self._blind = state, blind
         self._tilt.update(state)
+        # A link that bridges lost samples gives the very same list again.
+        self._repeats = self._repeats + 1 if last and state.joints is last.joints else 0
+        if blind or self._repeats > _MOST_REPEATS or not self._powered:
+            self._servos.pause()
+        elif self._servos.update(self._output, state.joints, self._footing):
+            self._stop_for_servos()
         if not self._powered:
             return
         if self._tilt.toppled:
             if not was_toppled:
                 self.stop("")
                 self._hold(state.joints)
-                self.reason, self._after_stop = "the robot fell", Phase.SEATED
+                self.reason = "; ".join(filter(None, ("the robot fell", self._servos.cause)))
+                self._after_stop = Phase.SEATED
         elif missing:
             self.stop(missing)
         elif last is not None and (
@@ -222,6 +237,19 @@ class Gate:
             # The robot may have heard nothing either, so go on from where it really is.
             self._hold(state.joints)
             self._glide_to(self._postures.braced, self._settings.rise_time / 2)
+
+    @property
+    def _footing(self) -> Footing:
+        if self.phase is not Phase.READY:
+            return Footing.DRAGGING
+        return Footing.ROUGH if self.rough_ground else Footing.LEVEL
+
+    def _stop_for_servos(self) -> None:
+        """Even a stopped robot may lose its power. Afterwards it rises only when told to."""
+        self.stop("")
+        if not self._tilt.toppled:  # Then the ground holds its legs, and the fall is the cause.
+            self.reason = self._servos.cause
+        self._after_stop = Phase.SEATED
 
     def _steps_in_the_air(self, state: RobotState) -> bool:
         stepping = self.phase is Phase.READY and not self.still

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dog_cli.bench.faults.breakable import BreakableSimulator
 from dog_model.errors import RobotError
 from dog_model.robot import load_robot
 from dog_model.state import TICK, BodyVelocity, RobotState
@@ -27,11 +28,16 @@ def swaying(tick):
     return [q + 0.2 * math.sin(0.2 * tick) for q in STANDING]
 
 
+def obedient(gate, **readings):
+    """The state of a robot whose servos are where they were last sent."""
+    return replace(STATE, **{"joints": gate._output, **readings})
+
+
 def moving_gate():
     gate = Gate(ROBOT, GateSettings(), STANDING)
     for tick in range(20):
         gate.offer(swaying(tick))
-        gate.step(STATE)
+        gate.step(obedient(gate))
     return gate
 
 
@@ -40,7 +46,7 @@ def run(gate, ticks, command=None, **sensors):
     for tick in range(ticks):
         if command:
             gate.offer(command(tick))
-        outputs.append(gate.step(STATE, **sensors))
+        outputs.append(gate.step(obedient(gate), **sensors))
     return outputs
 
 
@@ -243,7 +249,7 @@ def test_the_imu_tells_of_a_fall_that_a_level_pose_hides():
         assert (gate.phase is Phase.STOPPED) == (roll > 1.07) or 0.95 < roll < 1.12
         gravity = (0.0, 9.81 * math.sin(roll), 9.81 * math.cos(roll))
         gate.offer(swaying(20 + tick))
-        gate.step(replace(STATE, gyro=(rate, 0.0, 0.0), acceleration=gravity))
+        gate.step(obedient(gate, gyro=(rate, 0.0, 0.0), acceleration=gravity))
     assert gate.reason == "the robot fell"
 
 
@@ -256,5 +262,32 @@ def test_it_stops_stepping_in_the_air_if_the_feet_can_tell(feels_ground, force, 
     gate.feels_ground = feels_ground
     for tick in range(20, 55):
         gate.offer(swaying(tick))
-        gate.step(replace(STATE, contacts=[False] * 4, foot_forces=[force] * 4))
+        gate.step(obedient(gate, contacts=[False] * 4, foot_forces=[force] * 4))
     assert ("lifted" in gate.reason) == stops
+
+
+def test_a_stopped_robot_that_loses_power_does_not_leap_up_when_it_returns():
+    plant = BreakableSimulator(ROBOT, 1001)
+    gate, heights = Gate(ROBOT, GateSettings(), plant.command), []
+    gate.stop("estop")
+    for event in (lambda: plant.cut_power(range(12)), plant.restore_power, gate.release):
+        event()
+        for _ in range(100):
+            plant.write(gate.step(plant.read()))
+        heights.append(plant.truth().position[2])
+    assert gate.phase is Phase.SEATED and max(heights) < 0.4 * ROBOT.standing_height
+    gate.stand()
+    for _ in range(260):
+        plant.write(gate.step(plant.read()))
+    assert gate.phase is Phase.READY
+    assert plant.truth().position[2] == pytest.approx(ROBOT.standing_height, abs=0.01)
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_a_gap_in_the_joint_states_is_not_blamed_on_the_servos(fresh):
+    gate = moving_gate()
+    state = obedient(gate)
+    for tick in range(20, 70):
+        gate.offer(swaying(tick))
+        gate.step(replace(state, joints=list(state.joints)) if fresh else state)
+    assert ("servo" in gate.reason) == fresh

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from dog_model.allowance import GUARD_HORIZON
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
 from dog_model.state import RobotState
@@ -11,8 +12,6 @@ from dog_model.state import RobotState
 _MARGIN = 0.035
 """Round the standing feet, for the trot's strides. This and the next are m at size 1."""
 _SPACING = 0.012
-_STOPPING_TIME = 0.55
-"""At its present velocity, the robot would cover its stopping distance in this, s at size 1."""
 
 
 class LevelGround:
@@ -22,7 +21,7 @@ class LevelGround:
         counts = np.ceil((high - low) / (_SPACING * size)).astype(int)
         x, y = np.meshgrid(*map(np.linspace, low, high, counts))
         self._footprint = (x + 1j * y).ravel()
-        self._times = np.array([[0.0], [0.5], [1.0]]) * _STOPPING_TIME * math.sqrt(size)
+        self._times = np.array([[0.0], [0.5], [1.0]]) * GUARD_HORIZON * math.sqrt(size)
 
     def objection(self, terrain: HeightMap, state: RobotState, max_rise: float) -> str:
         """Why the robot must not trot on; empty if it may. `state` is in the map frame."""

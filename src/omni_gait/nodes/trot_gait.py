@@ -20,7 +20,7 @@ from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 from dog_ros.velocity_input import VelocityInput
 from omni_gait.following.velocity_stream import VelocityStream
 from omni_gait.gait import Trial
-from omni_gait.ground_lease import GroundLease
+from omni_gait.ground_lease import GroundLease, braking_of
 from omni_gait.kit import Kit
 from omni_gait.node_settings import CmdVelSettings
 from omni_gait.nodes.common import GAIT, declare_kit, follow_policy, servo_from, set_status
@@ -44,7 +44,7 @@ class TrotGait(DogNode):
         self._steered_at = -math.inf
         self._waiting: RobotState | None = None
         self.claim = Claim(self, "velocity", self._on_lost)
-        self._lease, self._veto = GroundLease(), String()
+        self._lease, self._veto = GroundLease(self.robot.size), String()
 
         self._status = msg.GaitStatus(header=Header(frame_id=self.base_frame))
         self._command = JointState(header=self._status.header, name=list(self.robot.joint_names))
@@ -93,7 +93,7 @@ class TrotGait(DogNode):
         if authority.mode in _DOWN:
             self.gait.body_pose = UPRIGHT
         velocity = self._manual.velocity if self.claim.granted else steering
-        joints = self.gait.step(state, velocity if self._may_trot(state.time) else STILL)
+        joints = self.gait.step(state, self._allowed(velocity, state.time))
         set_status(self._status, self.gait.status)
         if authority.gait == "trot":
             self._command.position = array("d", joints)
@@ -107,13 +107,14 @@ class TrotGait(DogNode):
             set_xyz(self._offset.point, (*self.gait.status.offset, 0.0))
             self._to_offset.publish(self._offset)
 
-    def _may_trot(self, time: float) -> bool:
+    def _allowed(self, velocity: BodyVelocity, time: float) -> BodyVelocity:
         """It decides this itself, since the supervisor may be the one that has died."""
-        allowed = self._lease.holds(time, self.claim.authority.terrain)
+        terrain, braking = self.claim.authority.terrain, braking_of(self.gait.settings)
+        allowed = self._lease.allowed(velocity, time, terrain, braking)
         if self._lease.veto != self._veto.data:
             self._veto.data = self._lease.veto
             self._to_veto.publish(self._veto)
-        return allowed and self.allowance.latest is not None
+        return allowed if self.allowance.latest else STILL
 
     def _on_ground_check(self, check: msg.GroundCheck) -> None:
         self._lease.hear(seconds(check.stamp), check.objection)

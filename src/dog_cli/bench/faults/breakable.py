@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
+from dog_model.rotations import rpy_quaternion
 from dog_model.state import TICK
 from dog_sim_bridge.simulation.simulator import Simulator
 
@@ -16,8 +18,8 @@ _SEIZED = 1e4
 
 
 class BreakableSimulator(Simulator):
-    def __init__(self, robot: Robot, seed: int) -> None:
-        super().__init__(robot, "mujoco", seed)
+    def __init__(self, robot: Robot, seed: int, terrain: HeightMap | None = None) -> None:
+        super().__init__(robot, "mujoco", seed, terrain=terrain)
         engine: Any = self._engine
         self._robot, self._model, self._data = robot, engine._model, engine._data
         self._gains = self._model.actuator_gainprm.copy(), self._model.actuator_biasprm.copy()
@@ -35,9 +37,12 @@ class BreakableSimulator(Simulator):
         model.dof_frictionloss[motor] = _SEIZED
         model.dof_solimp[motor, :2], model.dof_solref[motor, 0] = 0.9999, TICK / 2
 
-    def lift(self) -> None:
-        """By a leg's length, with a spring on the body."""
+    def lift(self, roll: float = 0.0) -> None:
+        """By a leg's length, with a spring on the body. The hands may also roll it over, rad."""
         model, grip = self._model, _GRIP * self._robot.mass
         model.qpos_spring[:7] = self._data.qpos[:7]
         model.qpos_spring[2] += self._robot.leg_length
+        if roll:
+            *axis, scalar = rpy_quaternion(roll, 0.0, self.truth().rpy[2])
+            model.qpos_spring[3:7] = scalar, *axis
         model.jnt_stiffness[0], model.dof_damping[:6] = grip, grip * _LIFTING_TIME

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 
 from dog_cli.bench.faults.breakable import BreakableSimulator
+from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
 from dog_model.settings import SettingsT, Values
-from dog_model.state import STILL, TICK, BodyVelocity, RobotState
+from dog_model.state import STILL, TICK, BodyVelocity
 from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings, SensorSettings
 from dog_sim_bridge.gate import Gate, Phase
 from dog_sim_bridge.hardware.senses import Senses
@@ -16,25 +17,35 @@ from omni_gait.shipped import choose_policy
 
 
 class Chain:
-    """A `Plant` for the trot. A fault is made by breaking `robot`, or by replacing a sensor."""
+    """A fault is made by breaking `robot`, or by replacing a sensor."""
 
-    def __init__(self, robot: Robot, seed: int, values: Values | None = None) -> None:
-        """`values` are the hardware driver's settings."""
+    def __init__(
+        self,
+        robot: Robot,
+        seed: int,
+        values: Values | None = None,
+        terrain: HeightMap | None = None,
+        planar: bool = False,
+    ) -> None:
+        """`values` are the hardware driver's settings. A `planar` pose is a 2-D localiser's."""
 
         def given(group: type[SettingsT]) -> SettingsT:
             return group.sized(robot.size, (values or {}).get(group.section))
 
         settings = given(HardwareSettings)
-        self.robot, self._on_legs = BreakableSimulator(robot, seed), settings.pose_source == "legs"
+        self.robot, self._on_legs = (
+            BreakableSimulator(robot, seed, terrain),
+            settings.pose_source == "legs",
+        )
         self.senses = Senses(robot, settings, given(SensorSettings))
         self.gate = Gate(robot, given(HardwareGateSettings), self.robot.command)
-        self.planar = False
-        """The pose is a 2-D localiser's."""
+        self._planar = planar
         self.feet: Callable[[Sequence[float]], Sequence[float]] = lambda forces: forces
         """What the foot sensors make of the forces, N. None at all is silence."""
         self.kit = Kit.of(robot).within(settings.allowance(robot))
-        self._sense()
+        self.manoeuvres = self.kit.manoeuvres(100)
         self._controller = Controller.of(self.kit, choose_policy(self.kit))
+        self._sense()
 
     def stopped(self) -> bool:
         return self.gate.phase is Phase.STOPPED
@@ -53,17 +64,11 @@ class Chain:
         for tick in range(round(seconds / TICK)):
             if until():
                 return tick * TICK
-            self.write(self._controller.targets(self._state))
+            self.gate.offer(self._controller.targets(self.state))
+            command = self.gate.step(self.state, missing=self._missing)
+            self.robot.write(command or self.robot.command)
+            self._sense()
         return math.inf
-
-    def read(self) -> RobotState:
-        return self._state
-
-    def write(self, joint_targets: Sequence[float]) -> None:
-        self.gate.offer(joint_targets)
-        self.gate.feels_ground = self.senses.feels_ground
-        self.robot.write(self.gate.step(self._state, missing=self._missing) or self.robot.command)
-        self._sense()
 
     def close(self) -> None:
         self.robot.close()
@@ -73,7 +78,7 @@ class Chain:
         now = raw.time + 1.0  # A stamp of zero means none.
         senses.joints.put(raw.joints, now, now)
         senses.imu.put((raw.gyro, raw.acceleration), now, now)
-        if self.planar:
+        if self._planar:
             senses.pose.put(((*raw.position[:2], 0.0), (0.0, 0.0, raw.rpy[2])), now, now)
         elif not self._on_legs:
             senses.pose.put((raw.position, raw.rpy), now, now)
@@ -81,4 +86,5 @@ class Chain:
             foot.put(force, now, now)
         reading = senses.read(now)
         assert reading and reading.state  # The joints are never silent here.
-        self._state, self._missing = reading.state, reading.missing
+        self.state, self._missing = reading.state, reading.missing
+        self.gate.feels_ground = senses.feels_ground

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import cycle, islice
+from pathlib import Path
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped
@@ -16,6 +17,7 @@ from omnidog.srv import FitPolicy
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 
+from dog_cli.bench.faults.safety import benchmark_robots, measure_false_stops, measure_safety
 from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.nodes.rig import Rig, mock_rig
 from dog_cli.bench.trot.endurance import measure_drift, measure_soak
@@ -37,8 +39,8 @@ _SETTLING = 1.0
 """A robot still rocks for a moment after its last step, s."""
 
 
-def measure_faults(part: str | None, seed: int) -> Findings:
-    findings, robot = Findings(), load_robot()
+def measure_faults(part: str | None, seed: int, go1: Path | None = None) -> Findings:
+    findings, robot, robots = Findings(), load_robot(), benchmark_robots(go1)
     parts: dict[str, Callable[[], None]] = {
         "adapt": partial(_with_rig, _adapt, findings, seed),
         "link": partial(_with_rig, _poor_link, findings, seed),
@@ -51,6 +53,11 @@ def measure_faults(part: str | None, seed: int) -> Findings:
         soak = pool.submit(measure_soak, seed) if part in (None, "soak") else None
         _run(findings, {name: run for name, run in parts.items() if part in (None, name)})
         findings.targets += soak.result() if soak else []
+    headless: dict[str, Callable[[], None]] = {  # These take every core, so they run last.
+        "safety": partial(measure_safety, findings, robots, seed),
+        "sound": partial(measure_false_stops, findings, robots, seed),
+    }
+    _run(findings, {name: run for name, run in headless.items() if part in (None, name)})
     return findings
 
 
