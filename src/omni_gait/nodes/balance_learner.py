@@ -73,7 +73,7 @@ class BalanceLearnerNode(DogNode):
         self._feet: StampPairs[GaitStatus, Sequence[bool]] = StampPairs()
         self._state = b""
         self._coefficients: Sequence[float] | None = None
-        self._trusts_feet = False
+        self._trusts_feet = self._must_forget = False
         self._background = Background(self)
         self._correction = Vector3()
         self._velocity = TwistStamped(header=Header(frame_id=self.base_frame))
@@ -116,6 +116,9 @@ class BalanceLearnerNode(DogNode):
         if self._learner_kit is not self._kit and not (self._measure.job or self._adapt.job):
             self.learner, self._learner_kit = self._kit.learner(), self._kit
             self.learner.correction, self.learner.twist = learner.correction, learner.twist
+            if self._must_forget:
+                self._must_forget = False
+                self.learner.fade()
 
     def _on_state(self, data: bytes) -> None:
         self._state = data  # Only the actions need it, so only they pay for decoding it.
@@ -216,8 +219,8 @@ class BalanceLearnerNode(DogNode):
 
     def _on_allowance(self, allowance: Allowance) -> None:
         """What it has learned may be of another robot, or of faulty sensors."""
-        self._trusts_feet = not allowance.no_learning
-        self.learner.fade()
+        # Each allowance brings a new kit, and so a new learner, which does the fading.
+        self._trusts_feet, self._must_forget = not allowance.no_learning, True
 
     def _on_settings(self, kit: Kit) -> None:
         self._kit = kit
