@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from omnidog import msg
 from omnidog.action import Adapt, WalkFootsteps
+from std_msgs.msg import Bool
 from tf2_msgs.msg import TFMessage
 
 from dog_cli.nodes.watch import Watch, no_robot
@@ -25,7 +26,7 @@ from dog_ros.qos import LATCHED, RELIABLE
 if TYPE_CHECKING:
     from dog_stack.recorded import RecordedRun
 
-_SEARCH = 5.0
+_SEARCH = 10.0
 """How long a robot may take to be found, s."""
 _DISCOVERY = 0.5
 """How long its other nodes get to be found too, s."""
@@ -35,7 +36,6 @@ _FOR_EVER = 1e9
 class Remote(Client):
     def __init__(self, process: Process, namespace: str) -> None:
         super().__init__(process, namespace)
-        self.patience = _SEARCH
         self.watch = Watch(self.node)
 
     def find(self, found: Any = None) -> None:
@@ -68,14 +68,17 @@ class Remote(Client):
         PlanarPath.through([(x, y)], [yaw or 0.0])  # Refuses what is not finite.
         self.find()
         authorities = self.record(msg.Authority, "authority", LATCHED)
-        self.wait(lambda: authorities, "the supervisor")
+        # This new process may not have found Nav2 yet, but the follower has had the time.
+        under_nav2 = self.record(Bool, "nav2_running", LATCHED)
+        self.wait(lambda: authorities and under_nav2, "the supervisor and the follower")
         if yaw is None:
             here = self.pose_in(frame)
             far = math.dist(here[:2], (x, y)) > 0.05
             yaw = math.atan2(y - here.y, x - here.x) if far else here.yaw
-        self.pause(_DISCOVERY)
         goal = pose_message((x, y, yaw), frame)
-        if nav2_runs(self.node):
+        if under_nav2[-1].data:
+            self.wait(lambda: nav2_runs(self.node), "Nav2")
+            self.pause(_DISCOVERY)
             self.publish("goal_pose", goal)
             self.pause(_DISCOVERY)
             return False
@@ -103,7 +106,9 @@ class Remote(Client):
             (TFMessage, "/tf", RELIABLE),
             (TFMessage, "/tf_static", LATCHED),
         ):
-            self.node.create_subscription(kind, topic, log.listener(topic), qos)
+            source = self.node.create_subscription(kind, topic, log.listener(topic), qos)
+            if not topic.startswith("/"):  # Transforms may not be published at all.
+                self.wait(source.get_publisher_count, topic)
         self.pause(2 * _DISCOVERY)
         try:
             self.complete(self.follow(path, frame))

@@ -10,7 +10,7 @@ from geometry_msgs.msg import PoseStamped, TwistStamped
 from nav_msgs.msg import Path
 from omnidog import msg
 from omnidog.action import FollowPath
-from std_msgs.msg import Header
+from std_msgs.msg import Bool, Header
 
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
@@ -21,7 +21,7 @@ from dog_ros import messages
 from dog_ros.actions import MotionAction, NoControlError
 from dog_ros.background import Background
 from dog_ros.frames import FrameError, Frames, seen_from
-from dog_ros.nav2 import NAV2_FEEDBACK, ControllerServer, follow_path_types
+from dog_ros.nav2 import NAV2_FEEDBACK, ControllerServer, follow_path_types, nav2_runs
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
@@ -35,7 +35,7 @@ _DRAWN_POSES = 300
 """The most that desired_path and actual_path hold, so that drawing never stalls the loop."""
 _REFRESH_PERIOD = 0.2
 """For the transform to the path's frame, and for actual_path, s."""
-_HINT_PERIOD = 3.0
+_NAV2_PERIOD, _HINT_PERIOD = 0.5, 3.0
 """s."""
 _COLUMNS = ("x", "y", "yaw")
 
@@ -65,6 +65,9 @@ class PathFollowerNode(DogNode):
         self._to_desired = self.create_publisher(Path, "desired_path", LATCHED)
         self._to_actual = self.create_publisher(Path, "actual_path", RELIABLE)
         self._to_followed = self.create_publisher(msg.FollowedPath, "followed_path", LATCHED)
+        self._to_nav2 = self.create_publisher(Bool, "nav2_running", LATCHED)
+        self._under_nav2: bool | None = None
+        self.every(_NAV2_PERIOD, self._tell_of_nav2)
         self.action: MotionAction
         if (server := self.declare_settings(Nav2Settings).server) == "none":
             self.action = MotionAction(
@@ -135,6 +138,11 @@ class PathFollowerNode(DogNode):
         if not renewal:
             self._trail.clear()
         return _Job(path, follower, frame, odom)
+
+    def _tell_of_nav2(self) -> None:
+        if (runs := nav2_runs(self)) != self._under_nav2:
+            self._under_nav2 = runs
+            self._to_nav2.publish(Bool(data=runs))
 
     def _look_for_nav2(self) -> None:
         """Its client would wait for ever, without a word."""

@@ -7,12 +7,15 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import pytest
+from geometry_msgs.msg import PoseStamped
 from rosbags.highlevel import AnyReader
 
 from dog_model.path_files import load_path
+from dog_ros.node import DogNode
 from ros_robot import mocked, simulated
 
 BRISK = {"sim_driver": {"real_time_factor": 3.0, "seed": 1001}}
@@ -70,6 +73,15 @@ def test_go_arrives_and_ctrl_c_stands_the_robot():
             child.send_signal(signal.SIGINT)
             assert ended(robot, child)[0] == 1
         robot.assert_stands()
+
+
+def test_go_leaves_the_goal_to_nav2():
+    with simulated(BRISK) as robot:
+        navigator, goals = robot.process.add(partial(DogNode, "bt_navigator")), []
+        navigator.create_subscription(PoseStamped, "goal_pose", lambda goal: goals.append(goal), 10)
+        robot.pause(0.6)
+        assert omnidog(robot, "go", 1, 0, 0) == {"goal": "passed to Nav2"}
+        assert goals[0].pose.position.x == 1 and abs(robot.pose.x) < 0.05
 
 
 def test_keys_drive_only_while_they_are_held():
