@@ -19,7 +19,7 @@ _STUCK_AFTER = 14
 """Changes of the lifted pair while a foot's contact never changes: more than three crawl cycles."""
 _EVIDENCE = 60
 """The ticks in the air over which a foot's agreement with the joints is averaged."""
-_CONTRARY = -0.35
+_CONTRARY = -0.15
 """An agreement lies between -1 and 1."""
 
 

@@ -13,12 +13,16 @@ _GRIP = 400.0
 """The stiffness of the hands that lift it, N/m for each kg."""
 _LIFTING_TIME = 0.2
 """A time constant, s."""
+_GRASPING_TIME = 0.15
+"""s. An instant grip would stop the body harder than any hands can."""
 _SEIZED = 1e4
 """N m."""
 
 
 class BreakableSimulator(Simulator):
     def __init__(self, robot: Robot, seed: int, terrain: HeightMap | None = None) -> None:
+        self._grasp = 0.0
+        """How far the hands have closed, from 0 to 1."""
         super().__init__(robot, "mujoco", seed, terrain=terrain)
         engine: Any = self._engine
         self._robot, self._model, self._data = robot, engine._model, engine._data
@@ -39,10 +43,17 @@ class BreakableSimulator(Simulator):
 
     def lift(self, roll: float = 0.0) -> None:
         """By a leg's length, with a spring on the body. The hands may also roll it over, rad."""
-        model, grip = self._model, _GRIP * self._robot.mass
+        model = self._model
         model.qpos_spring[:7] = self._data.qpos[:7]
         model.qpos_spring[2] += self._robot.leg_length
         if roll:
             *axis, scalar = rpy_quaternion(roll, 0.0, self.truth().rpy[2])
             model.qpos_spring[3:7] = scalar, *axis
-        model.jnt_stiffness[0], model.dof_damping[:6] = grip, grip * _LIFTING_TIME
+        self._grasp = TICK / _GRASPING_TIME
+
+    def write(self, joint_targets: Sequence[float]) -> None:
+        if self._grasp:
+            grip, model = _GRIP * self._robot.mass * self._grasp**2, self._model
+            model.jnt_stiffness[0], model.dof_damping[:6] = grip, grip * _LIFTING_TIME
+            self._grasp = min(1.0, self._grasp + TICK / _GRASPING_TIME)
+        super().write(joint_targets)
