@@ -43,15 +43,15 @@ class FootMonitor:
         contrary = [leg for leg, agreement in enumerate(self._agreements) if agreement < _CONTRARY]
         return contrary if len(contrary) > 1 else []
 
-    def update(self, joints: Sequence[float], contacts: Sequence[bool]) -> None:
-        """Call once a tick."""
+    def update(self, joints: Sequence[float], contacts: Sequence[bool], crawling: bool) -> None:
+        """Call once a tick. A crawl's uneven footholds would read as swapped feet."""
         pair = self._pair_in_the_air(joints)
         stepped = pair not in (0, self._lifted_pair)
         self._lifted_pair = pair or self._lifted_pair
         self._since_step = 0.0 if stepped else self._since_step + TICK
         for leg, (now, before) in enumerate(zip(contacts, self._last, strict=True)):
             self._missed_steps[leg] = 0 if now != before else self._missed_steps[leg] + stepped
-            if pair and not now and self._since_step < _SETTLING:
+            if pair and not (now or crawling) and self._since_step < _SETTLING:
                 self._agreements[leg] += (pair * _PAIR[leg] - self._agreements[leg]) / _EVIDENCE
         self._last = contacts
 

@@ -62,7 +62,7 @@ class Senses:
     def feels_ground(self) -> bool:
         return self._settings.contact_source != "none" and not self._silent_feet
 
-    def read(self, now: float) -> Reading | None:
+    def read(self, now: float, crawling: bool = False) -> Reading | None:
         """Call every tick of the steady clock, s. None if no tick has passed for the robot."""
         if self.joints.value is None:
             return Reading(None, "no joint states have arrived", blind=True)
@@ -74,7 +74,7 @@ class Senses:
         missing = "the joint states are stale" if blind else self._failed_sensor(now)
         if not (self._clock.tick(self.joints.stamp) or missing):
             return None
-        return Reading(self._state(self._clock.time, self.joints.value), missing, blind)
+        return Reading(self._state(self._clock.time, self.joints.value, crawling), missing, blind)
 
     def warnings(self) -> list[str]:
         return self._foot_faults() + ["the IMU is silent"] * (self.imu.value is None)
@@ -123,11 +123,11 @@ class Senses:
         frozen = now - self._pose_seen > settings.pose_timeout
         return "the pose never changes, though the legs move" if frozen else ""
 
-    def _state(self, time: float, joints: Sequence[float]) -> RobotState:
+    def _state(self, time: float, joints: Sequence[float], crawling: bool) -> RobotState:
         gyro, acceleration = self.imu.value or (ZERO, ZERO)
         forces = [foot.value or 0.0 for foot in self.feet]
         contacts = self._switch.update(forces)
-        self._foot_monitor.update(joints, contacts)
+        self._foot_monitor.update(joints, contacts, crawling)
         position, rpy = self.pose.value or (ZERO, ZERO)
         self._planar &= is_planar(rpy)
         if self._planar and self.imu.value:

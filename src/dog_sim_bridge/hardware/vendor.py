@@ -29,7 +29,7 @@ class VendorLink:
         self._arrival = -math.inf
         self._fault = ""
 
-    def read(self, now: float) -> Reading:
+    def read(self, now: float, crawling: bool = False) -> Reading:
         fault, self._fault = self._fault, ""
         try:
             state = _checked(self._plant.read())

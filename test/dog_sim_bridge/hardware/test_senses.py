@@ -8,7 +8,13 @@ from dog_model.allowance import Allowance
 from dog_model.robot import load_robot
 from dog_model.state import TICK
 from dog_sim_bridge.driver_settings import HardwareSettings, SensorSettings
+from dog_sim_bridge.hardware.feet import FootMonitor
 from dog_sim_bridge.hardware.senses import Senses
+from dog_stack.crossing import cross
+from gait_library.courses import Course
+from gait_library.planner import Planner
+from gait_library.walking.crawl import Crawl
+from planning import shipped
 
 ROBOT = load_robot()
 LEVEL = (0.0, 0.0, 0.0)
@@ -110,3 +116,18 @@ def test_the_chatter_of_a_standing_robots_light_feet_is_no_fault():
             foot.put(force, 0.0, now)
         link.read(now)
     assert link.warnings() == ["the IMU is silent"]
+
+
+def test_a_crawl_over_rocks_casts_no_doubt_on_sound_feet(monkeypatch):
+    monitor, step, faults = FootMonitor(ROBOT), Crawl.step, []
+
+    def watched(crawl, state):
+        monitor.update(state.joints, state.contacts, crawling=True)
+        faults.extend(monitor.stuck + monitor.swapped)
+        return step(crawl, state)
+
+    monkeypatch.setattr(Crawl, "step", watched)
+    course = Course.generated(seed=1027, height=0.1)
+    planner = Planner(ROBOT, course.height_map, shipped())
+    assert cross(planner, course.start, course.goal, engine="mujoco", seed=1027).failure is None
+    assert faults == []
