@@ -632,7 +632,7 @@
     # rough_lift: 0.0429
 
     ## How much higher the body goes there. (m; 0 to 0.2; scales)
-    # rough_rise: 0.00236
+    # rough_rise: -0.008
 
     ## The share by which the period grows there. (-0.2 to 1)
     # rough_slowing: 0.47
@@ -675,6 +675,9 @@
 
     ## 1 expects damping that is under way to act in full. (0 to 2.5)
     # damping_trust: 0.8
+
+    ## Of the body's damping, until `adapt` knows the servos. (0 to 1)
+    # unmeasured_share: 1.0
 
     ## Of the servos' damping, that is made up for. (0 to 1.6)
     # damping_share: 1.08

@@ -124,6 +124,8 @@ class Controller:
         self._command = list(gate.step(state) or self._command)
         if gate.phase is Phase.STOPPED:
             self._fail(gate.reason)
+            if not self.gait.standing:
+                self.gait = self.gait.afresh()
         return self._command
 
     def targets(self, state: RobotState) -> list[float]:

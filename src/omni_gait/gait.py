@@ -96,6 +96,12 @@ class Gait(ABC, Generic[SettingsT]):
     def step(self, state: RobotState, command: BodyVelocity) -> list[float]:
         """Twelve joint targets, rad. A zero or non-finite command brings it to a stand."""
 
+    def afresh(self) -> "Gait[SettingsT]":
+        """Standing, with the same balance. What it felt of the ground during a stop was false."""
+        gait = type(self)(self.robot, self.settings, self.policy)
+        gait.correction, gait.twist = self.correction, self.twist
+        return gait
+
     def _elapsed(self, time: float) -> float:
         """Since the last state, s. Phase follows stamps, so a slow simulator changes nothing."""
         last, self._last_time = self._last_time, time

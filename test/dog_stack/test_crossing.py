@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from dog_model.robot import LITTLEDOG
+from dog_model.errors import RobotError
+from dog_model.robot import LITTLEDOG, load_robot
 from dog_model.state import Pose2D
 from dog_stack.crossing import cross
 from gait_library.courses import Course
@@ -31,9 +32,19 @@ def test_it_plans_again_when_it_has_strayed_and_gives_up_in_the_end():
 
 
 def test_another_robot_crosses_terrain_of_its_own_size():
-    course = Course.generated(1012, a1().size, 0.06)
-    run = cross(Planner(a1(), course.height_map), course.start, course.goal, seed=1012)
+    robot = a1().with_actuator("littledog")
+    course = Course.generated(1012, robot.size, 0.06)
+    run = cross(Planner(robot, course.height_map), course.start, course.goal, seed=1012)
     assert run.failure is None
+
+
+def test_the_bus_dog_crosses_and_softer_servos_are_refused():
+    course = Course.generated(1012, 1.0, 0.03)
+    planner = Planner(load_robot(None, "sts3215"), course.height_map)
+    assert cross(planner, course.start, course.goal, seed=1012).failure is None
+    soft = Planner(planner.robot.with_actuator(None, {"stiffness": 9.0}), course.height_map)
+    with pytest.raises(RobotError, match=r"the crawl needs 14\.3"):
+        cross(soft, course.start, course.goal, seed=1012)
 
 
 def test_a_root_on_the_floor_and_off_centre_crosses_too(tmp_path):

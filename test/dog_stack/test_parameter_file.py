@@ -30,9 +30,9 @@ def test_uncommented_it_gives_every_default(tmp_path):
 
 def test_ros_itself_reads_it(tmp_path):
     file = tmp_path / "mine.yaml"
-    file.write_text(parameter_file().replace("# duty: ", "duty: 0.66 # "), encoding="utf-8")
+    file.write_text(parameter_file().replace("# duty: ", "duty: 0.56 # "), encoding="utf-8")
     with Process(["--ros-args", "--params-file", str(file)]) as process:
-        assert process.add(TrotGait, namespace="rex").gait.settings.duty == 0.66
+        assert process.add(TrotGait, namespace="rex").gait.settings.duty == 0.56
 
 
 def test_the_mock_robots_file_is_its_wiring():

@@ -20,6 +20,8 @@ FIT_RANGE = 3.0
 
 _IDEAL_SATURATING_ERROR = 0.015
 """The ideal servo gives its full torque at this error, rad."""
+IDEAL_EFFORT = 1.5
+"""The full torque, N m, for which its figures are given. A stronger joint is stiffer."""
 
 
 @dataclass(frozen=True)
@@ -109,8 +111,8 @@ ACTUATORS = {
     for each in (
         Actuator(
             "littledog",
-            stiffness=1.5 / _IDEAL_SATURATING_ERROR,
-            damping=1.5 / _IDEAL_SATURATING_ERROR * IDEAL_TIME_CONSTANT,
+            stiffness=IDEAL_EFFORT / _IDEAL_SATURATING_ERROR,
+            damping=IDEAL_EFFORT / _IDEAL_SATURATING_ERROR * IDEAL_TIME_CONSTANT,
             ideal=True,
         ),
         Actuator("unitree", 35.0, 0.5, 0.005, 0.3, 1.0),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dog_model.robot import Robot
-from dog_model.servos.actuator import Actuator
+from dog_model.servos.actuator import IDEAL_EFFORT, Actuator
 from dog_model.servos.leg_dynamics import standing_dynamics
 from dog_model.state import TICK
 
@@ -44,8 +44,9 @@ class ServoStage:
         robot, legs = self._robot, standing_dynamics(self._robot)
         self.delay = actuator.latency + TICK
         """From a sample until the joints answer it, s. Feedback looks this far ahead."""
-        self._compliance, self._backlash = 1 / actuator.stiffness, actuator.backlash
-        self._damping = shares.damping * actuator.damping
+        strength = max(robot.joint_efforts) / IDEAL_EFFORT if actuator.ideal else 1.0
+        self._compliance, self._backlash = 1 / (strength * actuator.stiffness), actuator.backlash
+        self._damping = shares.damping * strength * actuator.damping
         self._load_share = 0.0 if actuator.ideal else 1.0
         self._joints = [
             (

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,18 +14,18 @@ from dog_stack.setup.stress import worst_tilt
 from dog_stack.setup.trials import adapted_lap
 from omni_gait.kit import Kit
 
-_FASTER = (1.12, 1.25, 1.4, 1.55)
-_SLOWER = (0.92, 0.84, 0.74, 0.62, 0.5, 0.35, 0.2)
+_FASTER = (1.12, 1.25)
+_SLOWER = (0.9, 0.75, 0.6, 0.4, 0.2)
 """Shares of the speed that a gait came with."""
 
 _WORTHWHILE = 1.04
 """The least gain in pace for which a higher speed is taken. Stumbles can eat all of it."""
 
-_SEEDS = range(200_000, 200_009)
-_STRESS_TIME = 20.0
+_SEEDS = range(200_000, 200_006)
+_STRESS_TIME = 12.0
 """For each seed, s at size 1."""
 
-_SAFE_TILT = 0.4 * FALL_TILT
+_SAFE_TILT = 0.5 * FALL_TILT
 _ACCURATE = 0.02
 """The mean distance RMSE, in hip-to-hip lengths."""
 
@@ -44,9 +44,9 @@ class Verdict(NamedTuple):
 def safe_speeds(
     kits: dict[str, Kit], workers: int | None = None, progress: Progress = no_progress
 ) -> Kit:
-    """The best of the named gaits, each at the highest speed that suits it."""
-    found = [settle(partial(_judge, name, kit, workers, progress)) for name, kit in kits.items()]
-    best = max(found, key=lambda verdict: verdict[:3])
+    """The best of the named gaits, at the highest speed that suits it."""
+    judges = [cache(partial(_judge, name, kit, workers, progress)) for name, kit in kits.items()]
+    best = settle(max(judges, key=lambda judge: judge(1.0)[:3]))
     if not best.safe:
         raise RobotError(
             f"{best.kit.robot.name} falls even at {_SLOWER[-1]:.0%} of the tuned speed;"

@@ -13,9 +13,10 @@ from dog_model.state import LONGEST_TICK, TICK, RobotState, wrap_angle
 from gait_library.plan import Stance
 from gait_library.settings import CrawlSettings
 from gait_library.walking.motion import Motion, Swing
+from gait_library.walking.support import Support
 
 _DELAY = 0.03
-"""From a command to its effect in the sensors, s."""
+"""From a command to its effect in the sensors, besides the servos' latency, s."""
 _SMOOTHING = 0.03
 """The time constant of the filter on the body's error, s."""
 _MAX_CORRECTION = 0.04
@@ -51,6 +52,9 @@ class Crawl:
         self.phase = Phase.IDLE
         self.steps_done = 0
         self._joints: list[float] = []
+        self._attitude = np.zeros(3)
+        self._aloft: int | None = None
+        self._delay = _DELAY + (0.0 if robot.actuator.ideal else robot.actuator.latency)
 
     def follow(self, motion: Motion) -> None:
         """Begin a motion, which must start from the robot's stance."""
@@ -77,10 +81,16 @@ class Crawl:
         self._ending = Phase.IDLE
 
     def step(self, state: RobotState) -> list[float]:
-        """Twelve joint targets, rad."""
-        self._joints = self._joints or list(state.joints)
-        if self.phase is not Phase.WALKING:
-            return self._joints
+        """Twelve joint commands, rad."""
+        if not self._joints:
+            self._joints, self._attitude = list(state.joints), np.array(state.rpy)
+            self._support = Support(self.robot, self._joints)
+        self._aloft = None
+        if self.phase is Phase.WALKING:
+            self._move(state)
+        return self._support.command(self._joints, self._attitude.tolist(), self._aloft)
+
+    def _move(self, state: RobotState) -> None:
         if self._last_time is None:
             self._last_time = state.time
             self._corrections = self._placed(self._joints, self._motion.body[0]) - self._footholds
@@ -92,7 +102,6 @@ class Crawl:
             self._joints = self._stopping.pop()
             if not self._stopping:
                 self.phase = self._ending or Phase.ARRIVED
-        return self._joints
 
     def _walk(self, state: RobotState, elapsed: float) -> list[float]:
         motion = self._motion
@@ -100,12 +109,14 @@ class Crawl:
             return self._solve(self._footholds + self._corrections, motion.body[0])
         self._advance(elapsed)
         body = motion.body_at(self._clock)
+        self._attitude = body[3:]
         self._feed_back(state, body, elapsed)
         feet, between_swings = self._footholds.copy(), True
         if self.steps_done < len(motion.swings):
             swing = motion.swings[self.steps_done]
             if self._clock >= swing.times[0] and not (self._ending and self._lifted is None):
                 feet[swing.leg], between_swings = self._swing(swing, state, body, elapsed)
+                self._aloft = None if between_swings else swing.leg
         feet += self._corrections
         if between_swings and (self._ending or self._clock >= motion.duration):
             self._stopping = self._come_to_rest(feet, body)[::-1]
@@ -115,7 +126,7 @@ class Crawl:
         """The clock slows for a foot that is late, since the body is about to lean on it."""
         patience, overdue = _PATIENCE * math.sqrt(self.robot.size), 0.0
         if self._probed > 0.0:
-            overdue = self._clock - self._motion.swings[self.steps_done].times[-1] - _DELAY
+            overdue = self._clock - self._motion.swings[self.steps_done].times[-1] - self._delay
         wanted = min(max(1 - overdue / patience, 0.0), 1.0)
         self._rate += (wanted - self._rate) * elapsed / (patience / 2 + elapsed)
         self._clock += self._rate * elapsed
@@ -129,7 +140,9 @@ class Crawl:
 
     def _feed_back(self, state: RobotState, body: Array, elapsed: float) -> None:
         """Moves the feet along with the body's error, which pushes the body back."""
-        error = np.array([*state.position, *state.rpy]) - self._motion.body_at(self._clock - _DELAY)
+        error = np.array([*state.position, *state.rpy]) - self._motion.body_at(
+            self._clock - self._delay
+        )
         error[5] = wrap_angle(error[5])
         self._error += (error - self._error) * elapsed / (_SMOOTHING + elapsed)
         gains = np.repeat([self.settings.position_gain, self.settings.attitude_gain], 3)
@@ -158,7 +171,9 @@ class Crawl:
                 self._probed += _PROBE_SPEED * math.sqrt(size) * elapsed
                 self._corrections[leg, 2] -= self._probed
             if share > 0.6 and state.contacts[leg]:
-                seen = self._placed(state.joints, self._motion.body_at(self._clock - _DELAY))[leg]
+                seen = self._placed(state.joints, self._motion.body_at(self._clock - self._delay))[
+                    leg
+                ]
                 if share == 1.0 or math.dist(place[:2], foothold[:2]) < _NEAR_FOOTHOLD * size:
                     self._corrections[leg, 2] = seen[2] - foothold[2]
                     self._landed = True

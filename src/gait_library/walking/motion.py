@@ -17,6 +17,7 @@ from gait_library.search.posture import supported
 from gait_library.search.validator import working_feet
 from gait_library.settings import CrawlSettings
 from gait_library.terrain.layers import Terrain
+from gait_library.walking.support import check_stiffness
 from gait_library.walking.swing import swing_path, swing_times
 
 _START, _END = 2.5, 4.0
@@ -49,6 +50,7 @@ class Motion:
 
     @classmethod
     def of(cls, terrain: Terrain, plan: Plan, settings: CrawlSettings) -> "Motion":
+        check_stiffness(terrain.robot)
         lag = math.sqrt((terrain.robot.hip_height + terrain.robot.foot_radius) / GRAVITY)
         poses = np.vstack([plan.start.body, plan.poses])
         poses[:, 5] = np.unwrap(poses[:, 5])

@@ -11,7 +11,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Header, String
 
 from dog_model.errors import InputError
-from dog_model.state import STILL, TICK, UPRIGHT, BodyPose, BodyVelocity, RobotState
+from dog_model.state import STILL, TICK, BodyPose, BodyVelocity, RobotState
 from dog_ros.claims import Claim
 from dog_ros.messages import rpy, seconds, set_xyz, state_from_message, velocity_from_message
 from dog_ros.node import DogNode
@@ -28,7 +28,7 @@ from omni_gait.nodes.common import GAIT, declare_kit, follow_policy, servo_from,
 _STEERED = ("path", "learn")
 """The modes in which another node sends gait_velocity."""
 _DOWN = ("stopped", "disarmed", "sitting", "seated")
-"""The modes that undo a body pose, so that none is taken up again by surprise."""
+"""The modes that end a stride and a body pose, so that neither is taken up again by surprise."""
 _STEERING_TIMEOUT = 0.1
 """s."""
 
@@ -42,6 +42,7 @@ class TrotGait(DogNode):
         self._manual = VelocityStream(settings.timeout)
         self._steering = VelocityStream(_STEERING_TIMEOUT)
         self._steered_at = -math.inf
+        self._down = False
         self._waiting: RobotState | None = None
         self.claim = Claim(self, "velocity", self._on_lost)
         self._lease, self._veto = GroundLease(self.robot.size), String()
@@ -90,8 +91,9 @@ class TrotGait(DogNode):
         self.gait.steered = not self.claim.granted
         if authority.mode != "learn":
             self.gait.trial = Trial()
-        if authority.mode in _DOWN:
-            self.gait.body_pose = UPRIGHT
+        was_down, self._down = self._down, authority.mode in _DOWN
+        if self._down and not was_down:
+            self.gait = self.gait.afresh()
         velocity = self._manual.velocity if self.claim.granted else steering
         joints = self.gait.step(state, self._allowed(velocity, state.time))
         set_status(self._status, self.gait.status)

@@ -68,7 +68,7 @@ def derived_values(robot: Robot) -> Values:
 
 def caution(robot: Robot) -> float:
     """The share of a reference's speeds that the robot gets before it has been tried."""
-    return 1.0 if shipped_folder(robot) else 0.85
+    return 1.0 if shipped_folder(robot) else 0.75
 
 
 def safe_band(robot: Robot, group: type[Settings], name: str) -> Band:

@@ -10,6 +10,7 @@ import math
 
 import numpy as np
 
+from dog_model.allowance import lowered
 from dog_model.arrays import Array
 from dog_model.description.jacobian import leg_jacobian
 from dog_model.description.kinematics import leg_fk
@@ -47,6 +48,8 @@ _CHATTER = 3
 _SIDE_HASTE = 1.4
 """Sideways speed hurries the legs this much more than forward speed."""
 _TWIST_SIGNS = (-1, 1, 1, -1)
+_FEEDBACK = ("height_damping", "speed_damping", "roll_damping", "pitch_damping", "turn_damping")
+_COMPENSATION = ("damping_share", "armature_share")
 
 
 class Trot(Gait[TrotSettings]):
@@ -79,7 +82,7 @@ class Trot(Gait[TrotSettings]):
         if elapsed == 0.0:
             return self._command
         fit = self.trial.servo or (self.policy.servo if self.policy else None)
-        if self._active is not self.settings or self._fit != fit:
+        if self._given is not self.settings or self._fit != fit:
             self._configure(self.settings, fit)
         settings, schedule = self._active, self._schedule
         goal = self.limits.scaled(command, 1 - settings.rough_braking * self._ground.roughness)
@@ -111,7 +114,12 @@ class Trot(Gait[TrotSettings]):
         return self._command
 
     def _configure(self, settings: TrotSettings, fit: ServoFit | None) -> None:
-        self._active, self._fit = settings, fit
+        self._given, self._fit = settings, fit
+        if fit is None:  # A servo that is stiffer and later than its figures would ring.
+            share = settings.unmeasured_share
+            settings = lowered(settings, dict.fromkeys(_FEEDBACK, share))
+            settings = lowered(settings, dict.fromkeys(_COMPENSATION, math.sqrt(share)))
+        self._active = settings
         robot = self.robot.fitted(fit)
         self.limits = Envelope.of(robot, settings)
         self._tempo = self.limits.top_speed / Envelope.of(self.robot, settings).top_speed

@@ -12,6 +12,8 @@ _SMOOTHING = 0.07
 """Of the acceleration, s at size 1. It hides a follower's feedback on the sway."""
 _LEASH, _HEADING_LEASH = 0.3, 0.2
 """Leg lengths, and rad. Larger errors are forgotten, so a blocked motion is not made up later."""
+_MOST_SLIP, _ROOM = 0.45, 1.45
+"""Soft legs lose this share of a speed. It is made up, to `_ROOM` times the top side speed."""
 _LOWEST, _HIGHEST, _MOST_TILT, _MOST_YAW = -0.25, 0.1, 0.3, 0.4
 """Of a body pose: leg lengths, and rad."""
 _POSE_SPEED = 0.5
@@ -60,7 +62,9 @@ class CourseHold:
         wanted_x, wanted_y = rotate(velocity.x, velocity.y, self._turned)
         made_x, made_y = rotate(state.velocity[0], state.velocity[1], -self._yaw)
         ahead, left = rotate(self._ahead, self._left, -turned)
-        self._ahead = clamp(ahead + (wanted_x - made_x) * elapsed, self._leash)
+        slip = min(_MOST_SLIP * abs(velocity.x), _ROOM * settings.max_side_speed - abs(velocity.x))
+        leash = max(self._leash, slip / max(settings.course_hold, 1.0))
+        self._ahead = clamp(ahead + (wanted_x - made_x) * elapsed, leash)
         self._left = clamp(left + (wanted_y - made_y) * elapsed, self._leash)
         return BodyVelocity(
             velocity.x + settings.course_hold * self._ahead,

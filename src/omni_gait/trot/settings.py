@@ -107,7 +107,7 @@ class TrotSettings(Settings):
         0.135, "", "So does losing this share of the speed.", 0.05, 1.0
     )
     rough_lift: float = _sized(0.0429, "m", "The lift on rough ground.", 0.002, 0.4)
-    rough_rise: float = _sized(0.00236, "m", "How much higher the body goes there.", 0.0, 0.2)
+    rough_rise: float = _sized(-0.008, "m", "How much higher the body goes there.", 0.0, 0.2)
     rough_slowing: float = setting(
         0.47, "", "The share by which the period grows there.", -0.2, 1.0
     )
@@ -137,6 +137,9 @@ class TrotSettings(Settings):
     )
     damping_trust: float = setting(
         0.8, "", "1 expects damping that is under way to act in full.", 0.0, 2.5
+    )
+    unmeasured_share: float = setting(
+        1.0, "", "Of the body's damping, until `adapt` knows the servos.", 0.0, 1.0
     )
     damping_share: float = setting(
         1.08, "", "Of the servos' damping, that is made up for.", 0.0, 1.6

@@ -6,12 +6,12 @@ from dog_stack.setup.safe_speeds import Verdict, settle
 @pytest.mark.parametrize(
     ("safe_to", "accurate_to", "gains_to", "chosen"),
     [
-        (0.8, 9, 9, 0.74),
+        (0.8, 9, 9, 0.75),
         (1.0, 9, 9, 1.0),
         (1.3, 9, 9, 1.12),  # It keeps a step below the last safe speed.
         (9, 1.2, 9, 1.12),
-        (9, 9, 1.25, 1.25),
-        (9, 9, 9, 1.4),
+        (9, 9, 1.0, 1.0),
+        (9, 9, 9, 1.12),
     ],
 )
 def test_it_settles_on_the_highest_speed_that_suits(safe_to, accurate_to, gains_to, chosen):
