@@ -138,16 +138,19 @@ def loop(
     measure_loop(seconds, seeds).show(as_json)
 
 
-Part = Literal["adapt", "link", "kills", "faults", "drift", "soak", "pair"]
+Part = Literal["adapt", "link", "kills", "faults", "drift", "soak", "pair", "safety", "sound"]
 
 
 @bench.command()
 def faults(
     part: Annotated[Part | None, typer.Option(help="Run this part alone.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="The mock robot's world.")] = 1,
+    go1: Annotated[
+        Path | None, typer.Option(help="Unitree's URDF of Go1, for the parts safety and sound.")
+    ] = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """The hardware driver against a mock robot, a poor link and injected faults (10 min)."""
+    """The hardware driver against a mock robot, a poor link and injected faults (14 min)."""
     from dog_cli.bench.nodes.fault_bench import measure_faults
 
-    measure_faults(part, seed).show(as_json)
+    measure_faults(part, seed, go1).show(as_json)
