@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>omnidog</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Trot a small quadruped along any path, learn its balance, and cross rough ground.</description>
   <maintainer email="omnidog@example.invalid">The omnidog project</maintainer>
   <license>Apache-2.0</license>

@@ -10,11 +10,13 @@ from dog_cli.bench.findings import Findings, Target
 from dog_cli.bench.terrain.boards import Outcome, cross_course, summary
 from dog_cli.bench.trot.laps import Laps, over_seeds, run_laps
 from dog_cli.choices import Choices
+from dog_model.errors import RobotError
 from dog_model.robot import Robot
 from dog_model.shapes import CIRCLES
 from gait_library.courses import Course
 from gait_library.planner import Planner, warm_up
 from gait_library.terrain.generator import KINDS
+from gait_library.walking.support import check_stiffness
 
 _BUNDLED = (
     "a1/a1.urdf",
@@ -67,6 +69,10 @@ def _circles(chosen: Choices, seeds: int, label: str, workers: int | None) -> di
 
 
 def _crossings(robot: Robot, name: str, workers: int | None) -> dict[str, Any]:
+    try:
+        check_stiffness(robot)
+    except RobotError:
+        return {"robot": name, **summary([]), "crossed": "refused: its servos are too soft"}
     runs = over_seeds(partial(_cross, robot), range(len(KINDS)), f"{name} on terrain", workers)
     return {"robot": name, **summary(runs)}
 
