@@ -28,8 +28,8 @@ class MotionAction:
 
     `prepare(goal)` checks a goal and returns a job of any type, or raises; it must not disturb the
     running job. The node's loop then works on `job` whenever that is not None, and ends it with
-    `succeed` or `fail`. `on_end(job)` is called however a job ends, and may return fields for its
-    result.
+    `succeed` or `fail`. `on_start(job)` is called once it has replaced the old. `on_end(job)` is
+    called however a job ends, and may return fields for its result.
     """
 
     def __init__(
@@ -40,14 +40,17 @@ class MotionAction:
         mode: str,
         prepare: Callable[[Any], Awaitable[Any]],
         on_end: Callable[[Any], dict[str, Any] | None] = lambda job: None,
+        on_start: Callable[[Any], None] = lambda job: None,
     ) -> None:
         self.claim = Claim(node, mode, lambda reason: self.fail(NoControlError(reason)))
         self._node, self._action, self._name = node, action, name
         self._prepare, self._on_end, self._allowance = prepare, on_end, node.allowance
+        self._on_start = on_start
         self._job: Any = None
         self._handle: Any = None
         self._result: Any = None
         self._last_feedback = 0.0
+        self._goals_begun = self._newest_ready = 0
         GoalServer(
             node,
             action,
@@ -92,17 +95,21 @@ class MotionAction:
 
     async def _run(self, goal: Any, handle: Any) -> Any:
         stops = self.claim.stops
+        self._goals_begun = number = self._goals_begun + 1
         try:
             await self._allowance.heard()
             job = await self._prepare(goal)
             if self.claim.stops != stops:
                 raise NoControlError("the robot was stopped")
+            if number < self._newest_ready:  # Two waiting goals may be resumed in either order.
+                raise NoControlError("replaced by a new goal")
         except (InputError, RobotError) as error:
             return self._failure(error)
         if handle is not None and handle.is_cancel_requested:
             return self._action.Result()
         self._end(self._action.Result(error_msg="replaced by a new goal"))
-        self._job, self._handle = job, handle
+        self._job, self._handle, self._newest_ready = job, handle, number
+        self._on_start(job)
         self._result = result = Future(executor=self._node.executor)
         self.claim.request()
         return await result

@@ -37,6 +37,7 @@ class ControllerServer(MotionAction):
         managed: bool,
         prepare: Callable[[Any], Awaitable[Any]],
         on_end: Callable[[Any], None],
+        on_start: Callable[[Any], None],
     ) -> None:
         """Unless it is `managed`, it makes itself active."""
         try:
@@ -52,7 +53,9 @@ class ControllerServer(MotionAction):
                 raise NoControlError(f"{_NAME} is not active")
             return job
 
-        super().__init__(node, FollowPath, "follow_path", "path", prepare_if_active, on_end)
+        super().__init__(
+            node, FollowPath, "follow_path", "path", prepare_if_active, on_end, on_start
+        )
         self._newest: Any = None
         self._bond = Status(
             id=_NAME, heartbeat_period=_BOND_PERIOD, heartbeat_timeout=_BOND_TIMEOUT

@@ -133,3 +133,10 @@ def test_adapt_finds_the_servos_without_being_told_and_keeps_them(name, wrong, t
     assert found.latency == pytest.approx(0.04, abs=0.0101)
     controller.policy.save(tmp_path / "policy.npz", actual)
     assert Policy.load(tmp_path / "policy.npz", actual, "default").servo == found
+
+
+@pytest.mark.parametrize(("stiffness", "damping"), [(48, 0.4), (27, 0.6)])
+def test_unmeasured_servos_that_are_late_and_off_their_table_keep_the_speed(stiffness, damping):
+    figures = {"stiffness": stiffness, "damping": damping, "latency": 0.03}
+    with closing(Simulator(ROBOTS["a1"].with_actuator(None, figures), "mujoco", 0)) as plant:
+        assert sprint(Controller(ROBOTS["a1"]), plant, 0.8) == pytest.approx(0.8, rel=0.1)

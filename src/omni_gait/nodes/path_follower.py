@@ -47,6 +47,8 @@ class _Job:
     frame: str
     odom: Pose2D
     """Where odom lies in `frame`. Localisation may move it on the way."""
+    renewal: bool
+    drawing: Path
 
 
 class PathFollowerNode(DogNode):
@@ -58,7 +60,6 @@ class PathFollowerNode(DogNode):
         self._first_path = load_path(first) if first else None
         self._frames, self._background = Frames(self), Background(self)
         self._state: RobotState | None = None
-        self._goals_begun = self._newest_ready = 0
         self._trail: deque[PoseStamped] = deque(maxlen=_DRAWN_POSES)
         self._velocity = TwistStamped(header=Header(frame_id=self.base_frame))
         self._to_velocity = self.create_publisher(TwistStamped, "gait_velocity", RELIABLE)
@@ -69,13 +70,12 @@ class PathFollowerNode(DogNode):
         self._under_nav2: bool | None = None
         self.every(_NAV2_PERIOD, self._tell_of_nav2)
         self.action: MotionAction
+        stages = self._prepare, self._on_end, self._on_start
         if (server := self.declare_settings(Nav2Settings).server) == "none":
-            self.action = MotionAction(
-                self, FollowPath, "follow_path", "path", self._prepare, self._on_end
-            )
+            self.action = MotionAction(self, FollowPath, "follow_path", "path", *stages)
             self._hint = self.every(_HINT_PERIOD, self._look_for_nav2)
         else:
-            self.action = ControllerServer(self, server == "managed", self._prepare, self._on_end)
+            self.action = ControllerServer(self, server == "managed", *stages)
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
         self.create_subscription(Path, "path", self._on_path, RELIABLE, raw=True)
         self.every(_REFRESH_PERIOD, self._refresh)
@@ -107,7 +107,6 @@ class PathFollowerNode(DogNode):
         self.executor.create_task(self.action.submit(data))
 
     async def _prepare(self, goal: PlanarPath | bytes) -> _Job:
-        self._goals_begun = number = self._goals_begun + 1
         from_nav2 = isinstance(self.action, ControllerServer)
         path, given = await self._background.run(lambda: _path_and_frame(goal, from_nav2))
         if self._state is None:
@@ -126,10 +125,10 @@ class PathFollowerNode(DogNode):
             return renewed or kit.follower(path, state), bool(renewed), _drawing(path, frame)
 
         follower, renewal, drawing = await self._background.run(build)
-        # The executor may resume two waiting goals in either order.
-        if number < self._newest_ready:
-            raise NoControlError("replaced by a new goal")
-        self._newest_ready = number
+        return _Job(path, follower, frame, odom, renewal, drawing)
+
+    def _on_start(self, job: _Job) -> None:
+        path, renewal, drawing = job.path, job.renewal, job.drawing
         self._to_desired.publish(drawing)
         columns = {name: array("d", path.poses[:, i].tobytes()) for i, name in enumerate(_COLUMNS)}
         self._to_followed.publish(
@@ -137,7 +136,6 @@ class PathFollowerNode(DogNode):
         )
         if not renewal:
             self._trail.clear()
-        return _Job(path, follower, frame, odom)
 
     def _tell_of_nav2(self) -> None:
         if (runs := nav2_runs(self)) != self._under_nav2:

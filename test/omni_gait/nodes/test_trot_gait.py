@@ -44,7 +44,7 @@ def test_settings_change_in_mid_stride_without_a_jolt():
         tilts = []
         robot.nodes["sim_driver"].watchers.append(lambda truth: tilts.append(truth.rpy[:2]))
         robot.drive(1.0, 0.25)
-        robot.set_parameters("trot_gait", {"period": 0.22, "lift": 0.02, "rise": -0.022})
+        robot.set_parameters("trot_gait", {"period": 0.22, "lift": 0.025, "rise": -0.028})
         robot.drive(2.0, 0.25)
         assert robot.mode == "velocity" and np.abs(tilts).max() < 0.2
 
