@@ -38,6 +38,8 @@ class ServoStage:
         """At rest at `joints`, rad."""
         self._robot = robot
         self._wanted, self._angles, self._speeds = list(joints), list(joints), [0.0] * 12
+        self.softness = 1.0
+        """The servos' compliance over their figure's, as far as the gait has felt it."""
         self.configure(robot.actuator, Compensation())
 
     def configure(self, actuator: Actuator, shares: Compensation) -> None:
@@ -70,7 +72,11 @@ class ServoStage:
         self, angles: Sequence[float], torques: Sequence[float], elapsed: float = TICK
     ) -> list[float]:
         """The commands, rad, for `angles`, rad, while the ground asks for `torques`, N m."""
-        compliance, damping, backlash = self._compliance, self._damping, self._backlash
+        compliance, damping, backlash = (
+            self.softness * self._compliance,
+            self._damping,
+            self._backlash,
+        )
         modelled, speeds, before, rate = self._angles, self._speeds, self._wanted, 1 / elapsed
         load_share, commands = self._load_share, []
         for j, (inertia, gravity, friction, stall, top_speed) in enumerate(self._joints):

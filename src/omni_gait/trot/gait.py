@@ -48,6 +48,10 @@ _CHATTER = 3
 _SIDE_HASTE = 1.4
 """Sideways speed hurries the legs this much more than forward speed."""
 _TWIST_SIGNS = (-1, 1, 1, -1)
+_KNEE_ARM = 0.42
+"""From a trotting knee to the line of its foot's load, in leg lengths."""
+_SOFTNESS_GAIN, _MOST_SOFTNESS = 0.2, 2.0
+"""For each step; and the bound either way."""
 _FEEDBACK = ("height_damping", "speed_damping", "roll_damping", "pitch_damping", "turn_damping")
 _COMPENSATION = ("damping_share", "armature_share")
 
@@ -119,6 +123,8 @@ class Trot(Gait[TrotSettings]):
             share = settings.unmeasured_share
             settings = lowered(settings, dict.fromkeys(_FEEDBACK, share))
             settings = lowered(settings, dict.fromkeys(_COMPENSATION, math.sqrt(share)))
+        else:
+            self._servos.softness = 1.0
         self._active = settings
         robot = self.robot.fitted(fit)
         self.limits = Envelope.of(robot, settings)
@@ -272,6 +278,17 @@ class Trot(Gait[TrotSettings]):
             feet.append((x, y, z + error.roll * y - error.pitch * x))
         if math.isfinite(sag):
             self._ground.feel_stance(feet[0], feet[1], sag, self._active)
+            self._feel_softness(sag + self._crouch * self._ground.sag)
+
+    def _feel_softness(self, sag: float) -> None:
+        """Until `adapt` has run, legs that `sag`, m, tell of servos softer than their figure."""
+        robot, servos = self.robot, self._servos
+        if self._fit is None and self._active.unmeasured_share < 1.0:
+            usual = (
+                robot.weight / 2 * (_KNEE_ARM * robot.leg_length) ** 2 / robot.actuator.stiffness
+            )
+            softness = servos.softness + _SOFTNESS_GAIN * clamp(sag / usual, 1.0)
+            servos.softness = max(1 / _MOST_SOFTNESS, min(_MOST_SOFTNESS, softness))
 
     def _measured_foot(self, state: RobotState, leg: int) -> Vector3:
         """In the frame that would be level if the body kept its pose, m."""

@@ -84,7 +84,7 @@ REFERENCES: dict[type[Settings], dict[str, Reference]] = {
         "turn_damping": Reference(20.5, 29.3, 16.0),
         "upright": Reference(0.629, 0.823, 0.35),
         "look_ahead": Reference(0.0218, 1.36, 0.6),
-        "unmeasured_share": Reference(1.0, 0.55, 0.1),
+        "unmeasured_share": Reference(1.0, 0.8, 0.1),
         "damping_trust": Reference(0.818, 1.73, 0.7),
         "damping_share": Reference(1.36, 1.26, 0.3),
         "armature_share": Reference(1.26, 1.28, 0.35),
