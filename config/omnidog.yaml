@@ -62,7 +62,7 @@
     # tracking_gain: 0.08
 
     ## The correction's bound. (m; 0 to 0.2; scales)
-    # max_correction: 0.0296
+    # max_correction: 0.015
 
     ## How far a leg is lengthened for each second that its pair lands late. (m/s; 0 to 1; scales)
     # twist_rate: 0.015
@@ -496,6 +496,9 @@
     ## Top turn rate. (rad/s; 0.05 to 6; scales)
     # max_turn_rate: 3.8
 
+    ## The share of those limits for cmd_vel, which may be abrupt. (0.1 to 1)
+    # manual_share: 0.85
+
     ## Top speed over the hips' speed times their height. (0.05 to 1)
     # servo_use: 0.65
 
@@ -632,7 +635,7 @@
     # rough_lift: 0.0429
 
     ## How much higher the body goes there. (m; 0 to 0.2; scales)
-    # rough_rise: -0.008
+    # rough_rise: 0.0
 
     ## The share by which the period grows there. (-0.2 to 1)
     # rough_slowing: 0.47

@@ -11,6 +11,7 @@ from types import TracebackType
 from typing import Any, TypeVar
 
 import rclpy
+from rclpy.action import ActionClient, ActionServer
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import NameValidationException
 from rclpy.node import Node
@@ -103,6 +104,10 @@ class Process:
         if drain:
             self._run_slice()
         node.wind_down()
+        for waitable in list(node.waitables):
+            # rclpy leaves these to the collector, and until then others see them in the graph.
+            if isinstance(waitable, ActionServer | ActionClient):
+                waitable.destroy()
         node.destroy_node()
 
     def spin_until(self, done: Callable[[], object], timeout: float = float("inf")) -> bool:

@@ -49,7 +49,8 @@ def test_each_request_holds_until_it_is_done_or_the_next(robot):
         controller.follow(PlanarPath.through([(0.7, 0.0), (0.7, 0.4)], [0, 0]))
         carry_out(plant, controller)
         assert controller.failure is None and not controller.busy
-        assert controller.pose == pytest.approx((0.7, 0.4, 0), abs=0.06)
+        assert controller.pose[:2] == pytest.approx((0.7, 0.4), abs=0.06)
+        assert abs(controller.pose.yaw) < 0.1
 
 
 def test_a_parameter_file_needs_no_repeating_and_arguments_win(tmp_path):

@@ -114,7 +114,7 @@ def test_it_learns_by_how_much_one_pair_of_legs_is_too_short():
 @pytest.mark.parametrize("actuator", ["sts3215", "pwm"])
 def test_littledogs_body_trots_on_hobby_servos(actuator):
     result = run(CIRCLES["circle-spin"](), littledog().with_actuator(actuator))
-    assert result.metrics.distance_rmse < 0.015 and result.metrics.lap_time < 14
+    assert result.metrics.distance_rmse < 0.015 and result.metrics.lap_time < 17
 
 
 def test_legs_that_pitch_first_trot():

@@ -53,6 +53,7 @@ class Robot(Client):
 
     def assert_stands(self):
         self.wait_for_mode("idle")
+        self.run(0.1)  # The mode tells of the commands, which the body follows late.
         before = self.pose
         self.run(1.0)
         assert math.dist(before, self.pose) < 0.003

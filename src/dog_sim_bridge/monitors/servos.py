@@ -34,9 +34,9 @@ _DELAYS = 5
 """The periods of delay that are allowed for: the servo's, the link's and the sensors' together."""
 _STALLING = 0.25
 """The ideal servo is rigid, but a stumble stalls it, and pushes it this far, rad."""
-_LEAST_ERROR, _ERROR_SAGS, _HIP_LEEWAY = 0.12, 2.1, 1.5
+_LEAST_ERROR, _ERROR_SAGS, _HIP_LEEWAY = 0.12, 1.65, 1.5
 """A steady error must pass both: rad, and a multiple of the greatest sag. Hips stub their feet,
-and a servo may be only half as stiff as its figure."""
+and a servo may be much softer than its figure."""
 _MOVING_ERROR, _MOST_MOVING_ERROR = 0.06, 0.15
 """It may be larger by the way that the joint goes in this time, s, up to this, rad."""
 _DRAGGING_ERROR = 0.3

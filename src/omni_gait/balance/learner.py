@@ -31,7 +31,7 @@ class LearnerSettings(Settings):
     tracking_gain: float = setting(
         0.08, "", "The share of an error undone at each step of ordinary walking.", 0.0, 0.5
     )
-    max_correction: float = setting(0.0296, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
+    max_correction: float = setting(0.015, "m", "The correction's bound.", 0.0, 0.2, scaled=True)
     twist_rate: float = setting(
         0.015,
         "m/s",

@@ -33,6 +33,8 @@ from omni_gait.trot.speed_limits import Envelope
 
 _CROUCHING_TIME = 0.35
 """From the standing height to the trot's, s at size 1."""
+_SETTLING_TIME = 0.1
+"""For the body to catch up with commands that have come to rest, s."""
 _RISE_SPEED = 0.6
 """Leg lengths a second, at size 1."""
 _WALKING_POSE = 0.5
@@ -67,7 +69,7 @@ class Trot(Gait[TrotSettings]):
         self._course: CourseHold | None = None
         self._pose = UPRIGHT
         self._pose_turn: Array | None = None
-        self._stepping, self._standing = False, True
+        self._stepping, self._unsettled = False, 0.0
         self._crouch = self._rise = 0.0
         """How far it has gone from its standing posture to the trot's, from 0 to 1; and in m."""
         self._plane = (robot.stance[0][2], 0.0, 0.0)
@@ -79,7 +81,7 @@ class Trot(Gait[TrotSettings]):
 
     @property
     def standing(self) -> bool:
-        return self._standing
+        return not (self._stepping or self._unsettled)
 
     def step(self, state: RobotState, command: BodyVelocity) -> list[float]:
         elapsed = self._elapsed(state.time)
@@ -89,7 +91,8 @@ class Trot(Gait[TrotSettings]):
         if self._given is not self.settings or self._fit != fit:
             self._configure(self.settings, fit)
         settings, schedule = self._active, self._schedule
-        goal = self.limits.scaled(command, 1 - settings.rough_braking * self._ground.roughness)
+        share = 1 - settings.rough_braking * self._ground.roughness
+        goal = self.limits.scaled(command, share * (1.0 if self.steered else settings.manual_share))
         if goal != STILL and not self._stepping:
             self._set_off()
         self._ramp.advance(goal, settings, elapsed)
@@ -143,7 +146,7 @@ class Trot(Gait[TrotSettings]):
         return x + self._active.offset_lead * velocity.x * (1 - 1 / excess), y
 
     def _set_off(self) -> None:
-        self._stepping, self._standing, self._schedule.phase = True, False, 0.0
+        self._stepping, self._unsettled, self._schedule.phase = True, _SETTLING_TIME, 0.0
         for leg, foot in enumerate(self._feet):
             foot.step, foot.phase = Step.STANCE, 1.0 if leg in PAIRS[0] else 0.5
 
@@ -169,12 +172,14 @@ class Trot(Gait[TrotSettings]):
 
     def _stand(self, elapsed: float) -> None:
         """Without feedback, so that the commands come to rest. Feet on rough ground stay put."""
-        most = self.robot.leg_length * elapsed * (self._ground.roughness == 0.0)
+        uneven = max(abs(foot.bump) for foot in self._feet) > self._active.stumble_height
+        most = self.robot.leg_length * elapsed * (not (uneven and self._ground.roughness))
         moved = False
         for foot in self._feet:
             moved |= bool(foot.bump and most)
             foot.bump -= clamp(foot.bump, most)
-        self._standing = not (moved or self._crouch or self._rise)
+        moved = moved or bool(self._crouch or self._rise)
+        self._unsettled = _SETTLING_TIME if moved else max(0.0, self._unsettled - elapsed)
 
     def _trot(
         self, state: RobotState, offset: Offset, twist: float, at_rest: bool, elapsed: float

@@ -25,6 +25,7 @@ REFERENCES: dict[type[Settings], dict[str, Reference]] = {
         "max_speed": Reference(0.508, 2.15, 0.3),
         "max_side_speed": Reference(0.48, 0.865, 0.3),
         "max_turn_rate": Reference(3.0, 5.9, 0.3),
+        "manual_share": Reference(1.0, 1.0, 0.05),
         "servo_use": Reference(0.555, 0.6, 0.25),
         "max_acceleration": Reference(2.47, 2.74, 1.2),
         "acceleration_fade": Reference(0.349, 0.514, 0.45),

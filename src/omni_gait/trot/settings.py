@@ -16,6 +16,9 @@ class TrotSettings(Settings):
     max_speed: float = _sized(0.58, "m/s", "Top speed straight ahead.", 0.01, 6.0)
     max_side_speed: float = _sized(0.5, "m/s", "Top speed sideways.", 0.01, 4.0)
     max_turn_rate: float = _sized(3.8, "rad/s", "Top turn rate.", 0.05, 6.0)
+    manual_share: float = setting(
+        0.85, "", "The share of those limits for cmd_vel, which may be abrupt.", 0.1, 1.0
+    )
     servo_use: float = setting(
         0.65, "", "Top speed over the hips' speed times their height.", 0.05, 1.0
     )
@@ -107,7 +110,7 @@ class TrotSettings(Settings):
         0.135, "", "So does losing this share of the speed.", 0.05, 1.0
     )
     rough_lift: float = _sized(0.0429, "m", "The lift on rough ground.", 0.002, 0.4)
-    rough_rise: float = _sized(-0.008, "m", "How much higher the body goes there.", 0.0, 0.2)
+    rough_rise: float = _sized(0.0, "m", "How much higher the body goes there.", 0.0, 0.2)
     rough_slowing: float = setting(
         0.47, "", "The share by which the period grows there.", -0.2, 1.0
     )

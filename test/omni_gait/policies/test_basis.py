@@ -64,11 +64,11 @@ def test_files_round_trip_and_refuse_another_gait(tmp_path):
     samples = Samples("default").plus(BodyVelocity(0.1), (0.01, 0.0))
     for stored in (basis, samples, basis.fit(samples)):
         kind = type(stored)
-        stored.save(tmp_path / "file.npz", robot)
-        loaded = kind.load(tmp_path / "file.npz", robot, "default")
+        stored.save(file := tmp_path / f"{kind.__name__}.npz", robot)
+        loaded = kind.load(file, robot, "default")
         assert all(np.array_equal(vars(loaded)[f], vars(stored)[f]) for f in vars(loaded))
         with pytest.raises(InputError, match="made for the default gait, not the paper gait"):
-            kind.load(tmp_path / "file.npz", robot, "paper")
+            kind.load(file, robot, "paper")
 
 
 def test_a_policy_with_the_wrong_numbers_is_refused():
