@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import closing
 from functools import cache, partial
 from statistics import fmean
 from typing import NamedTuple
@@ -10,8 +11,10 @@ from dog_model.errors import RobotError
 from dog_model.io.parallel import Progress, in_order, no_progress, run_jobs
 from dog_model.shapes import CIRCLES
 from dog_model.state import FALL_TILT
-from dog_stack.setup.stress import worst_tilt
-from dog_stack.setup.trials import adapted_lap
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
+from dog_stack.setup.stress import sprint, worst_tilt
+from dog_stack.setup.trials import adapted_lap, as_if_adapted
 from omni_gait.kit import Kit
 
 _FASTER = (1.12, 1.25)
@@ -44,9 +47,14 @@ class Verdict(NamedTuple):
 def safe_speeds(
     kits: dict[str, Kit], workers: int | None = None, progress: Progress = no_progress
 ) -> Kit:
-    """The best of the named gaits, at the highest speed that suits it."""
+    """The first of the named gaits unless another is clearly better, at a speed that suits it."""
     judges = [cache(partial(_judge, name, kit, workers, progress)) for name, kit in kits.items()]
-    best = settle(max(judges, key=lambda judge: judge(1.0)[:3]))
+
+    def merit(judge: Callable[[float], Verdict]) -> tuple[bool, bool, float]:
+        safe, accurate, pace, _ = judge(1.0)
+        return safe, accurate, pace * (_WORTHWHILE if judge is judges[0] else 1.0)
+
+    best = settle(max(judges, key=merit))
     if not best.safe:
         raise RobotError(
             f"{best.kit.robot.name} falls even at {_SLOWER[-1]:.0%} of the tuned speed;"
@@ -84,6 +92,10 @@ def _trial(kit: Kit, seed: int) -> tuple[float, float, float]:
     size, circle = kit.robot.size, list(CIRCLES)[seed % len(CIRCLES)]
     seconds = _STRESS_TIME * math.sqrt(size)
     tilt = worst_tilt(kit, kit.proportional_policy(), "pybullet", seed, seconds)
+    with closing(Simulator(kit.robot, "pybullet", seed)) as plant:
+        speed = sprint(Controller.of(kit, as_if_adapted(kit, seed)), plant, math.sqrt(size) * 10)
+    if not speed > kit.cruising_speed / 2:  # Flat out, it fell or lost its stride.
+        tilt = FALL_TILT
     lap = adapted_lap(kit, circle, "pybullet", seed)
     if math.isnan(lap.metrics.lap_time):
         return FALL_TILT if lap.trace.fallen else tilt, math.inf, 0.0

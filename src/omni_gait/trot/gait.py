@@ -50,6 +50,8 @@ _CHATTER = 3
 _SIDE_HASTE = 1.4
 """Sideways speed hurries the legs this much more than forward speed."""
 _TWIST_SIGNS = (-1, 1, 1, -1)
+_LEVEL = 0.06
+"""On a steeper slope the legs' levers differ, and their sag misleads."""
 _KNEE_ARM = 0.42
 """From a trotting knee to the line of its foot's load, in leg lengths."""
 _SOFTNESS_GAIN, _MOST_SOFTNESS = 0.2, 2.0
@@ -288,7 +290,8 @@ class Trot(Gait[TrotSettings]):
     def _feel_softness(self, sag: float) -> None:
         """Until `adapt` has run, legs that `sag`, m, tell of servos softer than their figure."""
         robot, servos = self.robot, self._servos
-        if self._fit is None and self._active.unmeasured_share < 1.0:
+        level = math.hypot(self._ground.slope_x, self._ground.slope_y) < _LEVEL
+        if level and self._fit is None and self._active.unmeasured_share < 1.0:
             usual = (
                 robot.weight / 2 * (_KNEE_ARM * robot.leg_length) ** 2 / robot.actuator.stiffness
             )
