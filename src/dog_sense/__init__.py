@@ -1,0 +1,1 @@
+"""From raw sensors to beliefs: contacts, pose and velocity, and the elevation map."""
