@@ -7,7 +7,7 @@ if(SKBUILD)
   declare_interfaces(tf2_msgs geometry_msgs)
   declare_interfaces(nav2_msgs nav_msgs)
   declare_interfaces(bond std_msgs)
-  declare_interfaces(grid_map_msgs geometry_msgs std_msgs)
+  declare_interfaces(grid_map_msgs geometry_msgs)
 endif()
 
 find_package(ament_cmake REQUIRED)
