@@ -255,7 +255,8 @@ class Gate:
         stepping = self.phase is Phase.READY and not self.still
         measured = self.feels_ground and math.isfinite(sum(state.foot_forces))
         airborne = stepping and measured and not any(state.contacts)
-        self._airborne = self._airborne + 1 if airborne else 0
+        # A sample that a dead link leaves standing may have been taken in a moment of flight.
+        self._airborne = self._airborne + (not self._repeats) if airborne else 0
         return self._airborne >= _AIRBORNE_TICKS
 
     def _healthy_state(self) -> RobotState:

@@ -266,6 +266,16 @@ def test_it_stops_stepping_in_the_air_if_the_feet_can_tell(feels_ground, force, 
     assert ("lifted" in gate.reason) == stops
 
 
+def test_a_sample_in_flight_that_a_dead_link_repeats_is_not_taken_for_a_lift():
+    gate = moving_gate()
+    last = obedient(gate, contacts=[False] * 4, foot_forces=[0.0] * 4)
+    for tick in range(20, 80):
+        gate.offer(swaying(tick))
+        gate.step(last)
+    gate.step(last, missing="the joint states are stale", blind=True)
+    assert gate.reason == "the joint states are stale"
+
+
 def test_a_stopped_robot_that_loses_power_does_not_leap_up_when_it_returns():
     plant = BreakableSimulator(ROBOT, 1001)
     gate, heights = Gate(ROBOT, GateSettings(), plant.command), []
