@@ -11,7 +11,7 @@ import numpy as np
 from dog_model.robot import Robot
 from dog_model.servos.actuator import IDEAL_EFFORT, Actuator
 from dog_model.servos.leg_dynamics import standing_dynamics
-from dog_model.state import TICK
+from dog_model.state import TICK, clamp
 
 FRICTION_SPEED = 0.3
 """Dry friction is made up for in full from this speed on, rad/s, so that it doesn't chatter."""
@@ -20,6 +20,12 @@ _CATCH_UP = 0.4
 """The share made good in a tick, of what a joint has fallen behind."""
 _OVERDRIVE = 1.1
 """It asks for this share of the stall torque, since a servo may be stronger than its figure."""
+_KNEE_ARM = 0.42
+"""From a trotting knee to the line of its foot's load, in leg lengths."""
+_LEAST_SAG = 0.03
+"""In leg lengths. Servos that sag less under the robot tell nothing of their stiffness by it."""
+_SOFTNESS_GAIN, _MOST_SOFTNESS = 0.2, 2.0
+"""For each step; and the bound either way."""
 
 
 class Compensation(NamedTuple):
@@ -40,6 +46,9 @@ class ServoStage:
         self._wanted, self._angles, self._speeds = list(joints), list(joints), [0.0] * 12
         self.softness = 1.0
         """The servos' compliance over their figure's, as far as the gait has felt it."""
+        self._usual_sag = (
+            robot.weight / 2 * (_KNEE_ARM * robot.leg_length) ** 2 / robot.actuator.stiffness
+        ) * (not robot.actuator.ideal)
         self.configure(robot.actuator, Compensation())
 
     def configure(self, actuator: Actuator, shares: Compensation) -> None:
@@ -67,6 +76,12 @@ class ServoStage:
                 strict=True,
             )
         ]
+
+    def feel_sag(self, sag: float) -> None:
+        """Two legs that carry the robot are `sag`, m, shorter than told. Soft servos do that."""
+        if self._usual_sag > _LEAST_SAG * self._robot.leg_length:
+            softness = self.softness + _SOFTNESS_GAIN * clamp(sag / self._usual_sag, 1.0)
+            self.softness = max(1 / _MOST_SOFTNESS, min(_MOST_SOFTNESS, softness))
 
     def step(
         self, angles: Sequence[float], torques: Sequence[float], elapsed: float = TICK

@@ -4,22 +4,20 @@ import math
 from functools import cached_property
 
 from dog_model.robot import Robot
-from dog_model.state import BodyPose, Vector3, clamp
+from dog_model.state import Vector3, clamp
 from omni_gait.trot.body import BodyError
 from omni_gait.trot.settings import TrotSettings
 
 _STEEPEST = 0.5
 """Rise over run."""
+_LEVEL = 0.06
+"""On a steeper slope the legs' levers differ, and their sag misleads."""
 _EASING, _CALMING = 0.1, 2.5
 """s at size 1: to take up a new estimate of the slope, and to forget roughness."""
 _MOST_TRIM, _MOST_SAG = 0.15, 0.12
 """rad, and leg lengths."""
 _HABIT = 0.15
 """The share of a foot's surprise that it expects from then on. Joint errors are no bumps."""
-_USABLE_REACH = 0.93
-"""The share of its reach at which a leg can still push."""
-_SQUATTING, _RECOVERY, _DEEPEST_SQUAT = 8.0, 1.0, 0.15
-"""1/s at size 1, twice; and leg lengths."""
 
 
 class Ground:
@@ -35,6 +33,10 @@ class Ground:
         self._robot, self._pace = robot, math.sqrt(robot.size)
         self._estimate = (0.0, 0.0)
         self._usual_heights = [0.0] * 4
+
+    @property
+    def level(self) -> bool:
+        return math.hypot(self.slope_x, self.slope_y) < _LEVEL
 
     def advance(self, error: BodyError, settings: TrotSettings, elapsed: float) -> None:
         share = elapsed / (_EASING * self._pace)
@@ -78,28 +80,3 @@ class Ground:
     def _half_stance(self) -> list[float]:
         stance = self._robot.stance
         return [(front - back) / 2 for front, back in zip(stance[0], stance[3], strict=True)]
-
-
-class Reach:
-    """Keeps the feet where the legs can push, and lowers the body while that takes doing."""
-
-    def __init__(self, robot: Robot) -> None:
-        self.squat = 0.0
-        """m."""
-        self._hips, self._reach_squared = robot.hips, (_USABLE_REACH * robot.reach) ** 2
-        self._pace, self._deepest = math.sqrt(robot.size), _DEEPEST_SQUAT * robot.leg_length
-        self._lack = 0.0
-
-    def raised(self, leg: int, x: float, y: float, z: float, pose: BodyPose, share: float) -> float:
-        """The foot's z, m, brought `share` of the way up into its leg's reach."""
-        hip_x, hip_y, hip_z = self._hips[leg]
-        drop_squared = self._reach_squared - (x - hip_x) ** 2 - (y - hip_y) ** 2
-        lowest = hip_z + pose.roll * hip_y - pose.pitch * hip_x - math.sqrt(max(drop_squared, 0.0))
-        if z >= lowest:
-            return z
-        self._lack = max(self._lack, lowest - z)
-        return z + share * (lowest - z)
-
-    def advance(self, elapsed: float) -> None:
-        change = (_SQUATTING * self._lack - _RECOVERY * self.squat) * elapsed / self._pace
-        self.squat, self._lack = min(self.squat + change, self._deepest), 0.0

@@ -19,9 +19,9 @@ from omni_gait.policies.policy import Policy
 from omni_gait.trot.adaptation import TrotAdaptation
 from omni_gait.trot.derived import GROUPS, caution, derived_values, safe_band, tidy
 from omni_gait.trot.gait import Trot
-from omni_gait.trot.references import REFERENCES
 from omni_gait.trot.settings import TrotSettings
 from omni_gait.trot.speed_limits import Envelope
+from omni_gait.trot.tuned import REFERENCES
 
 _HEADROOM = 1.08
 """The gait's limits over the follower's, which leaves room for feedback."""

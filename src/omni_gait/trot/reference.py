@@ -3,7 +3,7 @@
 import math
 
 from dog_model.robot import Robot
-from dog_model.state import STILL, BodyPose, BodyVelocity, RobotState, clamp, rotate, wrap_angle
+from dog_model.state import STILL, BodyVelocity, RobotState, clamp, rotate, wrap_angle
 from omni_gait.trot.settings import TrotSettings
 
 _LEAST_PULL = 0.2
@@ -14,10 +14,6 @@ _LEASH, _HEADING_LEASH = 0.3, 0.2
 """Leg lengths, and rad. Larger errors are forgotten, so a blocked motion is not made up later."""
 _MOST_SLIP, _ROOM = 0.45, 1.45
 """Soft legs lose this share of a speed. It is made up, to `_ROOM` times the top side speed."""
-_LOWEST, _HIGHEST, _MOST_TILT, _MOST_YAW = -0.25, 0.1, 0.3, 0.4
-"""Of a body pose: leg lengths, and rad."""
-_POSE_SPEED = 0.5
-"""Leg lengths, and radians, a second."""
 
 
 class VelocityRamp:
@@ -71,22 +67,3 @@ class CourseHold:
             velocity.y + settings.course_hold * self._left,
             velocity.yaw + settings.heading_hold * self._turned,
         )
-
-
-def feasible_pose(pose: BodyPose, leg_length: float, room: float) -> BodyPose:
-    """Scaled as a whole into `room` of its limits, which leaves the legs within their reach."""
-    height, roll, pitch, yaw = pose
-    use = height / (leg_length * (_HIGHEST if height > 0 else _LOWEST))
-    use = (use + math.hypot(roll / _MOST_TILT, pitch / _MOST_TILT, yaw / _MOST_YAW)) / room
-    if not math.isfinite(use):
-        return BodyPose()
-    return pose if use <= 1 else BodyPose(*(part / use for part in pose))
-
-
-def eased_pose(pose: BodyPose, goal: BodyPose, leg_length: float, elapsed: float) -> BodyPose:
-    """`pose`, moved straight toward `goal` for `elapsed` seconds."""
-    gaps = [to - now for to, now in zip(goal, pose, strict=True)]
-    share = _POSE_SPEED * elapsed / (math.hypot(gaps[0] / leg_length, *gaps[1:]) + 1e-12)
-    if share >= 1:
-        return goal
-    return BodyPose(*(now + share * gap for now, gap in zip(pose, gaps, strict=True)))
