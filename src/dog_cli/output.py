@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, is_dataclass
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -36,16 +37,14 @@ def quantity(value: float, unit: str) -> str:
     return f"{value:.{2 if abs(value) < 100 else 0}f} {unit}"
 
 
-def with_margin(mean: float, margin: float, decimals: int) -> str:
-    """One sample has no margin, and none has no mean."""
-    parts = [f"{value:.{decimals}f}" for value in (mean, margin) if not math.isnan(value)]
-    return " ± ".join(parts) or "-"
-
-
 def print_json(result: Mapping[str, Any]) -> None:
     """One strict JSON object: NumPy values become plain ones, and NaN becomes null."""
-    loose = json.dumps(result, default=lambda value: value.tolist())
+    loose = json.dumps(result, default=_plain)
     print(json.dumps(json.loads(loose, parse_constant=lambda _: None)))
+
+
+def _plain(value: Any) -> Any:
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value.tolist()
 
 
 def print_result(result: Mapping[str, Any], as_json: bool) -> None:
@@ -74,14 +73,21 @@ def _text(name: str, value: Any) -> str:
     return "-" if math.isnan(value) else f"{value:.4g}"
 
 
+def table_text(rows: Sequence[Mapping[str, Any]]) -> list[list[str]]:
+    """The header, which is the rows' keys, and then each row. A row may lack some columns."""
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    cells = [[_text(name, row.get(name, "")) for name in names] for row in rows]
+    return [list(map(_label, names)), *cells]
+
+
 def print_table(title: str, rows: Sequence[Mapping[str, Any]]) -> None:
-    """A table whose columns are the rows' keys."""
     from rich.console import Console
     from rich.table import Table
 
-    table = Table(*map(_label, rows[0]), title=title, title_justify="left")
-    for row in rows:
-        table.add_row(*map(_text, row, row.values()))
+    header, *body = table_text(rows)
+    table = Table(*header, title=title, title_justify="left")
+    for cells in body:
+        table.add_row(*cells)
     console = Console(markup=False, highlight=False)
     if not console.is_terminal:
         console.width = 160

@@ -1,6 +1,6 @@
 import math
 
-from dog_cli.output import print_result, print_table, with_margin
+from dog_cli.output import print_result, print_table
 
 
 def test_people_get_units_and_programs_get_si(capsys):
@@ -24,7 +24,3 @@ def test_people_get_units_and_programs_get_si(capsys):
 def test_a_column_with_its_own_unit_gets_no_other(capsys):
     print_table("", [{"distance (cm)": 0.65, "speed": 0.112}])
     assert capsys.readouterr().out.split("│")[1:3] == [" 0.65          ", " 11.2 cm/s "]
-
-
-def test_one_sample_has_no_margin():
-    assert [with_margin(1.234, 0.1, 2), with_margin(1.234, math.nan, 2)] == ["1.23 ± 0.10", "1.23"]

@@ -1,14 +1,18 @@
 """What a benchmark found, beside its targets."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, SupportsFloat
 
 from dog_cli.output import print_json, print_table
+
+Row = dict[str, Any]
+"""Cells by their column's title, which states the unit. A mean over seeds is an `Estimate`."""
 
 
 @dataclass(frozen=True)
 class Target:
-    """A measured figure beside the bound that it should keep."""
+    """A measured figure beside the bound that it should keep. NaN keeps none."""
 
     name: str
     measured: float
@@ -24,14 +28,32 @@ class Target:
 
 @dataclass
 class Findings:
-    tables: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    tables: dict[str, list[Row]] = field(default_factory=dict)
     targets: list[Target] = field(default_factory=list)
+    prefix: str = ""
+    """Goes before the name of each target that is added."""
+
+    def about(self, subject: str) -> "Findings":
+        """The same tables and targets. A target that is added there names its subject first."""
+        return replace(self, prefix=f"{self.prefix}{subject}: ")
+
+    def add_row(self, title: str, row: Mapping[str, Any]) -> None:
+        self.tables.setdefault(title, []).append(dict(row))
+
+    def at_most(self, name: str, measured: SupportsFloat, bound: float) -> None:
+        self.targets.append(Target(self.prefix + name, float(measured), "<=", bound))
+
+    def at_least(self, name: str, measured: SupportsFloat, bound: float) -> None:
+        self.targets.append(Target(self.prefix + name, float(measured), ">=", bound))
+
+    @property
+    def target_rows(self) -> list[Row]:
+        return [{**asdict(target), "met": target.met} for target in self.targets]
 
     def show(self, as_json: bool) -> None:
-        targets = [{**asdict(target), "met": target.met} for target in self.targets]
         if as_json:
-            print_json({"tables": self.tables, "targets": targets})
+            print_json({"tables": self.tables, "targets": self.target_rows})
             return
-        for title, rows in {**self.tables, "Targets": targets}.items():
+        for title, rows in {**self.tables, "Targets": self.target_rows}.items():
             if rows:
                 print_table(title, rows)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,10 @@ import numpy as np
 from dog_cli.bench.faults.chain import Chain
 from dog_cli.bench.faults.cliff import room_at_the_edge
 from dog_cli.bench.faults.trials import STOPS, WARNINGS
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.findings import Findings
+from dog_cli.bench.runner import over_seeds
 from dog_model.errors import InputError, RobotError
-from dog_model.io.parallel import run_jobs
-from dog_model.robot import Robot, load_robot
+from dog_model.robot import Robot
 from dog_model.state import GRAVITY, BodyVelocity
 from dog_sim_bridge.gate import Gate, GateSettings
 from omni_gait.policies.plausibility import check_samples
@@ -30,36 +29,30 @@ _WORLDS, _MINUTES = 10, 30.0
 """The sound walking of one robot, which is shared among as many worlds."""
 
 
-def benchmark_robots(go1: Path | None) -> dict[str, Robot]:
-    """Go1 needs Unitree's URDF."""
-    servos = {"LittleDog": "littledog", "bus dog": "sts3215", "PWM dog": "pwm"}
-    robots = {name: load_robot(None, actuator) for name, actuator in servos.items()}
-    return robots | ({"Go1": load_robot(go1, "unitree")} if go1 else {})
-
-
 def measure_safety(findings: Findings, robots: dict[str, Robot], seed: int) -> None:
     for name, robot in robots.items():
         seeds = range(seed, seed + _TRIALS)
         for trials, bound in ((STOPS, _STOP_WITHIN), (WARNINGS, _WARN_WITHIN)):
             for fault, trial in trials.items():
-                delays = _over_seeds(partial(trial, robot), seeds)
+                delays = over_seeds(partial(trial, robot), seeds, f"{name}, {fault}")
                 row = {"median (s)": float(np.median(delays)), "slowest (s)": max(delays)}
-                table = findings.tables.setdefault("Until a fault is noticed and named", [])
-                table.append({"robot": name, "fault": fault, **row})
-                findings.targets.append(Target(f"{name}, {fault} (s)", max(delays), "<=", bound))
+                title = "Until a fault is noticed and named"
+                findings.add_row(title, {"robot": name, "fault": fault, **row})
+                findings.at_most(f"{name}, {fault} (s)", max(delays), bound)
         for dies, fault in ((False, "a drop ahead"), (True, "a drop ahead and a dead guard")):
-            room = min(_over_seeds(partial(room_at_the_edge, robot, guard_dies=dies), seeds))
-            findings.targets.append(Target(f"{name}, {fault}: room left (m)", room, ">=", 0))
+            approach = partial(room_at_the_edge, robot, guard_dies=dies)
+            room = min(over_seeds(approach, seeds, f"{name}, {fault}"))
+            findings.at_least(f"{name}, {fault}: room left (m)", room, 0)
         taken = len(bad_values_taken(robot, seed))
-        findings.targets.append(Target(f"{name}: bad values that were taken", taken, "<=", 0))
+        findings.at_most(f"{name}: bad values that were taken", taken, 0)
 
 
 def measure_false_stops(findings: Findings, robots: dict[str, Robot], seed: int) -> None:
     for name, robot in robots.items():
         walk = partial(false_alarm, robot, seconds=60 * _MINUTES / _WORLDS)
-        alarms = [alarm for alarm in _over_seeds(walk, range(seed, seed + _WORLDS)) if alarm]
         subject = f"{name}, {_MINUTES:g} min of sound walking"
-        findings.targets.append(Target(f"{subject}: stops and warnings", len(alarms), "<=", 0))
+        alarms = list(filter(None, over_seeds(walk, range(seed, seed + _WORLDS), subject)))
+        findings.at_most(f"{subject}: stops and warnings", len(alarms), 0)
         if alarms:
             findings.tables[subject] = [{"cause": alarm} for alarm in alarms]
 
@@ -108,7 +101,3 @@ def _is_refused(attempt: Callable[[], None]) -> bool:
     except (InputError, RobotError):
         return True
     return False
-
-
-def _over_seeds(trial: Callable[[int], Any], seeds: range) -> list[Any]:
-    return [result for _, result in run_jobs(trial, list(seeds))]

@@ -17,9 +17,10 @@ from omnidog.srv import FitPolicy
 from sensor_msgs.msg import JointState
 from std_srvs.srv import SetBool
 
-from dog_cli.bench.faults.safety import benchmark_robots, measure_false_stops, measure_safety
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.faults.safety import measure_false_stops, measure_safety
+from dog_cli.bench.findings import Findings
 from dog_cli.bench.nodes.rig import Rig, mock_rig
+from dog_cli.bench.robots import benchmark_robots
 from dog_cli.bench.trot.endurance import measure_drift, measure_soak
 from dog_cli.nodes.laps import finish
 from dog_model.errors import RobotError
@@ -67,7 +68,7 @@ def _run(findings: Findings, parts: dict[str, Callable[[], None]]) -> None:
         try:
             run()
         except RobotError as error:
-            findings.targets.append(Target(f"{name}: ran to its end ({error})", 0, ">=", 1))
+            findings.at_least(f"{name}: ran to its end ({error})", 0, 1)
         print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
 
 
@@ -76,11 +77,9 @@ def _with_rig(
 ) -> None:
     with Process() as process, mock_rig(process, seed, apart) as rig:
         name = measure(findings, rig)
-        findings.targets += [
-            Target(f"{name}: fell", int(bool(rig.falls)), "<=", 0),
-            Target(f"{name}: commands outside the limits", rig.excesses(), "<=", 0),
-            Target(f"{name}: stops without a fault", rig.false_stops, "<=", 0),
-        ]
+        findings.at_most(f"{name}: fell", int(bool(rig.falls)), 0)
+        findings.at_most(f"{name}: commands outside the limits", rig.excesses(), 0)
+        findings.at_most(f"{name}: stops without a fault", rig.false_stops, 0)
 
 
 def _adapt(findings: Findings, rig: Rig) -> str:
@@ -89,15 +88,16 @@ def _adapt(findings: Findings, rig: Rig) -> str:
     for name, circle in CIRCLES.items():
         errors = rig.complete(partial(rig.lap, circle()))
         distance = 100 * rms(errors.distance)
-        findings.tables.setdefault("Through the hardware driver, after adapt", []).append(
+        findings.add_row(
+            "Through the hardware driver, after adapt",
             {
                 "path": name,
                 "lap (s)": errors.time[-1],
                 "distance (cm)": distance,
                 "angle (rad)": rms(errors.angle),
-            }
+            },
         )
-        findings.targets.append(Target(f"{name} after adapt: distance (cm)", distance, "<=", 1))
+        findings.at_most(f"{name} after adapt: distance (cm)", distance, 1)
     return "adapt and the circles"
 
 
@@ -110,7 +110,7 @@ def _poor_link(findings: Findings, rig: Rig) -> str:
     name = "5 % loss and 30 ms of jitter"
     findings.tables[name] = [{"laps": len(distances), "worst distance (cm)": max(distances)}]
     growth = memory[-1] - memory[0]
-    findings.targets.append(Target(f"{name}: omnidog up's memory growth (MB)", growth, "<=", 2))
+    findings.at_most(f"{name}: omnidog up's memory growth (MB)", growth, 2)
     return name
 
 
@@ -131,7 +131,7 @@ def _kills(findings: Findings, rig: Rig) -> str:
         _strike(findings, rig, f"{name} killed and restarted", partial(restart, name))
     files = [Policy.load(file, robot, "default") for file in rig.folder.glob("*.npz")]
     lost = len(files) != 1 or len(policies) < 3 or policies[-1] != kept
-    findings.targets.append(Target("nodes killed: the fitted policy was lost", int(lost), "<=", 0))
+    findings.at_most("nodes killed: the fitted policy was lost", int(lost), 0)
     return "nodes killed"
 
 
@@ -172,7 +172,7 @@ def _faults(findings: Findings, rig: Rig) -> str:
         _strike(findings, rig, name, fault)
     for name, delay in delays.items():
         bound = 20 if name == "estop" else 100
-        findings.targets.append(Target(f"{name}: a stop begins (ms)", 1000 * delay, "<=", bound))
+        findings.at_most(f"{name}: a stop begins (ms)", 1000 * delay, bound)
     return "faults"
 
 
@@ -188,8 +188,9 @@ def _strike(findings: Findings, rig: Rig, name: str, fault: Callable[[], None]) 
     fault()
     rig.client.pause(0.3)
     status = rig.statuses[-1][1]
-    findings.tables.setdefault("Faults in mid-stride", []).append(
-        {"fault": name, "mode": rig.client.mode, "reason": status.reason, "fell": bool(rig.falls)}
+    findings.add_row(
+        "Faults in mid-stride",
+        {"fault": name, "mode": rig.client.mode, "reason": status.reason, "fell": bool(rig.falls)},
     )
     rig.recover()
 
@@ -206,8 +207,6 @@ def _pair(findings: Findings, first: Rig, seed: int) -> str:
         second.client.pause(_INTO_THE_LAP)
         second.client.call(SetBool, "estop", data=True)
         failed = bool(first.client.outcome(lap).result.error_msg)
-    findings.targets += [
-        Target("two robots: the idle one moved (mm)", 1000 * moved, "<=", 1),
-        Target("two robots: one's estop ended the other's lap", int(failed), "<=", 0),
-    ]
+    findings.at_most("two robots: the idle one moved (mm)", 1000 * moved, 1)
+    findings.at_most("two robots: one's estop ended the other's lap", int(failed), 0)
     return "two robots"

@@ -11,7 +11,7 @@ from omnidog.action import FollowPath
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.findings import Findings
 from dog_cli.bench.nodes.children import NAMESPACE, Child, Recorder
 from dog_cli.bench.trot.controller_tick import laps, measure_headless
 from dog_cli.bench.trot.laps import Laps
@@ -73,16 +73,14 @@ def measure_up(findings: Findings, duration: float) -> None:
         {"figure": name, "median": np.median(of), "p99": np.percentile(of, 99), "max": max(of)}
         for name, of in (("period error", errors), ("state to command", delays))
     ]
-    findings.targets += [
-        Target("ROS loop: still on its path at the end", int(walking), ">=", 1),
-        Target("ROS loop: rate (Hz)", round(1000 / periods.mean(), 1), ">=", 100),
-        Target("ROS loop: p99 period error (ms)", float(np.percentile(errors, 99)), "<=", 1),
-        Target("ROS loop: p99 state to command (ms)", float(np.percentile(delays, 99)), "<=", 2),
-        Target(f"ROS loop: longest gap under a {_LONG_GOAL}-pose goal (ms)", 1000 * gap, "<=", 80),
-        Target("omnidog up: cores", cores, "<=", 0.5),
-        Target("omnidog up: memory (MB)", megabytes, "<=", 300),
-        Target("omnidog up: ready after (s)", ready, "<=", 5),
-    ]
+    findings.at_least("ROS loop: still on its path at the end", int(walking), 1)
+    findings.at_least("ROS loop: rate (Hz)", round(1000 / periods.mean(), 1), 100)
+    findings.at_most("ROS loop: p99 period error (ms)", float(np.percentile(errors, 99)), 1)
+    findings.at_most("ROS loop: p99 state to command (ms)", float(np.percentile(delays, 99)), 2)
+    findings.at_most(f"ROS loop: longest gap under a {_LONG_GOAL}-pose goal (ms)", 1000 * gap, 80)
+    findings.at_most("omnidog up: cores", cores, 0.5)
+    findings.at_most("omnidog up: memory (MB)", megabytes, 300)
+    findings.at_most("omnidog up: ready after (s)", ready, 5)
 
 
 def _gap_under_a_long_goal(client: Client, commands: list[tuple[float, bytes]]) -> float:
@@ -106,7 +104,7 @@ def _compare_circles(findings: Findings, kit: Kit, seeds: range) -> None:
         ros = Laps([_lap_over_ros(path, seed) for seed in seeds])
         rows += [headless.row(path=name, run="headless"), ros.row(path=name, run="ROS")]
         gap = max(abs(ros.mean(figure) / headless.mean(figure) - 1) for figure in _COMPARED)
-        findings.targets.append(Target(f"{name}: ROS against headless (%)", 100 * gap, "<=", 20))
+        findings.at_most(f"{name}: ROS against headless (%)", 100 * gap, 20)
 
 
 def _lap_over_ros(path: PlanarPath, seed: int) -> Metrics:

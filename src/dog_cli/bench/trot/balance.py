@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.findings import Findings
 from dog_cli.bench.trot.laps import FIGURES, Laps, adapted_policies, run_laps
 from dog_model.robot import Robot
 from dog_model.shapes import CIRCLES
@@ -33,9 +33,7 @@ def measure_balance(
         learned, shipped = (
             tables["default"][name][path].mean("foot hit (s)") for name in ("learned", "shipped")
         )
-        findings.targets.append(
-            Target(f"{path}: foot hit RMSE, adapted over shipped", learned / shipped, "<=", 0.7)
-        )
+        findings.at_most(f"{path}: foot hit RMSE, adapted over shipped", learned / shipped, 0.7)
     if plot:
         _draw(tables, plot)
     return findings
@@ -67,7 +65,7 @@ def _draw(tables: dict[str, Table], file: Path) -> None:
         for axes, name in zip(row, FIGURES, strict=True):
             for index, (centering, laps) in enumerate(table.items()):
                 means = [lap.mean(name) for lap in laps.values()]
-                margins = [lap.margin(name) for lap in laps.values()]
+                margins = [lap.estimate(name).margin for lap in laps.values()]
                 axes.bar(
                     np.arange(3) + 0.2 * index - 0.3, means, 0.2, yerr=margins, label=centering
                 )

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from dog_cli.bench.commands import run_command
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.findings import Findings
 from dog_model.path import PlanarPath
 from dog_model.shapes import CIRCLES
 from dog_sim_bridge.simulation.simulator import Simulator
@@ -34,11 +34,9 @@ def measure_headless(findings: Findings, kit: Kit) -> None:
         {"laps in the path": count, "times real time": speed} for count, speed in speeds.items()
     ]
     help_time = median(run_command("--help").seconds for _ in range(5))
-    findings.targets += [
-        Target("controller tick, median (µs)", max(ticks.values()), "<=", 100),
-        Target("omnidog follow, 20 laps (times real time)", speeds[20], ">=", 20),
-        Target("omnidog --help (s)", help_time, "<=", 0.3),
-    ]
+    findings.at_most("controller tick, median (µs)", max(ticks.values()), 100)
+    findings.at_least("omnidog follow, 20 laps (times real time)", speeds[20], 20)
+    findings.at_most("omnidog --help (s)", help_time, 0.3)
 
 
 def tick_microseconds(kit: Kit, path: PlanarPath) -> float:

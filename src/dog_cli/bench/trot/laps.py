@@ -1,17 +1,13 @@
 """Runs laps over many worlds, and summarises them as the benchmarks ask."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
 
-import numpy as np
-from scipy import stats
-
-from dog_cli.bench.findings import Target
-from dog_cli.output import progress, with_margin
-from dog_model.io.parallel import in_order, run_jobs
+from dog_cli.bench.findings import Findings, Row
+from dog_cli.bench.runner import first_seeds, over_seeds
+from dog_cli.estimate import Estimate
 from dog_model.path import PlanarPath
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
@@ -20,15 +16,13 @@ from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
 from omni_gait.shipped import choose_basis
 
-Result = TypeVar("Result")
-
 FIGURES = {
-    "lap (s)": ("lap_time", 1.0, 2),
-    "distance (cm)": ("distance_rmse", 100.0, 2),
-    "angle (rad)": ("angle_rmse", 1.0, 4),
-    "foot hit (s)": ("foot_hit_rmse", 1.0, 4),
+    "lap (s)": ("lap_time", 1.0),
+    "distance (cm)": ("distance_rmse", 100.0),
+    "angle (rad)": ("angle_rmse", 1.0),
+    "foot hit (s)": ("foot_hit_rmse", 1.0),
 }
-"""Each column's field of `Metrics`, its factor from SI, and its decimals."""
+"""Each column's field of `Metrics`, and its factor from SI."""
 
 
 @dataclass(frozen=True)
@@ -45,45 +39,33 @@ class Laps:
     def unfinished(self) -> int:
         return sum(math.isnan(run.lap_time) for run in self.runs)
 
-    def values(self, figure: str) -> list[float]:
-        """Of the laps that were finished."""
-        field, factor, _ = FIGURES[figure]
-        return [factor * getattr(run, field) for run in self.runs if not math.isnan(run.lap_time)]
+    @property
+    def failures(self) -> int:
+        return sum(run.fallen or math.isnan(run.lap_time) for run in self.runs)
+
+    def estimate(self, figure: str) -> Estimate:
+        """Over the laps that were finished."""
+        field, factor = FIGURES[figure]
+        finished = [run for run in self.runs if not math.isnan(run.lap_time)]
+        return Estimate.of(factor * getattr(run, field) for run in finished)
 
     def mean(self, figure: str) -> float:
-        return float(np.mean(self.values(figure) or math.nan))
+        return self.estimate(figure).mean
 
-    def margin(self, figure: str) -> float:
-        """Half the width of the mean's 95 % confidence interval."""
-        values = self.values(figure)
-        if len(values) < 2:
-            return math.nan
-        return float(stats.t.ppf(0.975, len(values) - 1) * stats.sem(values))
-
-    def row(self, **labels: str) -> dict[str, Any]:
-        figures = {
-            figure: with_margin(self.mean(figure), self.margin(figure), decimals)
-            for figure, (_, _, decimals) in FIGURES.items()
-        }
+    def row(self, **labels: str) -> Row:
+        figures = {figure: self.estimate(figure) for figure in FIGURES}
         return {**labels, **figures, "falls": self.falls, "unfinished": self.unfinished}
 
-    def targets(self, name: str, bounds: Mapping[str, float]) -> list[Target]:
-        return [
-            Target(f"{name}: falls or unfinished", max(self.falls, self.unfinished), "<=", 0),
-            *(Target(f"{name}: {key}", self.mean(key), "<=", most) for key, most in bounds.items()),
-        ]
-
-
-def over_seeds(
-    work: Callable[[int], Result], seeds: Iterable[int], label: str, workers: int | None
-) -> list[Result]:
-    jobs = list(seeds)
-    return in_order(run_jobs(work, jobs, workers), len(jobs), label, progress)
+    def check(self, findings: Findings, bounds: Mapping[str, float]) -> None:
+        """No lap may fail, and each figure's mean must keep its bound."""
+        findings.at_most("falls or unfinished", self.failures, 0)
+        for figure, most in bounds.items():
+            findings.at_most(figure, self.mean(figure), most)
 
 
 def adapted_policies(kit: Kit, seeds: int, workers: int | None) -> tuple[list[Policy], list[float]]:
     """For the worlds from 1 on, in PyBullet; and the robot time that each took, s."""
-    results = over_seeds(partial(_adapt, kit), range(1, seeds + 1), "adapting", workers)
+    results = over_seeds(partial(_adapt, kit), first_seeds(seeds), "adapting", workers)
     return [policy for policy, _ in results], [seconds for _, seconds in results]
 
 
@@ -97,7 +79,7 @@ def run_laps(
 ) -> dict[str, Laps]:
     """Each path in PyBullet. The world of seed 1 gets the first policy, and so on."""
     work = partial(_laps, kit, list(paths.values()), policies, frozen)
-    worlds = over_seeds(work, range(1, len(policies) + 1), label, workers)
+    worlds = over_seeds(work, first_seeds(len(policies)), label, workers)
     return {name: Laps(runs) for name, runs in zip(paths, zip(*worlds, strict=True), strict=True)}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.findings import Findings
 from dog_cli.bench.trot.laps import adapted_policies, run_laps
 from dog_model.shapes import CIRCLES, SHAPES
 from omni_gait.kit import Kit
@@ -28,11 +28,12 @@ def measure_paths(kit: Kit, seeds: int, workers: int | None) -> Findings:
         "adapted": (circles, adapted, False, {"lap (s)": 9.0, **_ERRORS}),
         "adapted, other paths": (others, adapted[:_OTHER_SEEDS], False, _ERRORS),
     }
-    findings = Findings(targets=[Target("robot time to adapt (s)", max(robot_times), "<=", 60)])
+    findings = Findings()
+    findings.at_most("robot time to adapt (s)", max(robot_times), 60)
     for condition, (paths, policies, frozen, bounds) in conditions.items():
         laps = run_laps(kit, paths, policies, frozen, condition, workers)
         title = f"{condition}: seeds 1 to {len(policies)}, means with 95 % intervals"
         findings.tables[title] = [lap.row(path=name) for name, lap in laps.items()]
         for name, lap in laps.items():
-            findings.targets += lap.targets(f"{condition}, {name}", bounds)
+            lap.check(findings.about(f"{condition}, {name}"), bounds)
     return findings

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_cli.bench.findings import Findings, Target
-from dog_cli.bench.trot.laps import adapted_policies, over_seeds
+from dog_cli.bench.findings import Findings
+from dog_cli.bench.runner import first_seeds, over_seeds
+from dog_cli.bench.trot.laps import adapted_policies
 from dog_model.arrays import Array
 from dog_model.plant import TrueState
 from dog_model.shapes import circle
@@ -29,23 +30,21 @@ _WINDOWS = {"before": (-13, 0), "0 to 5 s after": (0, 5), "15 to 20 s after": (1
 
 def measure_payload(kit: Kit, seeds: int, workers: int | None, plot: Path | None) -> Findings:
     policies, _ = adapted_policies(kit, seeds, workers)
-    hits, rows = {}, []
+    findings, hits, falls = Findings(), {}, {}
+    title = f"Foot hit RMSE (s) round a 300 g payload, seeds 1 to {seeds}"
     for label, frozen in (("learning", False), ("frozen", True)):
         work = partial(_loaded_run, kit, policies, frozen)
-        runs = over_seeds(work, range(1, seeds + 1), label, workers)
+        runs = over_seeds(work, first_seeds(seeds), label, workers)
         hits[label] = np.hstack([swings for swings, _ in runs])
         errors = {name: _rmse(hits[label], *window) for name, window in _WINDOWS.items()}
-        rows.append({"balance": label, **errors, "falls": sum(fell for _, fell in runs)})
+        falls[label] = sum(fell for _, fell in runs)
+        findings.add_row(title, {"balance": label, **errors, "falls": falls[label]})
     if plot:
         _draw(hits, plot)
     recovery = _rmse(hits["learning"], 15, 20) / _rmse(hits["learning"], -13, 0)
-    return Findings(
-        {f"Foot hit RMSE (s) round a 300 g payload, seeds 1 to {seeds}": rows},
-        [
-            Target("15 to 20 s after, over before", recovery, "<=", 1.5),
-            Target("falls", rows[0]["falls"], "<=", 0),  # type: ignore[arg-type]
-        ],
-    )
+    findings.at_most("15 to 20 s after, over before", recovery, 1.5)
+    findings.at_most("falls", falls["learning"], 0)
+    return findings
 
 
 def _loaded_run(kit: Kit, policies: list[Policy], frozen: bool, seed: int) -> tuple[Array, bool]:

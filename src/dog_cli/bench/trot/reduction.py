@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from dog_cli.bench.findings import Findings, Target
-from dog_cli.bench.trot.laps import over_seeds
+from dog_cli.bench.findings import Findings
+from dog_cli.bench.runner import first_seeds, over_seeds
 from dog_model.arrays import Array
 from dog_stack.setup.training import world_offsets
 from omni_gait.kit import Kit
@@ -41,7 +41,7 @@ def measure_reduction(
     fits = {each: _fits(basis, each) for each in _RANKS}
     for engine in engines:
         work = partial(world_offsets, kit, engine, len(basis.manoeuvres))
-        found = over_seeds(work, range(1, seeds + 1), f"{engine} worlds", workers)
+        found = over_seeds(work, first_seeds(seeds), f"{engine} worlds", workers)
         error = partial(_error, basis, np.array([world["offsets"] for world in found]))
         findings.tables[f"{engine}: error (mm) from 12 manoeuvres"] = [
             {"rank": each, **{name: error(fit, 12) for name, fit in fits[each].items()}}
@@ -52,12 +52,9 @@ def measure_reduction(
             {"manoeuvres": count, **errors} for count, errors in by_count.items()
         ]
         ours = by_count[12][_OURS if _OURS in by_count[12] else "reduced rank"]
-        findings.targets += [
-            Target(
-                f"{engine}, 12 manoeuvres: error over {name}", ours / by_count[12][name], "<=", 0.5
-            )
-            for name in ("simulators' mean", "ridge least squares")
-        ]
+        for name in ("simulators' mean", "ridge least squares"):
+            share = ours / by_count[12][name]
+            findings.at_most(f"{engine}, 12 manoeuvres: error over {name}", share, 0.5)
     if plot:
         _draw(findings, plot)
     return findings

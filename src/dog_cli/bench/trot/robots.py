@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from dog_cli.bench.commands import run_command
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.findings import Findings
+from dog_cli.bench.runner import over_seeds
 from dog_cli.bench.terrain.boards import Outcome, cross_course, summary
-from dog_cli.bench.trot.laps import Laps, over_seeds, run_laps
+from dog_cli.bench.trot.laps import Laps, run_laps
 from dog_cli.choices import Choices
 from dog_model.errors import RobotError
 from dog_model.robot import Robot
@@ -41,7 +42,7 @@ def measure_robots(
         laps = _circles(plain, seeds, name, workers)
         servos = plain.kit.robot.actuator.name
         rows += _rows(laps, length, robot=name, servos=servos, settings="derived")
-        findings.targets += _targets(f"{name}, from the URDF", laps, 3.0)
+        _check(findings.about(f"{name}, from the URDF"), laps, 3.0)
         crossings.append(_crossings(plain.kit.robot, name, workers))
         if not with_setup:
             continue
@@ -51,11 +52,10 @@ def measure_robots(
             laps = _circles(Choices.of(params=Path(folder, "params.yaml")), seeds, name, workers)
         rows += _rows(laps, length, robot=name, servos=servos, settings="setup")
         slowest = min(_pace(lap, length) for lap in laps.values())
-        findings.targets += [
-            Target(f"{name}: setup (min)", cost.seconds / 60, "<=", 10),
-            *_targets(f"{name}, after setup", laps, 3 * length),
-            Target(f"{name}, after setup: hip-to-hip lengths a second", slowest, ">=", 1),
-        ]
+        findings.at_most(f"{name}: setup (min)", cost.seconds / 60, 10)
+        after_setup = findings.about(f"{name}, after setup")
+        _check(after_setup, laps, 3 * length)
+        after_setup.at_least("hip-to-hip lengths a second", slowest, 1)
     findings.tables[f"Circles of radius {_RADIUS:g} m, seeds 1 to {seeds}"] = rows
     findings.tables["One generated course of each kind, by search, in the world of seed 1"] = (
         crossings
@@ -94,10 +94,7 @@ def _rows(laps: dict[str, Laps], length: float, **labels: str) -> list[dict[str,
     ]
 
 
-def _targets(name: str, laps: dict[str, Laps], centimetres: float) -> list[Target]:
-    failures = sum(max(lap.falls, lap.unfinished) for lap in laps.values())
+def _check(findings: Findings, laps: dict[str, Laps], centimetres: float) -> None:
+    findings.at_most("falls or unfinished", sum(lap.failures for lap in laps.values()), 0)
     worst = max(lap.mean("distance (cm)") for lap in laps.values())
-    return [
-        Target(f"{name}: falls or unfinished", failures, "<=", 0),
-        Target(f"{name}: distance (cm), worst circle", worst, "<=", centimetres),
-    ]
+    findings.at_most("distance (cm), worst circle", worst, centimetres)

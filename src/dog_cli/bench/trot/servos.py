@@ -13,7 +13,8 @@ import numpy as np
 
 from dog_cli.bench.commands import run_command
 from dog_cli.bench.findings import Findings, Target
-from dog_cli.bench.trot.laps import Laps, over_seeds
+from dog_cli.bench.runner import over_seeds
+from dog_cli.bench.trot.laps import Laps
 from dog_cli.bench.trot.servo_runs import Run, adapted, misinformed, unadapted
 from dog_cli.choices import Choices
 from dog_model.errors import InputError

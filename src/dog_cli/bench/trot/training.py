@@ -4,7 +4,7 @@ import json
 import tempfile
 
 from dog_cli.bench.commands import run_command
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.findings import Findings
 
 _MINUTES = {"mujoco": 5.0, "pybullet": 30.0}
 
@@ -19,9 +19,7 @@ def measure_training(engines: list[str], worlds: int) -> Findings:
         rows.append({"engine": engine, "seconds": cost.seconds, "failed manoeuvres": failed})
         scaled = "" if worlds == 100 else f", scaled up from {worlds} worlds"
         minutes = cost.seconds / 60 * 100 / worlds
-        findings.targets += [
-            Target(f"{engine}: minutes for 100 x 100{scaled}", minutes, "<=", _MINUTES[engine]),
-            Target(f"{engine}: MB in the largest process", cost.megabytes, "<=", 1000),
-        ]
+        findings.at_most(f"{engine}: minutes for 100 x 100{scaled}", minutes, _MINUTES[engine])
+        findings.at_most(f"{engine}: MB in the largest process", cost.megabytes, 1000)
     findings.tables[f"{worlds} worlds by 100 manoeuvres, on two workers"] = rows
     return findings
