@@ -8,6 +8,7 @@ if(SKBUILD)
   declare_interfaces(nav2_msgs nav_msgs)
   declare_interfaces(bond std_msgs)
   declare_interfaces(grid_map_msgs geometry_msgs)
+  declare_interfaces(unitree_go builtin_interfaces)
 endif()
 
 find_package(ament_cmake REQUIRED)

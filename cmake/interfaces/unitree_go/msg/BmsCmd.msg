@@ -1,0 +1,2 @@
+uint8 off
+uint8[3] reserve
