@@ -12,6 +12,12 @@
     ## littledog, unitree, sts3215 or pwm. Empty: a simulator chooses a likely one.
     # actuator: ""
 
+    ## mocap, onboard, encoders, imu or none.
+    # sensors: "mocap"
+
+    ## An outside pose, at any rate and lag, is fused too.
+    # localiser: false
+
     ## The trot: default or paper.
     # gait: "default"
 
@@ -47,6 +53,24 @@
 
     ## How often it takes a command. (Hz; 20 to 100)
     # actuator.command_rate: null
+
+    ## Of one gyro sample at 100 Hz. (rad/s; 0.0001 to 1)
+    # noise.gyro: 0.01
+
+    ## Of its bias, until the robot has rested. (rad/s; 1e-05 to 1)
+    # noise.gyro_bias: 0.002
+
+    ## Of one accelerometer sample at 100 Hz. (m/s²; 0.001 to 10)
+    # noise.accelerometer: 0.1
+
+    ## Of its bias. (m/s²; 0.0001 to 2)
+    # noise.accelerometer_bias: 0.05
+
+    ## Of a localiser's pose that has no covariance. (m; 0.0001 to 10; scales)
+    # noise.fix_position: 0.01
+
+    ## Of that pose's angles. (rad; 0.0001 to 1)
+    # noise.fix_angle: 0.02
 
 /**/balance_learner:
   ros__parameters:
@@ -181,10 +205,10 @@
     ## position_controller, trajectory or joint_state.
     # command_type: "position_controller"
 
-    ## mocap (PoseStamped), odometry (Odometry), or legs (with the IMU).
+    ## mocap (PoseStamped), odometry (Odometry), localiser (PoseWithCovarianceStamped) or legs.
     # pose_source: "mocap"
 
-    ## force (WrenchStamped), bool (Bool), or none, which rules out learning.
+    ## force (WrenchStamped), bool (Bool), or none.
     # contact_source: "force"
 
     ## Every node takes 0.75 of its speeds, which were found in a simulator.
@@ -253,7 +277,7 @@
     ## The gyro and the accelerometer.
     # topics.imu: "hw/imu"
 
-    ## Motion capture.
+    ## Motion capture, or a localiser.
     # topics.pose: "hw/pose"
 
     ## The robot's own odometry.

@@ -39,13 +39,28 @@ class Choices:
         engine: str | None = None,
         seed: int | None = None,
         actuator: str | None = None,
+        sensors: str | None = None,
+        localiser: bool = False,
     ) -> "Choices":
         values = node_values(
-            params, items, robot, gait, policy, frozen, speed, actuator, engine=engine, seed=seed
+            params,
+            items,
+            robot,
+            gait,
+            policy,
+            frozen,
+            speed,
+            actuator,
+            sensors,
+            localiser,
+            engine=engine,
+            seed=seed,
         )
         shared = SharedSettings.sized(1, values[SharedSettings.section])
         kit = Kit.of(robot_of(values), shared.gait, values)
-        for notice in filter(None, [*servo_notices(kit.robot), kit.speed_notice]):
+        for notice in filter(
+            None, [*servo_notices(kit.robot), kit.robot.sensors.notice, kit.speed_notice]
+        ):
             print(f"omnidog: {notice}", file=sys.stderr)
         return cls(
             kit,

@@ -15,6 +15,8 @@ def node_values(
     frozen: bool = False,
     speed: float | None = None,
     actuator: str | None = None,
+    sensors: str | None = None,
+    localiser: bool = False,
     **sim: Any,
 ) -> dict[str, dict[str, Any]]:
     """By section, then by name. An option wins over `--set`, and that over the parameter file."""
@@ -22,7 +24,13 @@ def node_values(
     from omni_gait.registry import kit_type
 
     given: dict[str, dict[str, Any]] = {
-        "/**": {"robot": robot, "gait": gait, "actuator": actuator},
+        "/**": {
+            "robot": robot,
+            "gait": gait,
+            "actuator": actuator,
+            "sensors": sensors,
+            "localiser": localiser or None,
+        },
         "policy_server": {"policy": policy},
         "balance_learner.online": {"frozen": frozen or None},
         "path_follower": {"speed": speed},

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from dog_model.kinds import EngineName, GaitName
+from dog_model.kinds import EngineName, GaitName, SensorsName
 
 MAX_YAW = 6.3
 """A full turn, rounded up. A larger yaw was given in degrees."""
@@ -60,4 +60,10 @@ ActuatorOption = Annotated[
         metavar="NAME",
         help="The servos: littledog, unitree, sts3215 or pwm. [default: the likeliest]",
     ),
+]
+SensorsOption = Annotated[
+    SensorsName | None, Option("--sensors", help="What the robot senses. [default: mocap]")
+]
+LocaliserOption = Annotated[
+    bool, Option("--localiser", help="It also has a slow, late pose from a localiser.")
 ]

@@ -4,6 +4,7 @@ from typing import Literal
 
 EngineName = Literal["pybullet", "mujoco"]
 GaitName = Literal["default", "paper"]
+SensorsName = Literal["mocap", "onboard", "encoders", "imu", "none"]
 PlannerName = Literal["library", "search"]
 
 DEFAULT_PLANNER: PlannerName = "library"

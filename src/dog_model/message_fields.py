@@ -7,8 +7,8 @@ import numpy as np
 
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
-from dog_model.rotations import quaternion_rpy
-from dog_model.state import ZERO, Pose2D, RobotState, Vector3, rotate
+from dog_model.rotations import quaternion_rpy, rpy_matrix
+from dog_model.state import ZERO, Pose2D, RobotState, Vector3
 
 
 def seconds(stamp: Any) -> float:
@@ -45,15 +45,21 @@ def state_from_message(message: Any) -> RobotState:
     )
 
 
+def deviations(covariance: Any) -> list[float] | None:
+    """Of a pose, for a `Fix`. A variance of zero means that none is given."""
+    spreads = [math.sqrt(each) if each > 0 else math.inf for each in covariance[::7].tolist()]
+    return spreads if min(spreads) < math.inf else None
+
+
 def state_from_odometry(odometry: Any) -> RobotState:
     """With time, pose and velocity alone."""
     angles = rpy(odometry.pose.pose.orientation)
-    forward, left, up = xyz(odometry.twist.twist.linear)
+    x, y, z = (rpy_matrix(*angles) @ xyz(odometry.twist.twist.linear)).tolist()
     return RobotState(
         seconds(odometry.header.stamp),
         xyz(odometry.pose.pose.position),
         angles,
-        (*rotate(forward, left, angles[2]), up),
+        (x, y, z),
         *(ZERO, ZERO, (), (), ()),
     )
 

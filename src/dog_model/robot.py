@@ -19,6 +19,7 @@ from dog_model.description.skeleton import Limb, find_skeleton, in_leg_order
 from dog_model.description.upright import upright_turn, with_new_root
 from dog_model.description.urdf import Joint, Urdf, read_urdf
 from dog_model.errors import InputError, naming
+from dog_model.sensors import SENSORS, NoiseSettings, Sensors, sensors_named
 from dog_model.servos.actuator import Actuator, ActuatorSettings, ServoFit, actuator_named
 from dog_model.servos.choice import likely_actuator
 from dog_model.state import GRAVITY, LEGS, TICK, Vector3
@@ -47,6 +48,7 @@ class Robot:
     file: Path | None
     """None for the built-in LittleDog."""
     given_actuator: Actuator | None = None
+    sensors: Sensors = SENSORS["mocap"]
 
     @property
     def name(self) -> str:
@@ -112,6 +114,27 @@ class Robot:
                 f" {self.joint_names[weakest]} needs {loads[weakest]:.3g} N m, and lacks {lack:.3g}"
             )
         return robot
+
+    def with_sensors(
+        self,
+        name: str | None,
+        localiser: bool | None = None,
+        noise: Mapping[str, float] | None = None,
+    ) -> "Robot":
+        """With other sensors, a localiser or none, and `NoiseSettings`. None keeps its own."""
+        own = self.sensors
+        sensors = replace(
+            sensors_named(name or own.name),
+            localiser=own.localiser if localiser is None else localiser,
+            noise={**own.noise, **(noise or {})},
+        )
+        NoiseSettings.sized(self.size, sensors.noise)
+        if sensors.pose and sensors.localiser:
+            raise InputError(
+                "mocap gives the pose itself, and takes no localiser; choose other sensors,"
+                " such as onboard"
+            )
+        return replace(self, sensors=sensors)
 
     def fitted(self, fit: ServoFit | None) -> "Robot":
         """With the figures that `adapt` has found for its servos."""

@@ -2,8 +2,9 @@
 
 from typing import ClassVar
 
-from dog_model.kinds import GaitName
+from dog_model.kinds import GaitName, SensorsName
 from dog_model.robot import Robot, load_robot
+from dog_model.sensors import NoiseSettings
 from dog_model.servos.actuator import Actuator, ActuatorSettings, actuator_named
 from dog_model.settings import Settings, Values, setting
 
@@ -15,15 +16,18 @@ class SharedSettings(Settings):
     actuator: str = setting(
         "", "", "littledog, unitree, sts3215 or pwm. Empty: a simulator chooses a likely one."
     )
+    sensors: SensorsName = setting("mocap", "", "mocap, onboard, encoders, imu or none.")
+    localiser: bool = setting(False, "", "An outside pose, at any rate and lag, is fused too.")
     gait: GaitName = setting("default", "", "The trot: default or paper.")
     basis: str = setting("", "", "A basis file from train or setup; empty for the shipped one.")
     frame_prefix: str = setting("", "", "Goes before every frame but map, to tell robots apart.")
 
 
 def robot_of(values: Values) -> Robot:
-    """The URDF and the actuator that the shared settings name."""
+    """The URDF, the actuator and the sensors that the shared settings name."""
     shared = SharedSettings.sized(1.0, values.get(SharedSettings.section))
-    return load_robot(shared.robot, shared.actuator, values.get(ActuatorSettings.section))
+    robot = load_robot(shared.robot, shared.actuator, values.get(ActuatorSettings.section))
+    return robot.with_sensors(shared.sensors, shared.localiser, values.get(NoiseSettings.section))
 
 
 def actuator_values(actuator: Actuator) -> Values:

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from dog_model.arrays import Array
 
 TICK = 0.01
 """The control period, s."""
@@ -22,6 +24,7 @@ FALL_TILT = 1.0
 
 Vector3 = tuple[float, float, float]
 ZERO: Vector3 = (0.0, 0.0, 0.0)
+UNKNOWN: Vector3 = (math.nan, math.nan, math.nan)
 
 
 class Pose2D(NamedTuple):
@@ -58,9 +61,33 @@ class BodyPose(NamedTuple):
 UPRIGHT = BodyPose()
 
 
+class Fix(NamedTuple):
+    """The body's pose from outside the robot: from a localiser, say. It may be late."""
+
+    time: float
+    """When the body was there, on the clock of `RobotState.time`, s."""
+    position: Vector3
+    """m."""
+    rpy: Vector3
+    """rad."""
+    planar: bool = True
+    """Only x, y and yaw count."""
+    deviations: Sequence[float] | None = None
+    """Of x, y, z, roll, pitch and yaw; infinite where unknown. None: those of `NoiseSettings`."""
+
+
+class Covariances(NamedTuple):
+    """Of an estimate. Each is 6 x 6, as in nav_msgs/Odometry."""
+
+    pose: Array
+    """Of the position, and of a small turn about odom's axes."""
+    twist: Array
+    """Of the velocity and the angular velocity, in the body's frame."""
+
+
 @dataclass(slots=True)
 class RobotState:
-    """One sample of the robot, as its sensors report it."""
+    """One sample of the robot. What its sensors don't give is NaN, until it is estimated."""
 
     time: float
     """When it was sampled, s."""
@@ -79,6 +106,10 @@ class RobotState:
     contacts: Sequence[bool]
     foot_forces: Sequence[float]
     """Normal force on each foot, N."""
+    fix: Fix | None = None
+    """The localiser's newest. The same one may be given again and again."""
+    covariances: Covariances | None = field(default=None, compare=False)
+    """The estimator's filter gives them. A second estimator passes such a state on as it is."""
 
     @property
     def pose(self) -> Pose2D:

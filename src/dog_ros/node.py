@@ -14,6 +14,7 @@ from rclpy.parameter import Parameter
 
 from dog_model.errors import InputError, RobotError
 from dog_model.robot import Robot, load_robot
+from dog_model.sensors import NoiseSettings
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.settings import Settings, SettingsT
 from dog_model.shared_settings import SharedSettings
@@ -36,6 +37,8 @@ class DogNode(Node):
         self.shared = self.declare_settings(SharedSettings())
         figures = self.declare_settings(ActuatorSettings()).model_dump()
         self.robot = _load_robot_once(self.shared.robot, self.shared.actuator, **figures)
+        noise = self.declare_settings(NoiseSettings).model_dump()
+        self.robot = self.robot.with_sensors(self.shared.sensors, self.shared.localiser, noise)
         # A URDF may give that name to a link other than its root.
         body = self.robot.body.name if "base_link" in self.robot.urdf.links else "base_link"
         self.odom_frame, self.base_frame = self.frame("odom"), self.frame(body)

@@ -11,13 +11,11 @@ from dog_sim_bridge.estimation import PRESS, RELEASE
 from dog_sim_bridge.gate import GateSettings
 
 CommandType = Literal["position_controller", "trajectory", "joint_state"]
-PoseSource = Literal["mocap", "odometry", "legs"]
+PoseSource = Literal["mocap", "odometry", "localiser", "legs"]
 ContactSource = Literal["force", "bool", "none"]
 
 _SPEED_SHARE = 0.75
-"""This and the next two are shares of a simulated robot's settings. Links delay commands."""
-_LEGS_CRUISE_SHARE = 0.45
-"""Leg odometry can't see slip, which grows with speed."""
+"""This and the next are shares of a simulated robot's settings. Links delay commands."""
 _CORRECTION_SHARE = 0.4
 """A jittery link drags the learner's correction to its bound."""
 
@@ -45,7 +43,8 @@ class SimSettings(DriverSettings):
     publish_clock: bool = setting(True, "", "Publishes /clock. Only one simulator may.")
 
     def allowance(self, robot: Robot) -> Allowance:
-        return Allowance(world_name(self.engine, self.seed, robot), terrain=bool(self.terrain))
+        world = world_name(self.engine, self.seed, robot)
+        return robot.sensors.restricted(Allowance(world, terrain=bool(self.terrain)))
 
 
 class SimGateSettings(GateSettings):
@@ -63,10 +62,12 @@ class HardwareSettings(DriverSettings):
         "position_controller", "", "position_controller, trajectory or joint_state."
     )
     pose_source: PoseSource = setting(
-        "mocap", "", "mocap (PoseStamped), odometry (Odometry), or legs (with the IMU)."
+        "mocap",
+        "",
+        "mocap (PoseStamped), odometry (Odometry), localiser (PoseWithCovarianceStamped) or legs.",
     )
     contact_source: ContactSource = setting(
-        "force", "", "force (WrenchStamped), bool (Bool), or none, which rules out learning."
+        "force", "", "force (WrenchStamped), bool (Bool), or none."
     )
     slow_down: bool = setting(
         True, "", "Every node takes 0.75 of its speeds, which were found in a simulator."
@@ -76,20 +77,28 @@ class HardwareSettings(DriverSettings):
     )
     pose_timeout: float = setting(0.08, "s", "Stops when the pose is silent this long.", 0.02, 1.0)
 
+    def sensed(self, robot: Robot) -> Robot:
+        """With the sensors that are left, where a source is `legs` or `none`."""
+        name, posed = robot.sensors.name, self.pose_source != "legs" or bool(self.plant)
+        if name == "mocap" and not posed:
+            name = "onboard"
+        if name == "onboard" and self.contact_source == "none":
+            name = "encoders"
+        return robot.with_sensors(name, robot.sensors.localiser and posed)
+
     def allowance(self, robot: Robot) -> Allowance:
-        on_legs = self.pose_source == "legs" and not self.plant
-        speed, cruise = _SPEED_SHARE, _LEGS_CRUISE_SHARE if on_legs else _SPEED_SHARE
-        no_feet = "contact_source is none" * (self.contact_source == "none")
-        no_crawl = "pose_source legs can't tell the ground's height" if on_legs else no_feet
-        return Allowance(
-            speed_share=speed if self.slow_down else 1.0,
-            cruise_share=cruise if self.slow_down else 1.0,
+        sensors, share = self.sensed(robot).sensors, _SPEED_SHARE if self.slow_down else 1.0
+        no_feet = "contact_source is none" * (sensors.feet and self.contact_source == "none")
+        allowance = Allowance(
+            speed_share=share,
+            cruise_share=share,
             correction_share=_CORRECTION_SHARE,
             terrain=bool(self.terrain),
             map_is_odom=not self.publish_map_tf,
-            no_crawl=no_crawl,
+            no_crawl=no_feet,
             no_learning=no_feet,
         )
+        return sensors.restricted(allowance)
 
 
 class TopicSettings(Settings):
@@ -98,7 +107,7 @@ class TopicSettings(Settings):
     joint_states: str = setting("hw/joint_states", "", "The joints' angles.")
     commands: str = setting("hw/commands", "", "The joints' targets, in the form of command_type.")
     imu: str = setting("hw/imu", "", "The gyro and the accelerometer.")
-    pose: str = setting("hw/pose", "", "Motion capture.")
+    pose: str = setting("hw/pose", "", "Motion capture, or a localiser.")
     odometry: str = setting("hw/odom", "", "The robot's own odometry.")
     feet: str = setting("hw/foot_{leg}", "", "Each foot's force or contact: fl, fr, bl and br.")
 

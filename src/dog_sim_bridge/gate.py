@@ -62,7 +62,7 @@ class Gate:
         """Why it is stopped."""
         self.rough_ground = False
         """On rough ground a stop freezes the legs, since no other posture is known to be safe."""
-        self.feels_ground = True
+        self.feels_ground = robot.sensors.feet
         """Whether the contacts are measured."""
         self.refused = 0
         """How many commands were incomplete or not finite."""

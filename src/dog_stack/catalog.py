@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dog_model.io.settings_file import read_settings
+from dog_model.sensors import NoiseSettings
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.settings import Settings, Values
 from dog_model.shared_settings import SharedSettings
@@ -20,6 +21,7 @@ from omni_gait.registry import GAITS, kit_type
 GROUPS: tuple[type[Settings], ...] = (
     SharedSettings,
     ActuatorSettings,
+    NoiseSettings,
     *(group for gait in GAITS for group in kit_type(gait).groups),
     node_settings.CmdVelSettings,
     node_settings.StartSettings,

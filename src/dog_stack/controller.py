@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
+from dog_model.allowance import Allowance
 from dog_model.errors import InputError, RobotError
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot, load_robot
+from dog_model.sensors import NoiseSettings
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.servos.stage import holding_command
 from dog_model.shared_settings import SharedSettings
 from dog_model.state import STILL, BodyPose, BodyVelocity, Pose2D, RobotState
+from dog_sense.estimator import Estimator
 from dog_sim_bridge.gate import Gate, GateSettings, Phase
 from dog_stack.catalog import gather
 from dog_stack.requests import Adapting, Driving, Following, Measuring, Request
@@ -21,8 +24,6 @@ from omni_gait.policies.basis import Basis
 from omni_gait.policies.policy import Policy
 from omni_gait.shipped import choose_basis, choose_policy
 
-SENSORS = ("mocap",)
-
 
 class Controller:
     """Chains the stages that the nodes wrap. Each request holds until it is done, or the next.
@@ -34,13 +35,12 @@ class Controller:
         self,
         robot: Robot | str | Path | None = None,
         actuator: str | None = None,
-        sensors: str = "mocap",
+        sensors: str | None = None,
         params: str | Path | None = None,
         policy: Policy | str | Path | None = None,
+        localiser: bool | None = None,
     ) -> None:
-        """An argument that is given wins over the parameter file `params`."""
-        if sensors not in SENSORS:
-            raise InputError(f"no sensors are named {sensors!r}; choose {' or '.join(SENSORS)}")
+        """An argument that is given wins over the parameter file `params`, then `robot`'s own."""
         values = gather(Path(params) if params else None)
         shared = SharedSettings.sized(1.0, values.get(SharedSettings.section))
         servos = actuator or shared.actuator, values.get(ActuatorSettings.section)
@@ -48,6 +48,12 @@ class Controller:
             robot = robot.with_actuator(*servos)
         else:
             robot = load_robot(robot or shared.robot, *servos)
+        given = values.get(SharedSettings.section, {})
+        robot = robot.with_sensors(
+            sensors or given.get("sensors"),
+            given.get("localiser") if localiser is None else localiser,
+            values.get(NoiseSettings.section),
+        )
         kit = Kit.of(robot, shared.gait, values)
         if not isinstance(policy, Policy):
             file = policy or values.get(PolicySettings.section, {}).get("policy")
@@ -64,12 +70,14 @@ class Controller:
 
     def _assemble(self, kit: Kit, policy: Policy | None, frozen: bool, basis_file: str) -> None:
         robot = kit.robot
-        self.kit, self.frozen = kit, frozen
+        self._allowance = robot.sensors.restricted(Allowance())
+        if self._allowance.speed_share < 1:
+            kit = kit.within(self._allowance)
+        self.kit, self.frozen = kit, frozen or bool(self._allowance.no_learning)
         self.gait, self.learner = kit.gait(policy), kit.learner()
         self.failure: str | None = None
         """Why the last request was given up, or the robot stopped."""
-        self.pose = Pose2D()
-        """Where the robot was at the last step."""
+        self.estimator = Estimator(robot)
         self._command = holding_command(robot, robot.standing_joints)
         self.gate = Gate(robot, GateSettings.sized(robot.size), self._command)
         self._basis_file = basis_file
@@ -80,6 +88,11 @@ class Controller:
     def busy(self) -> bool:
         """Whether a request is under way, or the robot has yet to come to a stand."""
         return not (self._request.done and self.gait.standing) or self.gate.gliding
+
+    @property
+    def pose(self) -> Pose2D:
+        """Where the robot was at the last step, by its own estimate."""
+        return self.estimator.pose
 
     @property
     def policy(self) -> Policy | None:
@@ -105,6 +118,8 @@ class Controller:
 
     def adapt(self, duration: float = DURATION, basis: Basis | None = None) -> None:
         """Learns servos and balance within a square of floor, and keeps them in `policy`."""
+        if self._allowance.no_learning:
+            raise InputError(f"the robot can't adapt: {self._allowance.no_learning}")
         basis = basis or choose_basis(self.kit, self._basis_file)
         self._adapting = Adapting(self.kit, basis, self.learner, duration)
         self._begin(self._adapting)
@@ -119,8 +134,8 @@ class Controller:
 
     def step(self, state: RobotState) -> list[float]:
         """Once a tick. The commands, rad, in the order of `Robot.joint_names`."""
-        gate = self.gate
-        gate.offer(self.targets(state))
+        gate, state = self.gate, self._estimate(state)
+        gate.offer(self._answer(state))
         self._command = list(gate.step(state) or self._command)
         if gate.phase is Phase.STOPPED:
             self._fail(gate.reason)
@@ -130,8 +145,15 @@ class Controller:
 
     def targets(self, state: RobotState) -> list[float]:
         """In place of `step`, for a caller that has a safety gate of its own."""
+        self._command = self._answer(self._estimate(state))
+        return self._command
+
+    def _estimate(self, state: RobotState) -> RobotState:
+        return self.estimator.step(state, self._command)
+
+    def _answer(self, state: RobotState) -> list[float]:
         gait, learner = self.gait, self.learner
-        self.pose, gait.steered = state.pose, self._request.steers
+        gait.steered = self._request.steers
         targets = gait.step(state, self._velocity(state))
         if self._request.learns or not self.frozen:
             learner.update(gait.status, state.contacts)

@@ -54,8 +54,10 @@ def follow(
 
     `actual` is the robot that is simulated, if it differs from the one that the kit is told of.
     """
+    controller = Controller.of(kit, policy, frozen)
+    controller.estimator.start_at(path.start)
     with closing(Simulator(actual or kit.robot, engine, seed, path.start)) as plant:
-        return walk_path(plant, Controller.of(kit, policy, frozen), path, watcher)
+        return walk_path(plant, controller, path, watcher)
 
 
 def walk_path(

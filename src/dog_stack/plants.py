@@ -6,24 +6,26 @@ from dog_model.height_map import HeightMap
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
 from dog_model.state import Pose2D, RobotState, Vector3
+from dog_sense.estimator import Estimator
 from dog_sim_bridge.gate import Gate, GateSettings
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_sim_bridge.simulation.world import FRICTION
 
 
 class GatedPlant:
-    """A `SimulatedPlant` that moves only as its `gate` allows, as under a driver."""
+    """A `SimulatedPlant` as under a driver: it gives estimates, and moves as its `gate` allows."""
 
     def __init__(self, robot: Robot, plant: Simulator) -> None:
         self.gate = Gate(robot, GateSettings.sized(robot.size), plant.command)
+        self.estimator = Estimator(robot)
         self._plant = plant
 
     def read(self) -> RobotState:
-        return self._plant.read()
+        return self.estimator.step(self._plant.read(), self._plant.command)
 
     def write(self, joint_targets: Sequence[float]) -> None:
         self.gate.offer(joint_targets)
-        state = self._plant.read()
+        state = self.read()
         self._plant.write(self.gate.step(state) or state.joints)
 
     def truth(self) -> TrueState:
@@ -46,5 +48,6 @@ def simulate(
 ) -> GatedPlant:
     """A simulated robot, standing at `start`, behind the safety gate."""
     plant = GatedPlant(robot, Simulator(robot, engine, seed, start, terrain, friction=friction))
+    plant.estimator.start_at(start, terrain)
     plant.gate.rough_ground = terrain is not None
     return plant

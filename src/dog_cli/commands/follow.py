@@ -23,6 +23,8 @@ def follow(
     ],
     robot: opt.RobotOption = None,
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
@@ -64,7 +66,19 @@ def follow(
         follow_running(route, path, frame, namespace, trace, report, as_json)
         return
     chosen = Choices.of(
-        robot, gait, params, items, speed, None, policy, frozen, engine, seed, actuator
+        robot,
+        gait,
+        params,
+        items,
+        speed,
+        None,
+        policy,
+        frozen,
+        engine,
+        seed,
+        actuator,
+        sensors,
+        localiser,
     )
     check_writable(trace, path, params, robot, chosen.policy_file, report)
     balance, world = chosen.policy(), chosen.world

@@ -24,6 +24,8 @@ def train(
     ] = None,
     robot: opt.RobotOption = None,
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
     engine: opt.TrainingEngineOption = "mujoco",
     gait: opt.GaitOption = None,
     seed: Annotated[int, typer.Option(min=0, help="Draws another set of worlds.")] = 0,
@@ -47,7 +49,9 @@ def train(
     check_writable(out, robot, params)
     started, plan = time.perf_counter(), TrainingPlan(engine, worlds, manoeuvres, rank, seed)
     basis = train(
-        Choices.of(robot, gait, params, items, actuator=actuator).kit,
+        Choices.of(
+            robot, gait, params, items, actuator=actuator, sensors=sensors, localiser=localiser
+        ).kit,
         plan,
         out,
         workers,
@@ -80,6 +84,8 @@ def adapt(
     ] = None,
     robot: opt.RobotOption = None,
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     gait: opt.GaitOption = None,
@@ -108,7 +114,16 @@ def adapt(
     from dog_stack import learning
 
     chosen = Choices.of(
-        robot, gait, params, items, basis=basis, engine=engine, seed=seed, actuator=actuator
+        robot,
+        gait,
+        params,
+        items,
+        basis=basis,
+        engine=engine,
+        seed=seed,
+        actuator=actuator,
+        sensors=sensors,
+        localiser=localiser,
     )
     for file, *others in ((out, samples, trace), (samples, trace), (trace,)):
         check_writable(file, *others, robot, params, chosen.basis_file)
@@ -139,6 +154,8 @@ def tune(
     generations: GenerationsOption = 40,
     robot: opt.RobotOption = None,
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
     engine: opt.TrainingEngineOption = "mujoco",
     gait: opt.GaitOption = None,
     params: opt.ParamsOption = None,
@@ -154,7 +171,12 @@ def tune(
 
     check_writable(out, robot, params)
     search = tuning.tune(
-        Choices.of(robot, gait, params, items, actuator=actuator).kit, engine, generations, workers
+        Choices.of(
+            robot, gait, params, items, actuator=actuator, sensors=sensors, localiser=localiser
+        ).kit,
+        engine,
+        generations,
+        workers,
     )
     costs = []
     for best, cost in progress(search, "generations", generations):
@@ -168,6 +190,8 @@ def setup(
     urdf: Annotated[str, typer.Argument(help="The robot's URDF or xacro file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
     items: opt.SetOption = None,
     generations: GenerationsOption = 8,
     worlds: Annotated[int, typer.Option(min=8, max=100_000, help="For the basis.")] = 20,
@@ -182,7 +206,7 @@ def setup(
     from dog_stack.setup.robot_setup import set_up
 
     result = set_up(
-        Choices.of(urdf, items=items, actuator=actuator).kit,
+        Choices.of(urdf, items=items, actuator=actuator, sensors=sensors, localiser=localiser).kit,
         out,
         generations,
         worlds,

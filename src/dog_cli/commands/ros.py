@@ -28,6 +28,8 @@ def up(
     ] = None,
     robot: opt.RobotOption = None,
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
@@ -60,6 +62,8 @@ def up(
         frozen,
         speed,
         actuator,
+        sensors,
+        localiser,
         engine=engine,
         seed=seed,
         **place,
@@ -77,6 +81,8 @@ def up(
 def demo(
     robot: opt.RobotOption = None,
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     policy: opt.PolicyOption = None,
@@ -96,7 +102,18 @@ def demo(
 
     check_writable(report, params, robot, policy)
     values = node_values(
-        params, items, robot, gait, policy, frozen, speed, actuator, engine=engine, seed=seed
+        params,
+        items,
+        robot,
+        gait,
+        policy,
+        frozen,
+        speed,
+        actuator,
+        sensors,
+        localiser,
+        engine=engine,
+        seed=seed,
     )
     run_demo(values, namespace, report, view, as_json)
 
@@ -105,6 +122,8 @@ def demo(
 def doctor(
     robot: opt.RobotOption = None,
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     namespace: opt.NamespaceOption = "",
@@ -115,7 +134,11 @@ def doctor(
     from dog_cli.nodes.doctor import examine
     from dog_cli.output import print_json
 
-    checks = examine(node_values(params, items, robot, actuator=actuator), namespace, seconds)
+    checks = examine(
+        node_values(params, items, robot, actuator=actuator, sensors=sensors, localiser=localiser),
+        namespace,
+        seconds,
+    )
     faults = sum(not check.ok for check in checks)
     if as_json:
         print_json({"ok": not faults, "checks": [check._asdict() for check in checks]})
@@ -138,7 +161,7 @@ def loop(
     measure_loop(seconds, seeds).show(as_json)
 
 
-Part = Literal["adapt", "link", "kills", "faults", "drift", "soak", "pair", "safety", "sound"]
+Part = Literal["adapt", "link", "kills", "faults", "soak", "pair", "safety", "sound"]
 
 
 @bench.command()

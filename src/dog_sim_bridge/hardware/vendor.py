@@ -3,13 +3,17 @@
 import math
 from collections.abc import Sequence
 from importlib.metadata import entry_points
+from typing import Any
 
 from dog_model.allowance import Allowance
 from dog_model.errors import InputError
 from dog_model.plant import Plant
 from dog_model.robot import Robot
+from dog_model.sensors import Sensors
 from dog_model.state import RobotState
+from dog_sense.estimator import Estimator
 from dog_sim_bridge.hardware.senses import Reading
+from dog_sim_bridge.postures import Postures
 
 ENTRY_POINTS = "omnidog.plants"
 """Each names a callable that takes the `Robot` and returns a `Plant`."""
@@ -24,7 +28,10 @@ class VendorLink:
             choices = ", ".join(sorted(found.names)) or "none"
             raise InputError(f"no plant is named {name!r} in {ENTRY_POINTS}; installed: {choices}")
         self._plant: Plant = found[name].load()(robot)
-        self._timeout = timeout
+        self._timeout, self._sensors, self._estimator = timeout, robot.sensors, Estimator(robot)
+        self._seated = Postures.of(robot).seated
+        """Where joints without encoders are taken to be at first."""
+        self._command: Sequence[float] | None = None
         self._state: RobotState | None = None
         self._arrival = -math.inf
         self._fault = ""
@@ -32,15 +39,18 @@ class VendorLink:
     def read(self, now: float, crawling: bool = False) -> Reading:
         fault, self._fault = self._fault, ""
         try:
-            state = _checked(self._plant.read())
+            state = _checked(self._plant.read(), self._sensors)
             if self._state is None or state.time != self._state.time:
-                self._state, self._arrival = state, now
+                limp = None if self._state or self._sensors.encoders else self._seated
+                self._state = self._estimator.step(state, self._command or limp)
+                self._arrival = now
         except Exception as error:  # Whatever the SDK raises, the robot must come to a safe stop.
             fault = f"the plant failed: {error}"
         stale = now - self._arrival > self._timeout
         return Reading(self._state, fault or "the plant's state is stale" * stale, stale)
 
     def write(self, joint_targets: Sequence[float]) -> None:
+        self._command = joint_targets
         try:
             self._plant.write(joint_targets)
         except Exception as error:
@@ -48,7 +58,7 @@ class VendorLink:
 
     @property
     def feels_ground(self) -> bool:
-        return True
+        return self._sensors.feet
 
     def restricted(self, allowance: Allowance) -> Allowance:
         return allowance
@@ -60,13 +70,27 @@ class VendorLink:
         self._plant.close()
 
 
-def _checked(state: RobotState) -> RobotState:
+def _checked(state: RobotState, sensors: Sensors) -> RobotState:
     """A copy in plain numbers, since an SDK may hand out arrays that it goes on changing."""
-    vectors = (state.position, state.rpy, state.velocity, state.gyro, state.acceleration)
-    parts = [tuple(map(float, part)) for part in (*vectors, state.joints, state.foot_forces)]
-    if [*map(len, parts), len(state.contacts)] != [3, 3, 3, 3, 3, 12, 4, 4]:
-        raise ValueError("its state is incomplete")
-    if not math.isfinite(state.time + sum(map(sum, parts))):
-        raise ValueError("its state is not finite")
-    contacts = list(map(bool, state.contacts))
-    return RobotState(float(state.time), *parts[:6], contacts, parts[6])  # type: ignore[call-arg, arg-type]
+
+    def numbers(values: Sequence[float], count: int, given: bool) -> Any:
+        if not given:
+            return (math.nan,) * count
+        if len(plain := tuple(map(float, values))) != count:
+            raise ValueError("its state is incomplete")
+        if not math.isfinite(sum(plain)):
+            raise ValueError("its state is not finite")
+        return plain
+
+    return RobotState(
+        numbers([state.time], 1, True)[0],
+        position=numbers(state.position, 3, sensors.pose),
+        rpy=numbers(state.rpy, 3, sensors.pose),
+        velocity=numbers(state.velocity, 3, sensors.pose),
+        gyro=numbers(state.gyro, 3, sensors.imu),
+        acceleration=numbers(state.acceleration, 3, sensors.imu),
+        joints=numbers(state.joints, 12, sensors.encoders),
+        contacts=[touch > 0 for touch in numbers(state.contacts, 4, sensors.feet)],
+        foot_forces=numbers(state.foot_forces, 4, sensors.feet),
+        fix=state.fix,
+    )

@@ -35,6 +35,8 @@ class Driver(DogNode):
     def connect(self, settings: DriverSettings, gate: Gate, terrain: HeightMap | None) -> None:
         self.gate, self.terrain = gate, terrain
         gate.rough_ground = terrain is not None
+        if notice := self.robot.sensors.notice:
+            self.get_logger().warning(notice)
         self._gait = "trot" if terrain is None else "crawl"
         self._ticks = self._refused = 0
         self.state: RobotState | None = None

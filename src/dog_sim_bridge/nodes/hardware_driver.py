@@ -26,7 +26,10 @@ class HardwareDriver(Driver):
         super().__init__("hardware_driver", **options)
         require_named_actuator(self.robot)
         settings = self.declare_settings(HardwareSettings)
-        if settings.terrain and (reason := settings.allowance(self.robot).no_crawl):
+        self.robot = settings.sensed(self.robot)
+        lost = not (self.robot.sensors.pose or self.robot.sensors.localiser)
+        reason = settings.allowance(self.robot).no_crawl or "no pose places the robot on it" * lost
+        if settings.terrain and reason:
             raise InputError(f"hardware_driver.terrain can't be crossed: {reason}")
         gate = Gate(self.robot, self.declare_settings(HardwareGateSettings))
         self._link: VendorLink | TopicLink = (

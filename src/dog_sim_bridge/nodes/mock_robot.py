@@ -40,7 +40,9 @@ class MockRobot(DogNode):
         self._faults = self.declare_settings(mock.FaultSettings, self._on_faults)
         sprawl = self.robot.posture(1.3, 1.3, 0.4)
         self.targets: Sequence[float] = sprawl if settings.lying else self.robot.standing_joints
-        self.plant = Simulator(self.robot, seed=settings.seed, joints=self.targets)
+        self.plant = Simulator(
+            self.robot.with_sensors("mocap", False), seed=settings.seed, joints=self.targets
+        )
         self._link = mock.LossyLink(settings.seed)
         self._epoch, self._owed = time.time() - self.plant.truth().time, 0.0
         self._header = Header(frame_id="world")

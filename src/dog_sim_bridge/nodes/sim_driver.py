@@ -9,10 +9,11 @@ from sensor_msgs.msg import JointState
 
 from dog_model.plant import Watcher
 from dog_model.servos.notices import servo_notices
-from dog_model.state import TICK, Pose2D
+from dog_model.state import TICK, Pose2D, RobotState
 from dog_ros.messages import pose_message, seconds, set_rpy, set_stamp, set_xyz
 from dog_ros.process import run_node
 from dog_ros.qos import RELIABLE
+from dog_sense.estimator import Estimator
 from dog_sim_bridge.driver_settings import SimGateSettings, SimSettings
 from dog_sim_bridge.gate import Gate
 from dog_sim_bridge.nodes.driver import Driver, read_terrain
@@ -34,6 +35,8 @@ class SimDriver(Driver):
         terrain = read_terrain(settings)
         start = Pose2D(settings.start_x, settings.start_y, settings.start_yaw)
         self.plant = Simulator(self.robot, settings.engine, settings.seed, start, terrain)
+        self._estimator = Estimator(self.robot)
+        self._estimator.start_at(start, terrain)
         self.watchers: list[Watcher] = []
         self._targets = self.plant.command
         gate = Gate(self.robot, self.declare_settings(SimGateSettings), self._targets)
@@ -57,8 +60,11 @@ class SimDriver(Driver):
     def wind_down(self) -> None:
         self.plant.close()
 
+    def _estimate(self) -> RobotState:
+        return self._estimator.step(self.plant.read(), self._targets)
+
     def _advance(self) -> None:
-        self._targets = self.gate.step(self.plant.read()) or self._targets
+        self._targets = self.gate.step(self._estimate()) or self._targets
         self.plant.write(self._targets)
         self._advanced = True
         self.report()
@@ -71,7 +77,7 @@ class SimDriver(Driver):
         # A late answer counts too, or a gait that had fallen behind could never catch up.
         in_step = self._heard and (self.settings.real_time_factor > 1 or not self.gate.still)
         self._advanced = self._heard = False
-        state, truth = self.plant.read(), self.plant.truth()
+        state, truth = self._estimate(), self.plant.truth()
         for watcher in self.watchers:
             watcher(truth)
         if self._to_clock:

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from geometry_msgs.msg import Point
 from nav_msgs.msg import Odometry
 from omnidog import msg
@@ -11,13 +12,18 @@ from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker
 
-from dog_model.state import RobotState, rotate
+from dog_model.rotations import rpy_matrix
+from dog_model.state import Covariances, RobotState
 from dog_ros.messages import set_rpy, set_state, set_xyz
 from dog_ros.node import DogNode
 from dog_ros.qos import RELIABLE
 
 _TOUCHING = ColorRGBA(r=0.1, g=0.8, b=0.3, a=1.0)
 _LIFTED = ColorRGBA(r=0.9, g=0.3, b=0.1, a=1.0)
+_MOCAP = Covariances(
+    np.diag(np.repeat((0.0005, 0.002), 3) ** 2), np.diag(np.repeat((0.03, 0.01), 3) ** 2)
+)
+"""Of a pose that is taken as it comes, of the velocity from its differences, and of the gyro."""
 
 
 class StatePublisher:
@@ -39,7 +45,7 @@ class StatePublisher:
         self._to_odometry = _unless_read(node, Odometry, "odom")
         self._to_contacts = node.create_publisher(msg.FootContacts, "foot_contacts", RELIABLE)
         self._to_joints = _unless_read(node, JointState, "joint_states")
-        self._to_imu = _unless_read(node, Imu, "imu/data")
+        self._to_imu = node.robot.sensors.imu and _unless_read(node, Imu, "imu/data")
         self._to_feet = node.create_publisher(Marker, "contact_markers", RELIABLE)
 
     def publish(self, state: RobotState) -> None:
@@ -47,8 +53,10 @@ class StatePublisher:
         pose, twist = self._odometry.pose.pose, self._odometry.twist.twist
         set_xyz(pose.position, state.position)
         set_rpy(pose.orientation, state.rpy)
-        vx, vy, vz = state.velocity
-        set_xyz(twist.linear, (*rotate(vx, vy, -state.rpy[2]), vz))
+        set_xyz(twist.linear, np.dot(state.velocity, rpy_matrix(*state.rpy)).tolist())
+        covariances = state.covariances or _MOCAP
+        self._odometry.pose.covariance[:] = covariances.pose.ravel()
+        self._odometry.twist.covariance[:] = covariances.twist.ravel()
         set_xyz(twist.angular, state.gyro)
         self._contacts.contacts = self._state.contacts
         self._contacts.forces[:] = state.foot_forces

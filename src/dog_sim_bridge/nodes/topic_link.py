@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from geometry_msgs.msg import Pose, PoseStamped, WrenchStamped
+from geometry_msgs.msg import Pose, PoseStamped, PoseWithCovarianceStamped, WrenchStamped
 from nav_msgs.msg import Odometry
 from rclpy.duration import Duration
 from sensor_msgs.msg import Imu, JointState
@@ -15,6 +15,7 @@ from std_msgs.msg import Bool, Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from dog_model.errors import InputError
+from dog_model.message_fields import deviations
 from dog_model.state import LEGS, TICK
 from dog_ros.messages import rpy, seconds, xyz
 from dog_ros.node import DogNode
@@ -58,22 +59,21 @@ class TopicSensors:
         self._angles: dict[str, float] = {}
         if "{leg}" not in topics.feet:
             raise InputError("hardware_driver.topics.feet must hold {leg}")
-        self.inputs = [
-            Input(topics.joint_states, JointState, self._on_joints, senses.joints),
-            Input(topics.imu, Imu, self._on_imu, senses.imu),
-        ]
-        if settings.pose_source == "mocap":
-            self.inputs += [
-                Input(topics.pose, PoseStamped, lambda m: self._on_pose(m, m.pose), senses.pose)
-            ]
-        if settings.pose_source == "odometry":
-            self.inputs += [
-                Input(
-                    topics.odometry, Odometry, lambda m: self._on_pose(m, m.pose.pose), senses.pose
-                )
-            ]
+        senses.epoch = node.get_clock().now().nanoseconds / 1e9 - time.monotonic()
+        self.inputs: list[Input] = []
+        if senses.sensors.encoders:
+            self.inputs += [Input(topics.joint_states, JointState, self._on_joints, senses.joints)]
+        if senses.sensors.imu:
+            self.inputs += [Input(topics.imu, Imu, self._on_imu, senses.imu)]
+        poses = {
+            "mocap": (topics.pose, PoseStamped, lambda m: self._on_pose(m, m.pose)),
+            "odometry": (topics.odometry, Odometry, self._on_uncertain_pose),
+            "localiser": (topics.pose, PoseWithCovarianceStamped, self._on_uncertain_pose),
+        }
+        if senses.sensors.pose or senses.sensors.localiser:
+            self.inputs += [Input(*poses[settings.pose_source], senses.pose)]
         feet = {"force": (WrenchStamped, self._on_force), "bool": (Bool, self._on_contact)}
-        if settings.contact_source in feet:
+        if senses.sensors.feet and settings.contact_source in feet:
             kind, receive = feet[settings.contact_source]
             for index, leg in enumerate(LEGS):
                 topic = topics.feet.replace("{leg}", leg)
@@ -104,7 +104,11 @@ class TopicSensors:
             turned = self._mounts.from_imu(gyro), self._mounts.from_imu(acceleration)
             self.senses.imu.put(turned, seconds(message.header.stamp), time.monotonic())
 
-    def _on_pose(self, message: PoseStamped | Odometry, pose: Pose) -> None:
+    def _on_uncertain_pose(self, message: Odometry | PoseWithCovarianceStamped) -> None:
+        self.senses.pose_deviations = deviations(message.pose.covariance)
+        self._on_pose(message, message.pose.pose)
+
+    def _on_pose(self, message: Any, pose: Pose) -> None:
         position, angles = xyz(pose.position), rpy(pose.orientation)
         if math.isfinite(sum(position + angles)):
             body = self._mounts.body_pose(position, angles)
@@ -142,6 +146,7 @@ class TopicLink:
         return self._senses.feels_ground
 
     def write(self, joint_targets: Sequence[float]) -> None:
+        self._senses.commanded(joint_targets)
         command, angles = self._command, array("d", self._joint_map.to_hardware(joint_targets))
         if isinstance(command, JointState):
             command.header.stamp, command.position = self._node.get_clock().now().to_msg(), angles

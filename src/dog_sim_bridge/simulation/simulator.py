@@ -1,5 +1,6 @@
 """A simulated robot: a physics engine behind a world's biased joints and noisy, late sensors."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, get_args
@@ -12,9 +13,12 @@ from dog_model.kinds import EngineName
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
 from dog_model.rotations import Quaternion, quaternion_rpy, rpy_matrix, small_turn
+from dog_model.sensors import Sensors
 from dog_model.servos.stage import holding_command
-from dog_model.state import FALL_TILT, GRAVITY, TICK, Pose2D, RobotState, Vector3
-from dog_sim_bridge.estimation import ContactSwitch, VelocityFilter
+from dog_model.state import FALL_TILT, GRAVITY, TICK, UNKNOWN, Pose2D, RobotState, Vector3
+from dog_sense.velocity import VelocityFilter
+from dog_sim_bridge.estimation import ContactSwitch
+from dog_sim_bridge.simulation.localiser import Localiser
 from dog_sim_bridge.simulation.placement import Placement, place
 from dog_sim_bridge.simulation.world import FRICTION, World
 
@@ -44,7 +48,10 @@ class Engine(Protocol):
 
 
 class Simulator:
-    """A `SimulatedPlant` that starts standing at `start`. The same seed gives the same run."""
+    """A `SimulatedPlant` that starts standing at `start`. The same seed gives the same run.
+
+    It reports what `robot.sensors` give, and NaN for the rest.
+    """
 
     def __init__(
         self,
@@ -71,6 +78,8 @@ class Simulator:
         self._errors: list[list[float]] = []
         self._switch = ContactSwitch.for_robot(robot)
         self._velocity_filter = VelocityFilter()
+        self._sensors = robot.sensors
+        self._localiser = Localiser(robot.size, seed) if robot.sensors.localiser else None
         self._ticks = -_SETTLING_TICKS
         self.command = joints if joints is not None else holding_command(robot, placement.joints)
         """The last that was written, rad. At first, that which holds it where it starts."""
@@ -121,7 +130,7 @@ class Simulator:
         exact = (*position, *rpy, *gyro, *force, *now.joints, *now.foot_forces)
         read = [value + error for value, error in zip(exact, self._next_errors(), strict=True)]
         seen = (read[0], read[1], read[2])
-        return RobotState(
+        state = RobotState(
             time=time,
             position=seen,
             rpy=(read[3], read[4], read[5]),
@@ -131,13 +140,26 @@ class Simulator:
             joints=read[12:24],
             contacts=self._switch.update(read[24:]),
             foot_forces=read[24:],
+            fix=self._localiser.update(self._truth) if self._localiser else None,
         )
+        return state if self._sensors.pose else _blanked(state, self._sensors)
 
     def _next_errors(self) -> list[float]:
         if not self._errors:  # Drawing many ticks at once is far cheaper.
             noise = self._random.standard_normal((100, len(_NOISE))) * _NOISE
             self._errors = (self._sensor_bias + noise * (not self._perfect)).tolist()
         return self._errors.pop()
+
+
+def _blanked(state: RobotState, sensors: Sensors) -> RobotState:
+    state.position = state.rpy = state.velocity = UNKNOWN
+    if not sensors.imu:
+        state.gyro = state.acceleration = UNKNOWN
+    if not sensors.encoders:
+        state.joints = [math.nan] * 12
+    if not sensors.feet:
+        state.contacts, state.foot_forces = [False] * 4, [math.nan] * 4
+    return state
 
 
 def _build_engine(name: str, robot: Robot, world: World, placement: Placement) -> Engine:

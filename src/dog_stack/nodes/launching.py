@@ -22,6 +22,8 @@ from dog_stack.nav2_lineup import nav2_lineup
 _SETTINGS = {
     "robot": ("**.robot", "A URDF or xacro file; LittleDog by default."),
     "actuator": ("**.actuator", "The servos: littledog, unitree, sts3215 or pwm."),
+    "sensors": ("**.sensors", "What the robot senses: mocap, onboard, encoders, imu or none."),
+    "localiser": ("**.localiser", "true if it also has a slow, late pose from a localiser."),
     "gait": ("**.gait", "default or paper."),
     "basis": ("**.basis", "A basis file, from omnidog train or omnidog setup."),
     "frame_prefix": ("**.frame_prefix", "Goes before every frame but map."),

@@ -8,7 +8,8 @@ from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.robot import load_robot
 from dog_model.state import Pose2D
-from dog_sim_bridge.estimation import ContactSwitch, VelocityFilter
+from dog_sense.velocity import VelocityFilter
+from dog_sim_bridge.estimation import ContactSwitch
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_sim_bridge.simulation.world import World
 from robots import disguise, edited, littledog

@@ -33,10 +33,7 @@ class Chain:
             return group.sized(robot.size, (values or {}).get(group.section))
 
         settings = given(HardwareSettings)
-        self.robot, self._on_legs = (
-            BreakableSimulator(robot, seed, terrain),
-            settings.pose_source == "legs",
-        )
+        self.robot = BreakableSimulator(robot.with_sensors("mocap", False), seed, terrain)
         self.senses = Senses(robot, settings, given(SensorSettings))
         self.gate = Gate(robot, given(HardwareGateSettings), self.robot.command)
         self._planar = planar
@@ -45,6 +42,7 @@ class Chain:
         self.kit = Kit.of(robot).within(settings.allowance(robot))
         self.manoeuvres = self.kit.manoeuvres(100)
         self._controller = Controller.of(self.kit, choose_policy(self.kit))
+        self.senses.commanded(self.robot.command)
         self._sense()
 
     def stopped(self) -> bool:
@@ -67,6 +65,7 @@ class Chain:
             self.gate.offer(self._controller.targets(self.state))
             command = self.gate.step(self.state, missing=self._missing)
             self.robot.write(command or self.robot.command)
+            self.senses.commanded(command)
             self._sense()
         return math.inf
 
@@ -80,7 +79,7 @@ class Chain:
         senses.imu.put((raw.gyro, raw.acceleration), now, now)
         if self._planar:
             senses.pose.put(((*raw.position[:2], 0.0), (0.0, 0.0, raw.rpy[2])), now, now)
-        elif not self._on_legs:
+        elif senses.sensors.pose:
             senses.pose.put((raw.position, raw.rpy), now, now)
         for foot, force in zip(senses.feet, self.feet(raw.foot_forces), strict=False):
             foot.put(force, now, now)

@@ -21,10 +21,9 @@ from dog_cli.bench.faults.safety import measure_false_stops, measure_safety
 from dog_cli.bench.findings import Findings
 from dog_cli.bench.nodes.rig import Rig, mock_rig
 from dog_cli.bench.robots import benchmark_robots
-from dog_cli.bench.trot.endurance import measure_drift, measure_soak
+from dog_cli.bench.trot.endurance import measure_soak
 from dog_cli.nodes.laps import finish
 from dog_model.errors import RobotError
-from dog_model.robot import load_robot
 from dog_model.shapes import CIRCLES
 from dog_ros.messages import xyz
 from dog_ros.process import Process
@@ -41,14 +40,13 @@ _SETTLING = 1.0
 
 
 def measure_faults(part: str | None, seed: int, go1: Path | None = None) -> Findings:
-    findings, robot, robots = Findings(), load_robot(), benchmark_robots(go1)
+    findings, robots = Findings(), benchmark_robots(go1)
     parts: dict[str, Callable[[], None]] = {
         "adapt": partial(_with_rig, _adapt, findings, seed),
         "link": partial(_with_rig, _poor_link, findings, seed),
         "kills": partial(_with_rig, _kills, findings, seed, apart=True),
         "faults": partial(_with_rig, _faults, findings, seed),
         "pair": partial(_with_rig, partial(_pair, seed=seed + 1), findings, seed),
-        "drift": lambda: measure_drift(findings, robot, range(seed, seed + 5)),
     }
     with ThreadPoolExecutor() as pool:  # The soak needs no real time, so it takes the other core.
         soak = pool.submit(measure_soak, seed) if part in (None, "soak") else None

@@ -1,0 +1,61 @@
+"""What the feet bear, without foot sensors: the legs are springs that stand on a plane."""
+
+import numpy as np
+
+from dog_model.jit import kernel
+from dog_model.robot import Robot
+from dog_model.state import GRAVITY
+from dog_sense.odometry.records import Record, dot, plus, record, triple
+
+_GIVE = 0.03
+"""The doubt of a foot's height counts as a spring: leg lengths under the whole weight."""
+_SLOPE_TIME = 0.25
+"""A time constant, s at size 1."""
+
+
+def new_ground(robot: Robot) -> Record:
+    return record(
+        slope=np.zeros(2),  # Rise over run, along odom's x and y.
+        slope_rate=1 / (_SLOPE_TIME * robot.size**0.5),
+        give=_GIVE * robot.leg_length,
+        compliance=0.0 if robot.actuator.ideal else robot.weight / robot.actuator.stiffness,
+        stretches=np.zeros(12),  # How far its load has turned each joint, rad.
+        heights=np.zeros(4),
+        springs=np.zeros(4),
+    )
+
+
+@kernel
+def share_weight(legs: Record, ground: Record, imu: Record, elapsed: float) -> None:
+    """Lowers the body until the legs push as hard as the accelerometer says."""
+    _feel_slope(legs, ground, elapsed)
+    heights, springs = ground.heights, ground.springs
+    for leg in range(4):
+        x, y, z = triple(legs.feet, 3 * leg)
+        heights[leg], give = z - ground.slope[0] * x - ground.slope[1] * y, ground.give
+        for joint in range(3 * leg, 3 * leg + 3):
+            lever = legs.jacobians[3 * joint + 2]
+            heights[leg] -= lever * ground.stretches[joint]
+            give += ground.compliance * lever**2
+        springs[leg] = 1 / give
+    total, level = max(imu.force[2] / GRAVITY, 0.0), np.inf
+    for _ in range(4):
+        stiffness = moment = 0.0
+        for leg in range(4):
+            if heights[leg] <= level:
+                stiffness, moment = stiffness + springs[leg], moment + springs[leg] * heights[leg]
+        level = (total + moment) / stiffness + 1e-12
+    for leg in range(4):
+        legs.loads[leg] = max(0.0, springs[leg] * (level - heights[leg]))
+
+
+@kernel
+def _feel_slope(legs: Record, ground: Record, elapsed: float) -> None:
+    """Along a diagonal pair that is down. Tipping about that line changes nothing of it."""
+    feet, slope = legs.feet, ground.slope
+    twist = (feet[2] + feet[11] - feet[5] - feet[8]) / 2
+    for front, back, raised in ((0, 9, twist), (3, 6, -twist)):
+        if raised < ground.give:
+            x, y, z = line = plus(triple(feet, front), triple(feet, back), -1.0)
+            miss = ground.slope_rate * elapsed * (z - slope[0] * x - slope[1] * y) / dot(line, line)
+            slope[0], slope[1] = slope[0] + miss * x, slope[1] + miss * y

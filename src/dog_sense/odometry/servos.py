@@ -1,0 +1,81 @@
+"""Predicts the joints of a robot without encoders, from its commands and the actuator's model."""
+
+import math
+
+import numpy as np
+
+from dog_model.jit import kernel
+from dog_model.robot import Robot
+from dog_model.servos.leg_dynamics import standing_dynamics
+from dog_model.state import TICK
+from dog_sense.odometry.records import Record, dot, record, triple
+
+_STEPS = 5
+"""For each tick."""
+_USUAL_DELAYS = (0.0, TICK, 2 * TICK)
+"""A real servo and its link are later than their figure by about one of these, s."""
+_MEMORY = 20
+"""Ticks."""
+
+
+def new_servos(robot: Robot) -> Record:
+    actuator, legs = robot.actuator, standing_dynamics(robot)
+    waits = np.arange(round(1 / (actuator.command_rate * TICK))) * TICK
+    delays = actuator.latency + np.add.outer([0.0] if actuator.ideal else _USUAL_DELAYS, waits)
+    ages = np.round(delays.ravel() / TICK).astype(int) - 1
+    real = not actuator.ideal
+    return record(
+        command=np.zeros(12),  # The last that was sent, rad.
+        commands=np.zeros((_MEMORY, 12)),  # The newest first.
+        odds=np.bincount(ages, minlength=_MEMORY) / len(ages),  # That each is the one that acts.
+        stiffness=actuator.stiffness,
+        damping=actuator.damping,
+        backlash=actuator.backlash,
+        inertias=actuator.armature + real * np.diag(legs.inertia),
+        frictions=actuator.dry_frictions,
+        stalls=robot.joint_efforts if real else np.full(12, np.inf),
+        top_speeds=robot.rated_speeds,
+        gravity=real * legs.gravity,
+        mass=real * robot.mass,
+        angles=np.zeros((2, 12)),  # With the ground's load, and without.
+        speeds=np.zeros((2, 12)),
+    )
+
+
+def hold(servos: Record, command: list[float]) -> None:
+    """Begins at rest under that command."""
+    for name in ("command", "commands", "angles"):
+        servos[name][:] = command
+    servos["speeds"][:] = 0.0
+
+
+@kernel
+def predict_joints(servos: Record, legs: Record, ground: Record, imu: Record) -> None:
+    """One tick on. The feet share the force that the accelerometer feels."""
+    total = legs.loads[0] + legs.loads[1] + legs.loads[2] + legs.loads[3] + 1e-9
+    for joint in range(12):
+        command = 0.0
+        for age in range(_MEMORY - 1, -1, -1):
+            sent = servos.commands[age - 1, joint] if age else servos.command[joint]
+            servos.commands[age, joint] = sent
+            command += servos.odds[age] * sent
+        force = servos.mass * legs.loads[joint // 3] / total
+        load = force * dot(triple(legs.jacobians, 3 * joint), triple(imu.force, 0))
+        for case in range(2):
+            _advance(servos, case, joint, command, (1 - case) * load - servos.gravity[joint])
+        play = max(-servos.backlash, min(servos.backlash, load / servos.stiffness))
+        legs.joints[joint] = servos.angles[0, joint] + play
+        ground.stretches[joint] = legs.joints[joint] - servos.angles[1, joint]
+
+
+@kernel
+def _advance(servos: Record, case: int, joint: int, command: float, load: float) -> None:
+    angle, speed = servos.angles[case, joint], servos.speeds[case, joint]
+    inertia, stall = servos.inertias[joint] * _STEPS / TICK, servos.stalls[joint]
+    for _ in range(_STEPS):
+        spring = max(-stall, min(stall, servos.stiffness * (command - angle)))
+        torque = inertia * speed + spring + load
+        speed = max(0.0, abs(torque) - servos.frictions[joint]) / (inertia + servos.damping)
+        speed = math.copysign(min(speed, servos.top_speeds[joint]), torque)
+        angle += speed * TICK / _STEPS
+    servos.angles[case, joint], servos.speeds[case, joint] = angle, speed
