@@ -17,6 +17,7 @@ from dog_sim_bridge.simulation.world import Servos
 from dog_stack.controller import Controller
 from dog_stack.headless import PathRun, follow
 from dog_stack.setup.blind import Obstacle, pass_blind
+from dog_stack.setup.centering import centered_policy
 from dog_stack.setup.stress import sprint, worst_tilt
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
@@ -49,9 +50,9 @@ Trial = Callable[[Kit, str, int], float]
 
 def trials(kit: Kit, aims: Aims, generation: int) -> list[Trial]:
     """Each generation takes its turn of the circles and the obstacles, which keeps it short."""
-    circles = [partial(_lap_cost, name, aims) for name in CIRCLES]
     if not kit.takes_velocity:
-        return [*circles, _stress_cost]
+        return [partial(_centered_laps_cost, aims), *([] if generation % 3 else [_stress_cost])]
+    circles = [partial(_lap_cost, name, aims) for name in CIRCLES]
     del circles[generation % len(circles)]
     obstacles = [_OBSTACLES[(2 * generation + each) % len(_OBSTACLES)] for each in range(2)]
     blind = [partial(_blind_cost, each, aims.roughness) for each in obstacles]
@@ -69,14 +70,31 @@ def as_if_adapted(kit: Kit, seed: int) -> Policy:
 
 
 def adapted_lap(kit: Kit, name: str, engine: str, seed: int) -> PathRun:
-    """Half a lap, which shows nearly all that a whole one would."""
+    return follow(_half_lap(kit, name), kit, as_if_adapted(kit, seed), engine, seed)
+
+
+def _half_lap(kit: Kit, name: str) -> PlanarPath:
+    """It shows nearly all that a whole one would."""
     poses = CIRCLES[name](0.5 * kit.robot.size).poses
-    half = PlanarPath(poses[: len(poses) // 2 + 1])
-    return follow(half, kit, as_if_adapted(kit, seed), engine, seed)
+    return PlanarPath(poses[: len(poses) // 2 + 1])
+
+
+def _centered_laps_cost(aims: Aims, kit: Kit, engine: str, seed: int) -> float:
+    """The gait learns its centering first. Learning on in the laps makes up for so few samples."""
+    policy = centered_policy(kit, engine, seed)
+    if policy is None:
+        return len(CIRCLES) * _FAILURE
+    return sum(
+        _run_cost(name, aims, follow(_half_lap(kit, name), kit, policy, engine, seed))
+        for name in CIRCLES
+    )
 
 
 def _lap_cost(name: str, aims: Aims, kit: Kit, engine: str, seed: int) -> float:
-    run = adapted_lap(kit, name, engine, seed)
+    return _run_cost(name, aims, adapted_lap(kit, name, engine, seed))
+
+
+def _run_cost(name: str, aims: Aims, run: PathRun) -> float:
     if run.failure or math.isnan(run.metrics.lap_time):
         return _FAILURE
     mark = aims.distance * (0.6 if name == "circle-tangent" else 1.0)

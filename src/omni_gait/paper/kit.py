@@ -25,15 +25,17 @@ _LEAD = 1 / 6
 
 _KNOBS = (
     Knob(PaperGaitSettings, "foot_x", -0.02, 0.02),
-    Knob(PaperGaitSettings, "foot_y", -0.01, 0.035),
-    Knob(PaperGaitSettings, "foot_z", -0.015, 0.025),
-    Knob(PaperGaitSettings, "box_x", 0.02, 0.09),
-    Knob(PaperGaitSettings, "box_y", 0.02, 0.09),
+    Knob(PaperGaitSettings, "foot_y", -0.01, 0.06),
+    Knob(PaperGaitSettings, "foot_z", -0.015, 0.035),
+    Knob(PaperGaitSettings, "box_x", 0.015, 0.09),
+    Knob(PaperGaitSettings, "box_y", 0.015, 0.09),
     Knob(PaperGaitSettings, "box_z", 0.005, 0.025),
-    Knob(PaperGaitSettings, "period", 0.22, 0.8),
-    Knob(PaperFollowerSettings, "look_ahead", 0.02, 0.15),
+    Knob(PaperGaitSettings, "period", 0.16, 0.6),
+    Knob(PaperGaitSettings, "max_skew", 0.6, 1.0),
+    Knob(PaperFollowerSettings, "look_ahead", 0.016, 0.1),
     Knob(PaperFollowerSettings, "turn_look_ahead", 0.0, 0.15),
     Knob(PaperFollowerSettings, "turn_gain", 0.5, 6.0),
+    Knob(PaperLearnerSettings, "rate", 0.2, 4.0),
 )
 """At LittleDog's size."""
 
@@ -47,7 +49,7 @@ class PaperKit(Kit):
     name = "paper"
     groups = (PaperGaitSettings, PaperFollowerSettings, PaperLearnerSettings)
     basis_type = PaperBasis
-    training_swings = (30, 40)
+    training_swings = (12, 16)
     takes_velocity = False
 
     @classmethod
