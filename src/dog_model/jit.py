@@ -1,12 +1,16 @@
 """Compiles inner loops with Numba, and keeps the result on disk."""
 
+import ast
+import hashlib
 import inspect
+import sys
 from collections.abc import Callable
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import register_jitable
 
 from dog_model import state
@@ -14,23 +18,41 @@ from dog_model.description import kinematics
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-for _, _function in inspect.getmembers(kinematics, inspect.isfunction):
-    if _function.__module__ in (kinematics.__name__, state.__name__):
-        register_jitable(_function)
+_compiled_modules = {kinematics.__name__, state.__name__}
+"""Those with functions that a kernel may call."""
 
-_sources = {Path(kinematics.__file__)}
+for _, _function in inspect.getmembers(kinematics, inspect.isfunction):
+    if _function.__module__ in _compiled_modules:
+        register_jitable(_function)
 
 
 def kernel(function: Function) -> Function:
     """Compiled at its first call. It releases the GIL, so planning never stalls other threads."""
-    compiled = njit(cache=True, nogil=True, error_model="numpy")(function)
-    # Numba notices a change to a kernel's own file only, not to the kernels that it calls.
-    source = Path(inspect.getfile(function))
-    _sources.add(source)
-    changed = max(file.stat().st_mtime for file in _sources)
-    cache = Path(str(compiled.stats.cache_path))
-    for index in cache.glob(f"{source.stem}.{function.__name__}-*.nbi"):
-        with suppress(OSError):
-            if index.stat().st_mtime < changed:
-                index.unlink()
+    _compiled_modules.add(function.__module__)
+    compiled = njit(nogil=True, error_model="numpy")(function)
+    compiled._cache = _Cache(function)
     return cast(Function, compiled)
+
+
+class _Cache(FunctionCache):
+    """Numba's own notices a change to a kernel's file only, not to the kernels that it calls."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)  # type: ignore[no-untyped-call]
+        stamp = _fingerprint(function.__module__)
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)  # type: ignore[no-untyped-call]
+
+
+@cache
+def _fingerprint(module: str) -> bytes:
+    """Of its source, and of each source from which it takes a kernel or a CONSTANT."""
+    source = Path(inspect.getfile(sys.modules[module])).read_bytes()
+    digest = hashlib.sha256(source)
+    for line in ast.parse(source).body if module in _compiled_modules else ():
+        if isinstance(line, ast.ImportFrom) and line.module:
+            names = [alias.name for alias in line.names]
+            used = {line.module, *(f"{line.module}.{name}" for name in names)} & _compiled_modules
+            if any(map(str.isupper, names)) and hasattr(sys.modules[line.module], "__file__"):
+                used.add(line.module)
+            digest.update(b"".join(map(_fingerprint, sorted(used))))
+    return digest.digest()

@@ -1,18 +1,18 @@
 """Reads a URDF or xacro file into links and joints."""
 
 import math
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from dog_model.arrays import Array
+from dog_model.description.packages import find_mesh
 from dog_model.description.rigid import Link, Mesh, Shape
+from dog_model.description.xacro_files import expand_xacro
 from dog_model.errors import InputError, naming
 from dog_model.io.files import MEGABYTE, read_bytes
 from dog_model.rotations import rpy_matrix
@@ -61,7 +61,7 @@ def read_urdf(file: Path) -> Urdf:
     meshes: dict[str, Mesh] = {}
     for element in root.iterfind("link//mesh"):
         address = element.get("filename", "")
-        found = _find_mesh(address, file.resolve().parent)
+        found = find_mesh(address, file.resolve().parent)
         element.set("filename", name := f"file://{found}" if found else address)
         meshes.setdefault(name, Mesh(address, found))
     links = (_link(element, meshes) for element in root.iterfind("link"))
@@ -79,82 +79,13 @@ def _parse(file: Path, arguments: dict[str, str]) -> Element:
     except ElementTree.ParseError as error:
         raise InputError(f"not valid XML: {error}") from None
     if file.suffix.lower() == ".xacro" or any("xacro" in element.tag for element in root.iter()):
-        root = ElementTree.fromstring(_expand_xacro(file, arguments))
+        root = ElementTree.fromstring(expand_xacro(file, arguments))
     elif arguments:
         raise InputError("only a xacro file takes arguments")
     namespace = root.tag.removesuffix("robot")
     for element in root.iter() if namespace.startswith("{") else ():
         element.tag = element.tag.removeprefix(namespace)
     return root
-
-
-def _expand_xacro(file: Path, arguments: dict[str, str]) -> str:
-    from unittest.mock import patch
-
-    import xacro
-    import xacro.substitution_args
-
-    def find(package: str) -> str:
-        if found := next(iter(_package_folders(package, file.resolve().parent)), None):
-            return str(found)
-        raise InputError(f"the package {package} is neither installed nor around the file")
-
-    def check_attributes(tag: Any, required: list[str], optional: list[str]) -> Any:
-        if tag.tagName == "xacro:arg":
-            declared.add(name := tag.getAttribute("name"))
-            if not tag.hasAttribute("default"):
-                if name not in arguments:
-                    raise InputError(f"it needs an argument, as in '{file} {name}:=VALUE'")
-                tag.setAttribute("default", "")
-        return check(tag, required, optional)
-
-    # xacro finds installed packages only, and most descriptions are used straight from a clone.
-    # It also refuses an argument without a default, even if that is given.
-    declared, check = set[str](), xacro.check_attrs
-    try:
-        with (
-            patch.object(xacro.substitution_args, "_eval_find", find),
-            patch.object(xacro, "check_attrs", check_attributes),
-        ):
-            text = str(xacro.process_file(str(file), mappings=dict(arguments)).toxml())
-    except Exception as error:  # A file's expressions can raise anything.
-        cause = getattr(error, "exc", None)
-        reason = cause if isinstance(cause, InputError) else error
-        if undefined := re.match(r"Undefined substitution argument (\w+)", str(reason)):
-            reason = InputError(f"it needs an argument, as in '{file} {undefined[1]}:=VALUE'")
-        raise InputError(f"xacro: {reason}") from None
-    if declared and (unknown := arguments.keys() - declared):
-        raise InputError(f"it has no argument {min(unknown)}, only {', '.join(sorted(declared))}")
-    return text
-
-
-def _package_folders(package: str, near: Path) -> list[Path]:
-    """Where a ROS package may be: around the folder `near`, or in a sourced workspace."""
-    around = [near, *near.parents]
-    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
-    candidates = [
-        *(folder / package for folder in around),
-        *(Path(prefix, "share", package) for prefix in prefixes),
-        *(folder for folder in around if _is_package(folder, package)),
-    ]
-    return [folder for folder in candidates if folder.is_dir()]
-
-
-def _is_package(folder: Path, package: str) -> bool:
-    """A clone's folder need not have its package's name."""
-    manifest = folder / "package.xml"
-    return manifest.is_file() and f"<name>{package}</name>".encode() in manifest.read_bytes()
-
-
-def _find_mesh(address: str, near: Path) -> Path | None:
-    if address.startswith("package://"):
-        package, _, inside = address.removeprefix("package://").partition("/")
-        # A description that was copied out of its package often keeps the old addresses.
-        folders = (*_package_folders(package, near), near, *near.parents)
-        candidates = [folder / inside for folder in folders]
-    else:
-        candidates = [near / address.removeprefix("file://")]
-    return next((file.resolve() for file in candidates if file.is_file()), None)
 
 
 def _numbers(owner: Element, path: str, name: str, default: str) -> Array:
