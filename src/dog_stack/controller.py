@@ -21,6 +21,7 @@ from omni_gait.gait import Trial
 from omni_gait.kit import Kit
 from omni_gait.node_settings import OnlineSettings, PolicySettings
 from omni_gait.policies.basis import Basis
+from omni_gait.policies.own_policy import BalancePolicy, as_policy
 from omni_gait.policies.policy import Policy
 from omni_gait.shipped import choose_basis, choose_policy
 
@@ -37,7 +38,7 @@ class Controller:
         actuator: str | None = None,
         sensors: str | None = None,
         params: str | Path | None = None,
-        policy: Policy | str | Path | None = None,
+        policy: BalancePolicy | str | Path | None = None,
         localiser: bool | None = None,
     ) -> None:
         """An argument that is given wins over the parameter file `params`, then `robot`'s own."""
@@ -55,26 +56,28 @@ class Controller:
             values.get(NoiseSettings.section),
         )
         kit = Kit.of(robot, shared.gait, values)
-        if not isinstance(policy, Policy):
+        if policy is None or isinstance(policy, str | Path):
             file = policy or values.get(PolicySettings.section, {}).get("policy")
             policy = choose_policy(kit, file, shared.basis)
         frozen = values.get(OnlineSettings.section, {}).get("frozen", False)
         self._assemble(kit, policy, frozen, shared.basis)
 
     @classmethod
-    def of(cls, kit: Kit, policy: Policy | None, frozen: bool = False) -> "Controller":
+    def of(cls, kit: Kit, policy: BalancePolicy | None, frozen: bool = False) -> "Controller":
         """With exactly this gait and policy. Unless `frozen`, it keeps correcting its balance."""
         controller = cls.__new__(cls)
         controller._assemble(kit, policy, frozen, "")
         return controller
 
-    def _assemble(self, kit: Kit, policy: Policy | None, frozen: bool, basis_file: str) -> None:
+    def _assemble(
+        self, kit: Kit, policy: BalancePolicy | None, frozen: bool, basis_file: str
+    ) -> None:
         robot = kit.robot
         self._allowance = robot.sensors.restricted(Allowance())
         if self._allowance.speed_share < 1:
             kit = kit.within(self._allowance)
         self.kit, self.frozen = kit, frozen or bool(self._allowance.no_learning)
-        self.gait, self.learner = kit.gait(policy), kit.learner()
+        self.gait, self.learner = kit.gait(as_policy(policy)), kit.learner()
         self.failure: str | None = None
         """Why the last request was given up, or the robot stopped."""
         self.estimator = Estimator(robot)

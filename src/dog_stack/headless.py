@@ -12,7 +12,7 @@ from dog_stack.controller import Controller
 from dog_stack.metrics import GAIT_COLUMNS, Metrics, PathErrors, gait_columns, measure, path_errors
 from dog_stack.trace import Trace
 from omni_gait.kit import Kit
-from omni_gait.policies.policy import Policy
+from omni_gait.policies.own_policy import BalancePolicy
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class PathRun:
 def follow(
     path: PlanarPath,
     kit: Kit,
-    policy: Policy | None,
+    policy: BalancePolicy | None,
     engine: str = "pybullet",
     seed: int = 0,
     frozen: bool = False,

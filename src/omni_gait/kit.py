@@ -1,6 +1,7 @@
 """The definition of a gait: its settings, stages, features and manoeuvres, set up for one robot."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -18,7 +19,8 @@ from omni_gait.following.base import Follower
 from omni_gait.gait import Gait
 from omni_gait.policies.basis import Basis
 from omni_gait.policies.features import feature_matrix
-from omni_gait.policies.policy import Policy
+from omni_gait.policies.own_policy import BalancePolicy
+from omni_gait.policies.policy import Offset, Policy
 from omni_gait.registry import kit_type
 
 KitT = TypeVar("KitT", bound="Kit")
@@ -83,8 +85,16 @@ class Kit(ABC):
 
     def proportional_policy(self) -> Policy:
         """An offset in proportion to the velocity, which needs no learning."""
+        ahead, left = self._offset_leads
+        return self._policy_through(lambda velocity: (ahead * velocity.x, left * velocity.y))
+
+    def nearest_policy(self, policy: BalancePolicy) -> Policy:
+        """The least-squares fit of the gait's features to it, which can be saved and published."""
+        return self._policy_through(policy.offset)
+
+    def _policy_through(self, offset: Callable[[BodyVelocity], Offset]) -> Policy:
         manoeuvres = self.manoeuvres(200)
-        offsets = np.array(manoeuvres)[:, :2] * self._offset_leads
+        offsets = np.array([offset(each) for each in manoeuvres], dtype=float)
         fit = np.linalg.lstsq(feature_matrix(self.name, manoeuvres), offsets, rcond=None)[0]
         return Policy(self.name, fit.T.round(9))
 

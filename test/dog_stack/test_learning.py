@@ -83,6 +83,14 @@ def test_the_paper_adapts_with_twelve_manoeuvres_at_rank_two():
     assert (len(adaptation.samples), basis.vectors.shape) == (12, (2, 49, 2))
     assert np.abs(trace["x", "y"]).max() < 0.75 - 0.16
     assert adaptation.policy().uncertainty < 0.003
+    assert 45 < trace["t"][-1] <= 60
+
+
+@pytest.mark.parametrize("duration", [8, 25])
+def test_the_papers_adaptation_keeps_to_its_duration(duration):
+    kit = Kit.of(littledog(), "paper")
+    _, trace = adapt(kit, choose_basis(kit), "mujoco", 1002, duration)
+    assert 0.8 * duration < trace["t"][-1] <= duration
 
 
 def test_a_stuck_foot_sensor_gives_no_policy(monkeypatch):

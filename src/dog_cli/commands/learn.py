@@ -78,7 +78,7 @@ def adapt(
     basis: Annotated[
         Path | None, typer.Option(metavar="FILE", help="[default: the shipped one, or a guess]")
     ] = None,
-    duration: Annotated[float, typer.Option(help="Robot time for the default gait, s.")] = 60.0,
+    duration: Annotated[float, typer.Option(help="Robot time, s.")] = 60.0,
     samples: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also keep the measured offsets.")
     ] = None,

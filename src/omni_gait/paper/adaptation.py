@@ -1,10 +1,10 @@
-"""The paper's twelve manoeuvres on the robot, for as long as they take."""
+"""The paper's twelve manoeuvres on the robot, each with an equal share of the time."""
 
 from collections.abc import Sequence
 
 from dog_model.robot import Robot
 from dog_model.state import BodyVelocity, RobotState
-from omni_gait.balance.adaptation import LONGEST_DURATION, Adaptation
+from omni_gait.balance.adaptation import Adaptation
 from omni_gait.balance.learner import Learner
 from omni_gait.balance.measurement import Measurement
 from omni_gait.gait import GaitStatus
@@ -12,8 +12,13 @@ from omni_gait.policies.basis import Basis
 
 MANOEUVRES = 12
 
-_SWINGS = (60, 360)
-"""The least and the most for one manoeuvre."""
+_FEWEST_SWINGS = 8
+"""Of one manoeuvre. Where the time is too short for that, some manoeuvres are left out."""
+_SWINGS_TO_CONVERGE = 60
+"""A manoeuvre ends early only after this many."""
+_MEASURING_SHARE = 0.55
+"""Of the time. The rest goes on settling, and on walking back from the edge of the floor."""
+_STOPPING_CYCLES = 2
 _RETRIES = 3
 """How many manoeuvres that gave no offset are walked again."""
 
@@ -26,8 +31,13 @@ class PaperAdaptation(Adaptation):
         learner: Learner,
         state: RobotState,
         manoeuvres: Sequence[BodyVelocity],
+        period: float,
+        duration: float,
     ) -> None:
-        super().__init__(robot, basis, learner, state, LONGEST_DURATION, return_speed=1.0)
+        """`period` is the gait's, s. `duration`, s, includes the final stop."""
+        deadline = duration - _STOPPING_CYCLES * period
+        super().__init__(robot, basis, learner, state, deadline, return_speed=1.0)
+        self._swing_time = period / 2
         self._waiting, self._retries = list(manoeuvres), _RETRIES
 
     @property
@@ -39,7 +49,11 @@ class PaperAdaptation(Adaptation):
         return super()._over or not (self._waiting or self._measurement)
 
     def _choose(self, state: RobotState, status: GaitStatus) -> Measurement:
-        return Measurement(self._learner, self._waiting.pop(0), *_SWINGS)
+        # One share is kept back, since the last manoeuvre may have a long way to walk back.
+        seconds = _MEASURING_SHARE * (self._deadline - self.elapsed) / (len(self._waiting) + 1)
+        most = max(_FEWEST_SWINGS, int(seconds / self._swing_time))
+        least = min(most, _SWINGS_TO_CONVERGE)
+        return Measurement(self._learner, self._waiting.pop(0), least, most)
 
     def _interrupt(self) -> None:
         if self._measurement:

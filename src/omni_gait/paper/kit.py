@@ -99,7 +99,8 @@ class PaperKit(Kit):
     def adaptation(
         self, basis: Basis, learner: Learner, state: RobotState, duration: float
     ) -> PaperAdaptation:
-        return PaperAdaptation(self.robot, basis, learner, state, self.manoeuvres(MANOEUVRES))
+        manoeuvres, period = self.manoeuvres(MANOEUVRES), self.gait_settings.period
+        return PaperAdaptation(self.robot, basis, learner, state, manoeuvres, period, duration)
 
     def _manoeuvres(self, turn: Array, direction: Array, outward: Array) -> Array:
         skew = turn * self.gait_settings.max_skew
