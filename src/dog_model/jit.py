@@ -29,7 +29,7 @@ for _, _function in inspect.getmembers(kinematics, inspect.isfunction):
 def kernel(function: Function) -> Function:
     """Compiled at its first call. It releases the GIL, so planning never stalls other threads."""
     _compiled_modules.add(function.__module__)
-    compiled = njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = njit(nogil=True, error_model="numpy")(function)
     compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
@@ -40,7 +40,7 @@ class _Cache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
         stamp = _fingerprint(function.__module__)
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)  # type: ignore[no-untyped-call]
+        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
 
 
 @cache
