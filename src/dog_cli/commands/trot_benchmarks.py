@@ -60,16 +60,16 @@ def servos(
 @bench.command()
 def balance(
     seeds: Seeds = 20,
-    paper_seeds: Seeds = 5,
+    actuator: opt.ActuatorOption = None,
     plot: Plot = None,
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Learned, proportional and no centering, for both gaits (3 min)."""
-    from dog_cli.bench.trot.balance import measure_balance
-    from dog_model.robot import load_robot
+    """The default gait with learned, shipped, proportional and no centering (2 min)."""
+    from dog_cli.bench.papers.balance import measure_balance
+    from dog_cli.choices import Choices
 
-    measure_balance(load_robot(), seeds, paper_seeds, workers, plot).show(as_json)
+    measure_balance(Choices.of(actuator=actuator).kit, seeds, workers, plot).show(as_json)
 
 
 @bench.command()
@@ -82,7 +82,7 @@ def reduction(
     as_json: opt.JsonOption = False,
 ) -> None:
     """Error on unseen worlds, against rank and the number of manoeuvres (2 min)."""
-    from dog_cli.bench.trot.reduction import measure_reduction
+    from dog_cli.bench.papers.reduction import measure_reduction
     from dog_cli.choices import Choices
 
     kit = Choices.of(gait=gait).kit

@@ -83,6 +83,11 @@ class Basis:
             gait, manoeuvres, np.nan_to_num(offsets), 1.0 * measured, mean, np.array(vectors), noise
         )
 
+    @property
+    def known_offsets(self) -> Array:
+        """As `reduce` takes them: NaN where a world fell."""
+        return np.where(self.measured[..., None] > 0, self.offsets, np.nan)
+
     @cached_property
     def features(self) -> Array:
         return feature_matrix(self.gait, self.manoeuvres)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dog_cli.bench.findings import Findings
+from dog_cli.bench.findings import Findings, Row
 from dog_cli.bench.runner import first_seeds, over_seeds
 from dog_model.arrays import Array
 from dog_stack.setup.training import world_offsets
@@ -60,6 +60,18 @@ def measure_reduction(
     return findings
 
 
+def errors_by_rank(basis: Basis) -> list[Row]:
+    """Without simulating: the last fifth of the basis's worlds is predicted from the others."""
+    offsets = basis.known_offsets
+    training, held_out = np.split(offsets, [len(offsets) * 4 // 5])
+    smaller = Basis.reduce(basis.gait, basis.manoeuvres, training)
+    return [
+        {"rank": rank}
+        | {name: _error(smaller, held_out, fit, 12) for name, fit in _fits(smaller, rank).items()}
+        for rank in _RANKS
+    ]
+
+
 def _fits(basis: Basis, rank: int) -> dict[str, Fit]:
     x, mean = basis.features, basis.mean_policy.coefficients.T
     whole = basis.offsets[basis.measured.all(axis=1)]
@@ -85,8 +97,7 @@ def _fits(basis: Basis, rank: int) -> dict[str, Fit]:
     }
     if basis.noise == 0:
         return fits
-    offsets = np.where(basis.measured[..., None] > 0, basis.offsets, np.nan)
-    prior = Basis.reduce(basis.gait, basis.manoeuvres, offsets, rank)
+    prior = Basis.reduce(basis.gait, basis.manoeuvres, basis.known_offsets, rank)
 
     def with_prior(rows: Any, y: Array) -> Array:
         return prior.fit(Samples(basis.gait, basis.manoeuvres[rows], y)).coefficients.T
