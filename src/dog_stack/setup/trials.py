@@ -17,7 +17,7 @@ from dog_sim_bridge.simulation.world import Servos
 from dog_stack.controller import Controller
 from dog_stack.headless import PathRun, follow
 from dog_stack.setup.blind import Obstacle, pass_blind
-from dog_stack.setup.centering import centered_policy
+from dog_stack.setup.centering import LAP_FAILURE, centered_policy, lap_cost
 from dog_stack.setup.stress import sprint, worst_tilt
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
@@ -51,7 +51,7 @@ Trial = Callable[[Kit, str, int], float]
 def trials(kit: Kit, aims: Aims, generation: int) -> list[Trial]:
     """Each generation takes its turn of the circles and the obstacles, which keeps it short."""
     if not kit.takes_velocity:
-        return [partial(_centered_laps_cost, aims), *([] if generation % 3 else [_stress_cost])]
+        return [_centered_laps_cost, *([] if generation % 3 else [_stress_cost])]
     circles = [partial(_lap_cost, name, aims) for name in CIRCLES]
     del circles[generation % len(circles)]
     obstacles = [_OBSTACLES[(2 * generation + each) % len(_OBSTACLES)] for each in range(2)]
@@ -79,22 +79,16 @@ def _half_lap(kit: Kit, name: str) -> PlanarPath:
     return PlanarPath(poses[: len(poses) // 2 + 1])
 
 
-def _centered_laps_cost(aims: Aims, kit: Kit, engine: str, seed: int) -> float:
+def _centered_laps_cost(kit: Kit, engine: str, seed: int) -> float:
     """The gait learns its centering first. Learning on in the laps makes up for so few samples."""
     policy = centered_policy(kit, engine, seed)
     if policy is None:
-        return len(CIRCLES) * _FAILURE
-    return sum(
-        _run_cost(name, aims, follow(_half_lap(kit, name), kit, policy, engine, seed))
-        for name in CIRCLES
-    )
+        return len(CIRCLES) * LAP_FAILURE
+    return sum(lap_cost(follow(_half_lap(kit, n), kit, policy, engine, seed)) for n in CIRCLES)
 
 
 def _lap_cost(name: str, aims: Aims, kit: Kit, engine: str, seed: int) -> float:
-    return _run_cost(name, aims, adapted_lap(kit, name, engine, seed))
-
-
-def _run_cost(name: str, aims: Aims, run: PathRun) -> float:
+    run = adapted_lap(kit, name, engine, seed)
     if run.failure or math.isnan(run.metrics.lap_time):
         return _FAILURE
     mark = aims.distance * (0.6 if name == "circle-tangent" else 1.0)

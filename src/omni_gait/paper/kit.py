@@ -35,9 +35,8 @@ _KNOBS = (
     Knob(PaperFollowerSettings, "look_ahead", 0.016, 0.1),
     Knob(PaperFollowerSettings, "turn_look_ahead", 0.0, 0.15),
     Knob(PaperFollowerSettings, "turn_gain", 0.5, 6.0),
-    Knob(PaperLearnerSettings, "rate", 0.2, 4.0),
 )
-"""At LittleDog's size."""
+"""At LittleDog's size. The learning rate is none of them, or tuning would switch learning off."""
 
 
 @dataclass(frozen=True, eq=False)

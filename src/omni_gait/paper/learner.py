@@ -14,7 +14,7 @@ from omni_gait.policies.policy import Offset
 class PaperLearnerSettings(Settings):
     section: ClassVar[str] = "balance_learner.paper"
 
-    rate: float = setting(1.0, "m/s²", "α, the learning rate of update (1).", 0.001, 20.0)
+    rate: float = setting(0.7, "m/s²", "α, the learning rate of update (1).", 0.001, 20.0)
     largest_lag: float = setting(
         0.05, "s", "A longer lag counts as this long.", 0.01, 1.0, scaled=True
     )
