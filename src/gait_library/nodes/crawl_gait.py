@@ -1,6 +1,5 @@
 """Walks footsteps over the terrain, and asks for new ones when the robot has strayed."""
 
-import json
 from array import array
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,7 +10,7 @@ from geometry_msgs.msg import PoseStamped
 from omnidog import msg
 from omnidog.action import WalkFootsteps
 from sensor_msgs.msg import JointState
-from std_msgs.msg import Header, String
+from std_msgs.msg import Header
 
 from dog_model.allowance import Allowance
 from dog_model.errors import InputError, RobotError
@@ -25,7 +24,8 @@ from dog_ros.frames import FrameError, Frames, seen_from
 from dog_ros.messages import state_from_message
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
-from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+from dog_ros.qos import RELIABLE, SENSOR
+from dog_ros.settings_topic import follow_settings
 from gait_library.nodes import messages
 from gait_library.nodes.map_feed import MapFeed
 from gait_library.nodes.plan_client import PlanClient, plan_request
@@ -86,7 +86,7 @@ class CrawlGait(DogNode):
         )
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
         self.create_subscription(PoseStamped, "crawl_goal", self._on_goal, RELIABLE)
-        self.create_subscription(String, "planner_settings", self._on_planner_settings, LATCHED)
+        follow_settings(self, "planner_settings", self._on_planner_settings)
         self.every(_REFRESH_PERIOD, self._refresh)
 
     def _on_state(self, message: msg.RobotState) -> None:
@@ -237,13 +237,8 @@ class CrawlGait(DogNode):
         self._settings = settings
         self.crawl.settings = settings.allowed(self.allowance.latest or Allowance())
 
-    def _on_planner_settings(self, message: String) -> None:
-        try:
-            self._terrain.configure(
-                PlannerSettings.sized(self.robot.size, json.loads(message.data))
-            )
-        except (ValueError, TypeError) as error:
-            self.get_logger().error(f"planner_settings: {error}")
+    def _on_planner_settings(self, values: dict[str, Any]) -> None:
+        self._terrain.configure(PlannerSettings.sized(self.robot.size, values))
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """Plans footsteps on the newest terrain, and adds to the library."""
 
-import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,6 @@ from geometry_msgs.msg import PoseStamped
 from omnidog import msg
 from omnidog.srv import PlanFootsteps, RecordFootsteps
 from rclpy.serialization import deserialize_message
-from std_msgs.msg import String
 
 from dog_model.errors import InputError, RobotError
 from dog_model.io.ros_home import robot_folder
@@ -24,7 +22,8 @@ from dog_ros.frames import Frames, seen_from
 from dog_ros.messages import pose_from_message, state_from_message
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
-from dog_ros.qos import LATCHED, SENSOR
+from dog_ros.qos import SENSOR
+from dog_ros.settings_topic import settings_publisher
 from gait_library.library import Library, open_library
 from gait_library.node_settings import LibrarySettings
 from gait_library.nodes import messages
@@ -48,7 +47,7 @@ class FootstepServer(DogNode):
         self._terrain = TerrainFeed(self, self._background, self._on_ground, self._open_library())
         self._state, self._state_time = b"", -_STALE
         self._waiting = 0
-        self._to_settings = self.create_publisher(String, "planner_settings", LATCHED)
+        self._publish_settings = settings_publisher(self, "planner_settings")
         self._on_settings(self.declare_settings(PlannerSettings, self._on_settings))
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR, raw=True)
         self.serve(PlanFootsteps, "plan_footsteps", self._plan)
@@ -141,7 +140,7 @@ class FootstepServer(DogNode):
 
     def _on_settings(self, settings: PlannerSettings) -> None:
         self._terrain.configure(settings)
-        self._to_settings.publish(String(data=json.dumps(settings.model_dump())))
+        self._publish_settings(settings)
 
 
 def main() -> None:

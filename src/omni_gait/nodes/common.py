@@ -1,6 +1,5 @@
 """What the trot's four nodes share: the kit from parameters, and their own messages."""
 
-import json
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,7 +7,6 @@ from operator import attrgetter
 
 import numpy as np
 from omnidog import msg
-from std_msgs.msg import String
 
 from dog_model.allowance import Allowance
 from dog_model.errors import InputError
@@ -18,6 +16,7 @@ from dog_model.state import BodyVelocity
 from dog_ros.messages import seconds, set_stamp
 from dog_ros.node import DogNode
 from dog_ros.qos import LATCHED
+from dog_ros.settings_topic import follow_settings
 from omni_gait.gait import GaitStatus
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
@@ -82,13 +81,9 @@ def follow_policy(node: DogNode, on_change: Callable[[Policy | None], None]) -> 
 def follow_gait_settings(node: DogNode, on_change: Callable[[Kit], None]) -> None:
     """Calls back with the kit that trot_gait runs, whose limits decide the manoeuvres."""
 
-    def receive(message: String) -> None:
-        try:
-            on_change(Kit.of(node.robot, node.shared.gait, json.loads(message.data)))
-        except (ValueError, TypeError, AttributeError) as error:
-            node.get_logger().error(f"gait_settings: {error}")
-
-    node.create_subscription(String, "gait_settings", receive, LATCHED)
+    kit = Kit.of(node.robot, node.shared.gait)
+    section = kit.gait_settings.section
+    follow_settings(node, "gait_settings", lambda values: on_change(kit.changed({section: values})))
 
 
 def set_status(message: msg.GaitStatus, status: GaitStatus) -> None:

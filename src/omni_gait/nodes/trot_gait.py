@@ -1,6 +1,5 @@
 """Answers each state of the robot with joint commands."""
 
-import json
 import math
 from array import array
 from typing import Any
@@ -17,6 +16,7 @@ from dog_ros.messages import rpy, seconds, set_xyz, state_from_message, velocity
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
+from dog_ros.settings_topic import settings_publisher
 from dog_ros.velocity_input import VelocityInput
 from omni_gait.following.velocity_stream import VelocityStream
 from omni_gait.gait import Trial
@@ -53,7 +53,7 @@ class TrotGait(DogNode):
         self._to_command = self.create_publisher(JointState, "joint_commands", RELIABLE)
         self._to_status = self.create_publisher(msg.GaitStatus, "gait_status", RELIABLE)
         self._to_offset = self.create_publisher(PointStamped, "center_offset", RELIABLE)
-        self._to_settings = self.create_publisher(String, "gait_settings", LATCHED)
+        self._publish_settings = settings_publisher(self, "gait_settings")
         self._to_veto = self.create_publisher(String, "trot_veto", LATCHED)
         self._to_veto.publish(self._veto)
         self._on_settings(self._kit)
@@ -155,10 +155,8 @@ class TrotGait(DogNode):
             self.gait.twist = correction.z
 
     def _on_settings(self, kit: Kit) -> None:
-        self.gait.settings = settings = kit.gait_settings
-        self._to_settings.publish(
-            String(data=json.dumps({settings.section: settings.model_dump()}))
-        )
+        self.gait.settings = kit.gait_settings
+        self._publish_settings(kit.gait_settings)
 
 
 def main() -> None:
