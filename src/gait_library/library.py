@@ -28,7 +28,7 @@ from gait_library.learned.recall import Recall, key_of
 from gait_library.learned.records import Run, Scene, pack_runs, scenes_of
 from gait_library.learned.walk import Advice
 from gait_library.plan import Plan
-from gait_library.search.stepping import Track, Turn
+from gait_library.search.stepping import NextStep, Track
 from gait_library.terrain.layers import Terrain
 
 _RECALL_LEAD = 5.0
@@ -108,7 +108,7 @@ class Library:
             self._add([run], [memories])
         return len(memories)
 
-    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: Turn) -> Advice:
+    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: NextStep) -> Advice:
         """The ranker's scores, raised where a foot went when the situation was nearly the same."""
         model, proposals = terrain.model, NO_PROPOSALS
         key = key_of(model, terrain.grid, track, feet, turn)

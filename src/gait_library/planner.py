@@ -22,10 +22,9 @@ from gait_library.learned.walk import Adviser, Footsteps, Walk
 from gait_library.library import Library
 from gait_library.plan import NoPlanError, Plan, Source, Stance, Step, check_on_map, check_planner
 from gait_library.search.beam import search
-from gait_library.search.posture import LANDED
 from gait_library.search.route import direct_route, find_route, route_of_steps
 from gait_library.search.rules import FAULTS, VALID, judge_stand
-from gait_library.search.stepping import Aim, Track, Turn, candidates, first_legs
+from gait_library.search.stepping import Aim, NextStep, Track, candidates, first_legs
 from gait_library.search.track import MAX_ROWS, track_along, track_through
 from gait_library.search.validator import validate, working_feet
 from gait_library.settings import CrawlSettings, PlannerSettings
@@ -131,7 +130,7 @@ class Planner:
             return start
         check_on_map(self.height_map, "the start", *start)
         self._stand_on(np.array(self._feet_at(start)), start, None)
-        feet = np.zeros((5, 4))
+        feet = np.zeros((4, 4))
         for leg, (x, y) in enumerate(self._feet_at(start)):
             if self.terrain.at(x, y, COST) >= UNSTEPPABLE:
                 raise InputError(
@@ -140,10 +139,10 @@ class Planner:
                 )
             feet[leg, :3] = x, y, self.terrain.at(x, y, REST)
         place = (float(start.x), float(start.y), float(start.yaw))
-        fault, body = judge_stand(self.terrain.model, self.terrain.grid, feet, place)
+        fault, _, body = judge_stand(self.terrain.model, self.terrain.grid, feet, place)
         if fault != VALID:
             raise InputError(f"at the start ({start.x:g}, {start.y:g}), {FAULTS[fault]}")
-        return Stance(feet[:LANDED, :3].copy(), np.array(body))
+        return Stance(feet[:, :3].copy(), np.array(body))
 
     def _stand_on(self, feet: Array, pose: Pose2D, height: float | None) -> None:
         """A robot that stands has ground under it. That holds for no other start, so isn't kept."""
@@ -192,7 +191,7 @@ class Planner:
 
     def _footsteps(self, track: Track, feet: Array, planner: str, width: int) -> Footsteps:
         model, grid = self.terrain.model, self.terrain.grid
-        turns = [Turn(leg, 0, 0) for leg in first_legs(model, track, feet)]
+        turns = [NextStep(leg, 0, 0) for leg in first_legs(model, track, feet)]
         if planner == "library" and self.adviser and width == self.settings.beam_width:
             found = Walk(self.terrain, track, self.adviser).footsteps(feet, turns[0])
             if found.fault == VALID:
@@ -207,11 +206,11 @@ class Planner:
     def _validated(
         self, track: Track, start: Stance, steps: Array, sources: Sequence[Source]
     ) -> Plan:
-        footholds, poses, cost = validate(self.terrain, track, start, steps)
+        footholds, poses, _, costs = validate(self.terrain, track, start, steps)
         ground = self._ground.height_at(steps[:, 1], steps[:, 2]).tolist()
         rows = zip(steps.tolist(), ground, sources, strict=True)
         named = tuple(Step(int(leg), x, y, z, source) for (leg, x, y), z, source in rows)
-        return Plan(start, named, footholds, poses, track[:, :3].copy(), cost)
+        return Plan(start, named, footholds, poses, track[:, :3].copy(), float(costs.sum()))
 
 
 def warm_up(robot: Robot) -> None:
@@ -222,5 +221,5 @@ def warm_up(robot: Robot) -> None:
     plan = planner.plan(Pose2D(), Pose2D(0.3 * robot.size))
     Motion.of(planner.terrain, plan, CrawlSettings.sized(robot.size))
     scene = Run.of(planner.terrain, plan).on(planner.terrain)
-    placed(planner.terrain.model, scene.track, Turn(0, 0, 0), 0.0, 0.0)
+    placed(planner.terrain.model, scene.track, NextStep(0, 0, 0), 0.0, 0.0)
     Lessons.of(scene)

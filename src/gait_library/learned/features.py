@@ -11,19 +11,20 @@ from numpy.typing import NDArray
 
 from dog_model.arrays import Array
 from gait_library.jit import kernel
-from gait_library.search.posture import LANDED, inside
-from gait_library.search.rules import STEP_COST, VALID, judge_step
+from gait_library.search.costs import STEP_COST
+from gait_library.search.posture import Move, inside
+from gait_library.search.rules import VALID, judge_step, move_to
 from gait_library.search.stepping import (
     SPACING,
     Aim,
+    NextStep,
     Track,
-    Turn,
     aim_of,
     candidates,
     detour_cost,
-    next_turn,
     offset_from,
     snapped,
+    step_after,
 )
 from gait_library.terrain.layers import BELLY, COST, EASE, REST, Grid, look_up
 from gait_library.terrain.model import Model
@@ -48,7 +49,7 @@ _HEIGHT = 0.03
 
 @kernel
 def describe(
-    model: Model, grid: Grid, track: Track, feet: Array, turn: Turn, proposals: Array
+    model: Model, grid: Grid, track: Track, feet: Array, turn: NextStep, proposals: Array
 ) -> tuple[Array, Features]:
     """For each option: x, y, its cost, its worth in rows of progress, and the weight with which
     it was proposed. Then their features. `proposals` are further footholds: x, y and a weight."""
@@ -64,19 +65,21 @@ def describe(
         fault, cost, pose = judge_step(model, grid, feet, turn.leg, x, y)
         if fault != VALID:
             continue
-        after = next_turn(model, track, feet, turn, aim.closing, x, y)
+        after = step_after(model, track, feet, turn, aim.closing, x, y)
         cost, gain = cost + detour_cost(model, aim, x, y), after.progress - turn.progress
         cheapest = min(cheapest, cost)
         options[count, 0], options[count, 1], options[count, 2] = x, y, cost
         options[count, 3], options[count, 4] = _USUAL_GAIN if aim.closing else gain, weight
         row = features[count]
-        _own(model, grid, feet, turn.leg, aim, row)
+        move = move_to(model, grid, turn.leg, x, y)
+        _own(model, grid, feet, move, aim, row)
         row[12], row[13] = cost, cost - ground_cost
-        row[14], row[15] = gain / _USUAL_GAIN, 4 * pose[4]
-        _shared(model, track, feet, turn, aim, row[_OWN:])
+        row[14], row[15] = gain / _USUAL_GAIN, 4 * pose.pitch
+        _shared(model, track, feet, turn, aim, move.z, row[_OWN:])
         for foot in range(4):
             for axis in range(3):
-                later[foot, axis] = feet[LANDED if foot == turn.leg else foot, axis]
+                later[foot, axis] = feet[foot, axis]
+        later[turn.leg, 0], later[turn.leg, 1], later[turn.leg, 2] = x, y, move.z
         _ahead(model, grid, track, later, after, _side(turn.leg), row[_OWN + _SHARED :])
         count += 1
     return options[:count], features[:count]
@@ -123,9 +126,9 @@ def _side(leg: int) -> float:
 
 
 @kernel
-def _own(model: Model, grid: Grid, feet: Array, leg: int, aim: Aim, out: Features) -> None:
+def _own(model: Model, grid: Grid, feet: Array, move: Move, aim: Aim, out: Features) -> None:
     """The foothold, and the ground that the shin will lean over."""
-    x, y, z = feet[LANDED, 0], feet[LANDED, 1], feet[LANDED, 2]
+    leg, x, y, z = move
     along, across = offset_from(model, aim, x, y)
     unit, step = _HEIGHT * model.size, SPACING * model.size
     out[0], out[1], out[2], out[3] = along, _side(leg) * across, abs(along), abs(across)
@@ -139,20 +142,22 @@ def _own(model: Model, grid: Grid, feet: Array, leg: int, aim: Aim, out: Feature
 
 
 @kernel
-def _shared(model: Model, track: Track, feet: Array, turn: Turn, aim: Aim, out: Features) -> None:
+def _shared(
+    model: Model, track: Track, feet: Array, turn: NextStep, aim: Aim, z: float, out: Features
+) -> None:
     """The stance, which is the same for all options but for its heights."""
     for other in range(4):  # Itself, the leg opposite, the one on its side, the diagonal one.
         foot = turn.leg ^ other
         along, across = offset_from(model, aim, feet[foot, 0], feet[foot, 1])
         out[3 * other], out[3 * other + 1] = along / 4, _side(turn.leg) * across / 2
-        out[3 * other + 2] = (feet[foot, 2] - feet[LANDED, 2]) / (_HEIGHT * model.size)
+        out[3 * other + 2] = (feet[foot, 2] - z) / (_HEIGHT * model.size)
     out[12] = turn.leg < 2
     out[13] = max(1 - (len(track) - turn.progress) / 60, 0.0) + aim.closing
 
 
 @kernel
 def _ahead(
-    model: Model, grid: Grid, track: Track, feet: Array, turn: Turn, side: float, out: Features
+    model: Model, grid: Grid, track: Track, feet: Array, turn: NextStep, side: float, out: Features
 ) -> None:
     """A glance at the next steps, by the ground's cost alone."""
     step, unit = SPACING * model.size, _HEIGHT * model.size
@@ -175,7 +180,7 @@ def _ahead(
         out[first + 2] = depth / step * (1.0 if leg in (0, 3) else -1.0)
         out[first + 3] = math.hypot(x - feet[leg, 0], y - feet[leg, 1]) / model.stride * 3 - 3
         out[first + 4] = side * offset_from(model, aim, x, y)[1]
-        turn = next_turn(model, track, feet, turn, aim.closing, x, y)
+        turn = step_after(model, track, feet, turn, aim.closing, x, y)
         out[first + 5] = (turn.progress - began) / 8 - i - 1
         beyond_x, beyond_y = x + model.stride * aim.dx, y + model.stride * aim.dy
         out[first + 6] = min(look_up(model, grid, beyond_x, beyond_y, EASE), 5.0)

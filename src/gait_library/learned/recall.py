@@ -10,7 +10,7 @@ from dog_model.arrays import Array
 from dog_model.state import Vector3
 from gait_library.jit import kernel
 from gait_library.learned.features import Features
-from gait_library.search.stepping import FIRST_FOOT, Track, Turn
+from gait_library.search.stepping import FIRST_FOOT, NextStep, Track
 from gait_library.terrain.layers import LEVEL, Grid, look_up
 from gait_library.terrain.model import Model
 
@@ -23,7 +23,7 @@ _NEIGHBOURS = 2
 
 
 @kernel
-def local(model: Model, track: Track, turn: Turn, x: float, y: float) -> tuple[float, float]:
+def local(model: Model, track: Track, turn: NextStep, x: float, y: float) -> tuple[float, float]:
     """A point in the frame of the route, at size 1 and mirrored for a right leg's turn."""
     cos, sin = math.cos(track[turn.progress, 2]), math.sin(track[turn.progress, 2])
     x, y = (x - track[turn.progress, 0]) / model.size, (y - track[turn.progress, 1]) / model.size
@@ -31,7 +31,7 @@ def local(model: Model, track: Track, turn: Turn, x: float, y: float) -> tuple[f
 
 
 @kernel
-def key_of(model: Model, grid: Grid, track: Track, feet: Array, turn: Turn) -> Array:
+def key_of(model: Model, grid: Grid, track: Track, feet: Array, turn: NextStep) -> Array:
     """The other feet, where the route leads, and the ground ahead of both front feet."""
     key, side = np.empty(KEY), turn.leg % 2
     for other in range(1, 4):
@@ -52,7 +52,7 @@ def key_of(model: Model, grid: Grid, track: Track, feet: Array, turn: Turn) -> A
 
 
 @kernel
-def placed(model: Model, track: Track, turn: Turn, x: float, y: float) -> tuple[float, float]:
+def placed(model: Model, track: Track, turn: NextStep, x: float, y: float) -> tuple[float, float]:
     """The inverse of `local`."""
     cos, sin = math.cos(track[turn.progress, 2]), math.sin(track[turn.progress, 2])
     x, y = x * model.size, y * model.size * (-1.0 if turn.leg % 2 else 1.0)
@@ -76,7 +76,7 @@ class Recall:
         distinct = memories[::-1][kept].astype(float)
         return cls(cKDTree(distinct[:, :KEY], balanced_tree=False), distinct[:, KEY:])
 
-    def proposals(self, model: Model, track: Track, turn: Turn, key: Array) -> list[Vector3]:
+    def proposals(self, model: Model, track: Track, turn: NextStep, key: Array) -> list[Vector3]:
         """The footholds of the nearest memories: x, y, and how alike they are, from 0 to 1."""
         distances, found = self.tree.query(key, _NEIGHBOURS, distance_upper_bound=_RADIUS)
         return [

@@ -14,7 +14,7 @@ from dog_model.height_map import MAX_CELLS, HeightMap
 from dog_model.io.archive import Arrays
 from dog_model.robot import Robot
 from gait_library.plan import Plan
-from gait_library.search.stepping import Track, Turn, take_step
+from gait_library.search.stepping import NextStep, Track, take_step
 from gait_library.search.track import track_through
 from gait_library.search.validator import working_feet
 from gait_library.settings import PlannerSettings
@@ -31,7 +31,7 @@ class Situation(NamedTuple):
 
     feet: Array
     """As `rules` takes them."""
-    turn: Turn
+    turn: NextStep
     foothold: Array
     """x and y, m."""
 
@@ -45,7 +45,7 @@ class Run:
     route: Array
     """(m, 3), as in the plan."""
     feet: Array
-    """At the start, as `rules` takes them."""
+    """The `Feet` at the start, and a fifth row that the file format has and nothing reads."""
     steps: Array
     """(n, 3): leg, x and y."""
 
@@ -62,7 +62,7 @@ class Run:
             np.frombuffer(packed, np.uint8),
             np.array([surface.x[left], surface.y[bottom], *heights.shape]),
             plan.route,
-            working_feet(terrain, plan.start),
+            np.pad(working_feet(terrain, plan.start), ((0, 1), (0, 0))),
             np.array([step[:3] for step in plan.steps], float),
         )
 
@@ -92,7 +92,7 @@ class Run:
         return Scene(terrain, track, list(self._situations(terrain, track)))
 
     def _situations(self, terrain: Terrain, track: Track) -> Iterator[Situation]:
-        feet, turn = self.feet.copy(), Turn(0, 0, 0)
+        feet, turn = self.feet[:4].copy(), NextStep(0, 0, 0)
         for leg, x, y in self.steps.tolist():
             turn = turn._replace(leg=int(leg))
             yield Situation(feet.copy(), turn, np.array([x, y]))

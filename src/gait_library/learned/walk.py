@@ -17,7 +17,7 @@ from gait_library.learned.features import Features
 from gait_library.plan import Source
 from gait_library.search.beam import search
 from gait_library.search.rules import NO_FOOTHOLD, VALID, judge_stand
-from gait_library.search.stepping import Track, Turn, take_step
+from gait_library.search.stepping import NextStep, Track, take_step
 from gait_library.terrain.layers import Terrain
 
 _CREDIT = 0.33
@@ -45,7 +45,7 @@ class Advice(NamedTuple):
 
 
 class Adviser(Protocol):
-    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: Turn) -> Advice:
+    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: NextStep) -> Advice:
         """The valid footholds of the next step."""
 
 
@@ -60,7 +60,7 @@ class Footsteps(NamedTuple):
 
 class _Node(NamedTuple):
     feet: Array
-    turn: Turn
+    turn: NextStep
     parent: "_Node | None" = None
     source: Source = "library"
 
@@ -83,12 +83,12 @@ class Walk:
         self._visits: Counter[tuple[int, int]] = Counter()
         self._order = itertools.count()
 
-    def footsteps(self, feet: Array, first: Turn) -> Footsteps:
-        """With a fault, the search alone may still find a plan."""
+    def footsteps(self, feet: Array, first: NextStep, until: float = math.inf) -> Footsteps:
+        """To the goal, or to the track's row `until`. With a fault, the search may yet succeed."""
         furthest, balance = _Node(feet.copy(), first), 0.0
         node: _Node | None = furthest
         while node is not None:
-            if node.turn.closed >= 4 and self._stands(node):
+            if node.turn.progress >= until or (node.turn.closed >= 4 and self._stands(node)):
                 return _footsteps_to(node)
             if node.turn[1:] >= furthest.turn[1:]:
                 furthest = node
@@ -153,7 +153,7 @@ class Walk:
 
     def _stands(self, node: _Node) -> bool:
         x, y, yaw = self._track[-1, :3].tolist()
-        return judge_stand(*self._scene[:2], node.feet, (x, y, yaw))[0] == VALID
+        return judge_stand(*self._scene[:2], node.feet, (x, y, yaw)).fault == VALID
 
 
 def _footsteps_to(last: _Node) -> Footsteps:

@@ -20,7 +20,7 @@ from gait_library.report.predictors import (
     support_vectors,
     with_fallback,
 )
-from gait_library.search.stepping import Track, Turn
+from gait_library.search.stepping import NextStep, Track
 from gait_library.terrain.footholds import Layer
 from gait_library.terrain.layers import Terrain
 
@@ -94,7 +94,7 @@ class MethodAdviser:
         self._predictors = [METHODS[method](foot) for foot in foot_libraries(training)]
         self._images: tuple[Terrain, dict[str, Layer]] | None = None
 
-    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: Turn) -> Advice:
+    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: NextStep) -> Advice:
         options = describe(terrain.model, terrain.grid, track, feet, turn, NO_PROPOSALS)[0]
         if self._images is None or self._images[0] is not terrain:
             self._images = terrain, terrain_images(terrain, self._edges)

@@ -5,15 +5,24 @@ Only stances that have come equally far compete, so dawdling before hard ground 
 """
 
 import math
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dog_model.arrays import Array
 from gait_library.jit import kernel
-from gait_library.search.posture import LANDED
-from gait_library.search.rules import FAULTS, NO_FOOTHOLD, STEP_COST, VALID, judge_stand, judge_step
-from gait_library.search.stepping import Track, Turn, aim_of, candidates, detour_cost, next_turn
+from gait_library.search.costs import STEP_COST
+from gait_library.search.posture import SLACK, Feet, Move, X, Y, Z
+from gait_library.search.rules import FAULTS, NO_FOOTHOLD, VALID, judge_stand, judge_step, move_to
+from gait_library.search.stepping import (
+    NextStep,
+    Track,
+    aim_of,
+    candidates,
+    detour_cost,
+    step_after,
+)
 from gait_library.terrain.layers import Grid
 from gait_library.terrain.model import Model
 
@@ -22,127 +31,172 @@ _SPARE_STACKS = 24
 """For steps that make no progress, such as the last ones."""
 _COST_PER_ROW = 0.35
 """What progress is worth, where stances of unequal progress share a stack."""
+_ROOT = -1
+
+
+class _Node(Protocol):
+    """A stance that the search has reached, and its `NextStep`."""
+
+    feet: Feet
+    leg: int
+    progress: int
+    closed: int
+    parent: int
+    cost: float
+
+
+_NODE = np.dtype(
+    [
+        ("feet", float, (4, 4)),
+        *((name, np.int64) for name in ("leg", "progress", "closed", "parent")),
+        ("cost", float),
+    ]
+)
+
+
+class _Beam(NamedTuple):
+    nodes: np.ndarray
+    """`_NODE`s, stack after stack."""
+    ranks: Array
+    """By stack and slot: the cost so far, plus a guess of the rest. An empty slot's is infinite."""
+    worst: NDArray[np.int64]
+    """Each stack's slot of the highest rank."""
+    faults: NDArray[np.int64]
+    """How often each fault has barred a step out of each stack."""
+
+
+class Found(NamedTuple):
+    steps: Array
+    """(n, 3): leg, x and y. With a fault, they lead to the furthest stance."""
+    fault: int
+    progress: int
 
 
 @kernel
 def search(
-    model: Model, grid: Grid, track: Track, start: Array, first: Turn, until: int, width: int
-) -> tuple[Array, int, int]:
-    """Steps (leg, x, y) from `start`, to the goal or to the track's row `until`.
-
-    Then the fault, and the progress made. With a fault, the steps lead to the furthest stance.
-    """
+    model: Model, grid: Grid, track: Track, start: Feet, first: NextStep, until: int, width: int
+) -> Found:
+    """The cheapest steps from `start`, to the goal or to the track's row `until`."""
     stacks = (min(until, len(track)) - first.progress) // _ROWS_PER_STACK + _SPARE_STACKS
-    stances = np.empty((stacks * width, 4, 4))
-    turns = np.empty((stacks * width, 3), np.int64)
-    parents = np.empty(stacks * width, np.int64)
-    costs, ranks = np.empty(stacks * width), np.full((stacks, width), math.inf)
-    worst = np.zeros(stacks, np.int64)
-    faults = np.zeros((stacks, len(FAULTS)), np.int64)
-    feet = start.copy()
-    _store(stances, turns, 0, feet, -1, first)
-    parents[0], costs[0], ranks[0, 0] = -1, 0.0, 0.0
-    goal = (track[-1, 0], track[-1, 1], track[-1, 2])
-    best, least, furthest = -1, math.inf, 0
-
-    for node in range(stacks * width):
-        stack, slot = divmod(node, width)
+    beam = _Beam(
+        np.empty(stacks * width, _NODE),
+        np.full((stacks, width), math.inf),
+        np.zeros(stacks, np.int64),
+        np.zeros((stacks, len(FAULTS)), np.int64),
+    )
+    nodes, ranks, feet = beam.nodes, beam.ranks, start.copy()
+    _fill(nodes[0], feet, first, _ROOT, 0.0)
+    ranks[0, 0], goal = 0.0, (track[-1, 0], track[-1, 1], track[-1, 2])
+    best, least, furthest = _ROOT, math.inf, 0
+    for index in range(stacks * width):
+        node, (stack, slot) = nodes[index], divmod(index, width)
         if not ranks[stack, slot] < least:
             continue
-        for foot in range(4):
-            for axis in range(4):
-                feet[foot, axis] = stances[node, foot, axis]
-        turn = Turn(turns[node, 0], turns[node, 1], turns[node, 2])
-        if turn.progress >= turns[furthest, 1]:
-            furthest = node
-        if turn.closed >= 4 or turn.progress >= until:
-            fault = judge_stand(model, grid, feet, goal)[0] if turn.closed >= 4 else VALID
-            faults[stack, fault] += 1
-            if fault == VALID:
-                best, least = node, ranks[stack, slot]
+        if node.progress >= nodes[furthest].progress:
+            furthest = index
+        _copy_feet(node.feet, feet)
+        if node.closed < 4 and node.progress < until:
+            _expand(model, grid, track, beam, index, feet, first.progress)
             continue
-        aim = aim_of(model, track, feet, turn)
-        options = candidates(model, grid, aim)
-        for i in range(len(options)):
-            x, y = options[i, 0], options[i, 1]
-            after = next_turn(model, track, feet, turn, aim.closing, x, y)
-            goes_to = max(stack + 1, (after.progress - first.progress) // _ROWS_PER_STACK)
-            if goes_to >= stacks:
-                continue
-            to_go = 0.0 if after.closed >= 4 else _COST_PER_ROW * (len(track) - after.progress)
-            if costs[node] + STEP_COST + options[i, 2] + to_go >= ranks[goes_to, worst[goes_to]]:
-                continue
-            fault, cost, _ = judge_step(model, grid, feet, turn.leg, x, y)
-            faults[stack, fault] += 1
-            cost += costs[node] + detour_cost(model, aim, x, y)
-            place = _place(stances, turns, goes_to * width, ranks[goes_to], feet, turn.leg, after)
-            place = worst[goes_to] if place < 0 else place
-            if cost + to_go < ranks[goes_to, place]:
-                child = goes_to * width + place
-                _store(stances, turns, child, feet, turn.leg, after)
-                parents[child], costs[child], ranks[goes_to, place] = node, cost, cost + to_go
-                worst[goes_to] = np.argmax(ranks[goes_to])
-
-    if best >= 0:
-        return _steps_to(best, stances, turns, parents), VALID, turns[best, 1]
-    fault, count = NO_FOOTHOLD, 0
-    for kind in range(1, len(FAULTS)):
-        if faults[furthest // width, kind] > count:
-            fault, count = kind, faults[furthest // width, kind]
-    return _steps_to(furthest, stances, turns, parents), fault, turns[furthest, 1]
+        fault = judge_stand(model, grid, feet, goal).fault if node.closed >= 4 else VALID
+        beam.faults[stack, fault] += 1
+        if fault == VALID:
+            best, least = index, ranks[stack, slot]
+    if best != _ROOT:
+        return Found(_trace_back(nodes, best), VALID, nodes[best].progress)
+    fault = _commonest_fault(beam.faults[furthest // width])
+    return Found(_trace_back(nodes, furthest), fault, nodes[furthest].progress)
 
 
 @kernel
-def _store(
-    stances: Array, turns: NDArray[np.int64], node: int, feet: Array, moved: int, turn: Turn
+def _expand(
+    model: Model, grid: Grid, track: Track, beam: _Beam, index: int, feet: Feet, first_row: int
 ) -> None:
-    for foot in range(4):
-        for axis in range(4):
-            stances[node, foot, axis] = feet[LANDED if foot == moved else foot, axis]
-    turns[node, 0], turns[node, 1], turns[node, 2] = turn
+    """Offers each valid step out of a node to the stack that it leads to."""
+    nodes, ranks, worst, faults = beam
+    (stacks, width), node = ranks.shape, nodes[index]
+    step = NextStep(node.leg, node.progress, node.closed)
+    aim = aim_of(model, track, feet, step)
+    options = candidates(model, grid, aim)
+    for option in range(len(options)):
+        x, y, least_cost = options[option, 0], options[option, 1], options[option, 2]
+        after = step_after(model, track, feet, step, aim.closing, x, y)
+        stack = max(index // width + 1, (after.progress - first_row) // _ROWS_PER_STACK)
+        to_go = 0.0 if after.closed >= 4 else _COST_PER_ROW * (len(track) - after.progress)
+        if (
+            stack >= stacks
+            or node.cost + STEP_COST + least_cost + to_go >= ranks[stack, worst[stack]]
+        ):
+            continue
+        fault, cost, _ = judge_step(model, grid, feet, step.leg, x, y)
+        faults[index // width, fault] += 1
+        if fault != VALID:
+            continue
+        cost += node.cost + detour_cost(model, aim, x, y)
+        move = move_to(model, grid, step.leg, x, y)
+        slot = _slot_to_prune(beam, stack, feet, move, after)
+        if cost + to_go < ranks[stack, slot]:
+            child = nodes[stack * width + slot]
+            _fill(child, feet, after, index, cost)
+            child.feet[move.leg, X], child.feet[move.leg, Y] = x, y
+            child.feet[move.leg, Z], child.feet[move.leg, SLACK] = move.z, 0.0
+            ranks[stack, slot] = cost + to_go
+            worst[stack] = np.argmax(ranks[stack])
 
 
 @kernel
-def _place(
-    stances: Array,
-    turns: NDArray[np.int64],
-    base: int,
-    ranks: Array,
-    feet: Array,
-    moved: int,
-    turn: Turn,
-) -> int:
-    """The slot of a stack that holds this stance already, or -1.
+def _slot_to_prune(beam: _Beam, stack: int, feet: Feet, move: Move, after: NextStep) -> int:
+    """The slot that a new stance competes for: that of the same stance, or else the worst.
 
     The foot that steps next is left out: its place matters for one step more, and stances that
     differ in nothing else would crowd out the rest.
     """
-    for slot in range(len(ranks)):
-        node = base + slot
-        if ranks[slot] < math.inf and turns[node, 0] == turn.leg and turns[node, 2] == turn.closed:
-            same = True
-            for foot in range(4):
-                row = LANDED if foot == moved else foot
-                if foot != turn.leg and (
-                    stances[node, foot, 0] != feet[row, 0] or stances[node, foot, 1] != feet[row, 1]
-                ):
+    nodes, ranks, worst, _ = beam
+    for slot in range(ranks.shape[1]):
+        node = nodes[stack * ranks.shape[1] + slot]
+        same = ranks[stack, slot] < math.inf and node.leg == after.leg
+        if same and node.closed == after.closed:
+            for leg in range(4):
+                x, y = (move.x, move.y) if leg == move.leg else (feet[leg, X], feet[leg, Y])
+                if leg != after.leg and (node.feet[leg, X] != x or node.feet[leg, Y] != y):
                     same = False
                     break
             if same:
                 return slot
-    return -1
+    return int(worst[stack])
 
 
 @kernel
-def _steps_to(
-    last: int, stances: Array, turns: NDArray[np.int64], parents: NDArray[np.int64]
-) -> Array:
-    count, node = 0, last
-    while parents[node] >= 0:
-        count, node = count + 1, parents[node]
-    steps, node = np.empty((count, 3)), last
+def _trace_back(nodes: np.ndarray, last: int) -> Array:
+    count, node = 0, nodes[last]
+    while node.parent != _ROOT:
+        count, node = count + 1, nodes[node.parent]
+    steps, node = np.empty((count, 3)), nodes[last]
     for i in range(count - 1, -1, -1):
-        leg = turns[parents[node], 0]
-        steps[i, 0], steps[i, 1], steps[i, 2] = leg, stances[node, leg, 0], stances[node, leg, 1]
-        node = parents[node]
+        leg = nodes[node.parent].leg
+        steps[i, 0], steps[i, 1], steps[i, 2] = leg, node.feet[leg, X], node.feet[leg, Y]
+        node = nodes[node.parent]
     return steps
+
+
+@kernel
+def _commonest_fault(counts: NDArray[np.int64]) -> int:
+    fault, most = NO_FOOTHOLD, 0
+    for kind in range(VALID + 1, len(counts)):
+        if counts[kind] > most:
+            fault, most = kind, counts[kind]
+    return fault
+
+
+@kernel
+def _fill(node: _Node, feet: Feet, step: NextStep, parent: int, cost: float) -> None:
+    _copy_feet(feet, node.feet)
+    node.leg, node.progress, node.closed = step
+    node.parent, node.cost = parent, cost
+
+
+@kernel
+def _copy_feet(source: Feet, target: Feet) -> None:
+    for leg in range(4):
+        for column in range(4):
+            target[leg, column] = source[leg, column]

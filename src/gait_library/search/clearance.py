@@ -1,6 +1,7 @@
 """How near the body and the legs come to the ground."""
 
 import math
+from typing import NamedTuple
 
 from dog_model.description.kinematics import exact_ik, leg_points
 from dog_model.state import Vector3
@@ -8,6 +9,16 @@ from gait_library.jit import kernel
 from gait_library.search.posture import Frame, to_body, to_map
 from gait_library.terrain.layers import BELLY, BERTH, REST, WIDE, Grid, cell_of, look_up
 from gait_library.terrain.model import Model, leg_of
+
+
+class LegClearance(NamedTuple):
+    reached: bool
+    """Whether the leg reaches the foot. If not, the rest means nothing."""
+    gap: float
+    """Its least height over the ground, m."""
+    crowding: float
+    """At how many of six points it comes within `BERTH` of the ground."""
+    knee: Vector3
 
 
 @kernel
@@ -21,16 +32,12 @@ def belly_clearance(model: Model, grid: Grid, frame: Frame) -> float:
 
 
 @kernel
-def leg_clearance(
-    model: Model, grid: Grid, frame: Frame, leg: int, foot: Vector3
-) -> tuple[bool, float, float, Vector3]:
-    """Whether the leg reaches the foot; its least height over the ground, m; at how many of six
-    points it comes within `BERTH` of the ground; and where the knee is."""
+def leg_clearance(model: Model, grid: Grid, frame: Frame, leg: int, foot: Vector3) -> LegClearance:
     geometry = leg_of(model, leg)
     x, y, z = to_body(frame, foot[0], foot[1], foot[2])
     roll, pitch, bend, reached = exact_ik(geometry, x, y, z)
     if not reached:
-        return False, 0.0, 0.0, foot
+        return LegClearance(False, 0.0, 0.0, foot)
     hip, knee, _ = leg_points(geometry, (roll, pitch, bend))
     hip, knee = to_map(frame, hip[0], hip[1], hip[2]), to_map(frame, knee[0], knee[1], knee[2])
     gap, crowding, berth = math.inf, 0.0, BERTH * model.size
@@ -43,7 +50,7 @@ def leg_clearance(
         x, y, z = _between(knee, hip, share)
         height = z - look_up(model, grid, x, y, WIDE) + 0.5 * berth
         gap, crowding = min(gap, height), crowding + min(max(1 - height / berth, 0.0), 1.0)
-    return True, gap, crowding, knee
+    return LegClearance(True, gap, crowding, knee)
 
 
 @kernel

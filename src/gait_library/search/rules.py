@@ -1,28 +1,45 @@
-"""What makes a step valid, and what it costs. Every planner and the validator judge by these.
-
-`feet` is as in `posture`. Its fourth column is a foot's slack: how deep its leg may seem to lie in
-the ground. Only the feet that a plan starts from have any, since they are where they are.
-"""
+"""What makes a step valid, and what it costs. Every planner and the validator judge by these."""
 
 import math
+from typing import NamedTuple
 
-from dog_model.arrays import Array
+import numpy as np
+
 from dog_model.state import Vector3
 from gait_library.jit import kernel
 from gait_library.search.clearance import belly_clearance, leg_clearance
+from gait_library.search.costs import (
+    BLOCKED_SWING,
+    STANCE_CROWDING,
+    STEP_COST,
+    SWING_CROWDING,
+    UNUSUAL_POSTURE,
+    belly_cost,
+    climb_cost,
+    folding_cost,
+    lever_cost,
+    support_cost,
+    tilt_cost,
+)
 from gait_library.search.posture import (
-    LANDED,
+    SLACK,
+    Feet,
     Frame,
+    Move,
     Pose,
+    X,
+    Y,
+    Z,
     fit_body,
     frame_of,
     inside,
     middle,
+    place_of,
     supported,
     to_map,
 )
 from gait_library.terrain.footholds import UNSTEPPABLE
-from gait_library.terrain.layers import COST, REST, Grid, cell_of, look_up
+from gait_library.terrain.layers import COST, REST, Grid, look_up
 from gait_library.terrain.model import Model
 
 VALID, NO_FOOTHOLD, NO_REACH, UNSTABLE, LEG_HITS, BODY_HITS, SWING_HITS, LEGS_MEET = range(8)
@@ -37,160 +54,184 @@ FAULTS = (
     "two legs would collide",
 )
 
-STEP_COST = 1.0
-"""The cost of the time that any step takes."""
+
+class Verdict(NamedTuple):
+    fault: int
+    """An index into `FAULTS`."""
+    cost: float
+    """Infinite, with a fault."""
+    pose: Pose
+    """The body's."""
+
+
+class _Posture(NamedTuple):
+    """A way to carry the body, m at size 1."""
+
+    forward: float = 0.0
+    rise_front: float = 0.0
+    rise_back: float = 0.0
+    margin_share: float = 1.0
+
+
 _POSTURES = (
-    (0.0, 0.0, 0.0, 1.0),
-    (0.0, 0.022, 0.022, 1.0),
-    (0.022, 0.015, 0.015, 1.0),
-    (-0.022, 0.015, 0.015, 1.0),
-    (0.0, 0.022, -0.02, 1.0),
-    (0.0, -0.02, 0.022, 1.0),
-    (0.0, 0.01, 0.01, 0.7),
+    _Posture(),
+    _Posture(rise_front=0.022, rise_back=0.022),
+    _Posture(forward=0.022, rise_front=0.015, rise_back=0.015),
+    _Posture(forward=-0.022, rise_front=0.015, rise_back=0.015),
+    _Posture(rise_front=0.022, rise_back=-0.02),
+    _Posture(rise_front=-0.02, rise_back=0.022),
+    _Posture(rise_front=0.01, rise_back=0.01, margin_share=0.7),
 )
-"""Forward shift, front and back rise (m at size 1) and share of the margin, the usual one first."""
-_UNUSUAL = 0.25
-"""The cost of any other posture."""
+_GOOD_ENOUGH = 3 * UNUSUAL_POSTURE
+"""No other posture is tried after one that costs less."""
+_FEET_APART, _KNEES_APART = 3.5, 2.8
+"""In foot radii."""
+_LEAST_HEADROOM, _HIGH_SWING, _OVER_THE_CREST = 0.015, 0.025, 0.015
+"""m at size 1."""
+_SWING_SHARES = (0.2, 0.5, 0.8)
+"""Where along a high swing the leg is checked."""
 
 
 @kernel
-def judge_step(
-    model: Model, grid: Grid, feet: Array, leg: int, x: float, y: float
-) -> tuple[int, float, Pose]:
-    """The fault, the cost and the body's pose of a step. It writes the foothold into `feet`."""
-    row, column = cell_of(model, grid, x, y)
-    feet[LANDED, 0], feet[LANDED, 1] = x, y
-    feet[LANDED, 2], feet[LANDED, 3] = grid[row, column, REST], 0.0
-    best = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    if grid[row, column, COST] >= UNSTEPPABLE:
-        return NO_FOOTHOLD, math.inf, best
-    middle_x, middle_y, yaw = middle(feet, leg)
-    forward_x, forward_y = model.size * math.cos(yaw), model.size * math.sin(yaw)
-    crest = swing_crest(model, grid, feet, leg)
-    first_fault, least = VALID, math.inf
+def move_to(model: Model, grid: Grid, leg: int, x: float, y: float) -> Move:
+    return Move(leg, x, y, np.float64(look_up(model, grid, x, y, REST)))
+
+
+@kernel
+def judge_step(model: Model, grid: Grid, feet: Feet, leg: int, x: float, y: float) -> Verdict:
+    """In the cheapest valid posture; without one, the fault is that of the usual posture."""
+    move, ground_cost = move_to(model, grid, leg, x, y), look_up(model, grid, x, y, COST)
+    if ground_cost >= UNSTEPPABLE:
+        return _refused(NO_FOOTHOLD)
+    center, crest = middle(feet, move), swing_crest(model, grid, feet, move)
+    best = _refused(UNSTABLE)
     for index in range(len(_POSTURES)):
-        shift, rise_front, rise_back, share = _POSTURES[index]
-        over_x, over_y, margin = supported(
-            feet,
-            leg,
-            middle_x + shift * forward_x,
-            middle_y + shift * forward_y,
-            share * model.margin,
-        )
-        fault = UNSTABLE
-        if margin >= model.min_margin:
-            place = (over_x, over_y, yaw)
-            pose = fit_body(
-                model, feet, leg, place, rise_front * model.size, rise_back * model.size
-            )
-            fault, cost = _judge_pose(model, grid, feet, leg, pose, crest)
-            cost += 6.0 * max(1 - margin / model.margin, 0.0) + (_UNUSUAL if index else 0.0)
-            cost += 0.2 * ((over_x - middle_x) ** 2 + (over_y - middle_y) ** 2) / model.margin**2
-            if fault == VALID and cost < least:
-                least, best = cost, pose
-        if index == 0:
-            first_fault = fault
-        if least < 3 * _UNUSUAL:
+        fault, cost, pose = _judge_posture(model, grid, feet, move, center, crest, _POSTURES[index])
+        cost += UNUSUAL_POSTURE if index else 0.0
+        if index == 0 or cost < best.cost:
+            best = Verdict(fault, cost, pose)
+        if best.cost < _GOOD_ENOUGH:
             break
-    if least == math.inf:
-        return first_fault, least, best
-    climb = (2 * crest - feet[leg, 2] - feet[LANDED, 2]) / model.size
-    return VALID, STEP_COST + grid[row, column, COST] + 6.0 * max(climb, 0.0) + least, best
+    climb = (2 * crest - feet[leg, Z] - move.z) / model.size
+    return Verdict(best.fault, STEP_COST + ground_cost + climb_cost(climb) + best.cost, best.pose)
 
 
 @kernel
-def judge_stand(model: Model, grid: Grid, feet: Array, goal: Vector3) -> tuple[int, Pose]:
-    """The fault and the pose of standing on all four feet at `goal`: x, y and yaw."""
-    for axis in range(4):
-        feet[LANDED, axis] = feet[0, axis]
-    cos, sin = math.cos(goal[2]), math.sin(goal[2])
-    x = goal[0] + cos * model.center[0] - sin * model.center[1]
-    y = goal[1] + sin * model.center[0] + cos * model.center[1]
-    fault, pose = UNSTABLE, (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+def judge_stand(model: Model, grid: Grid, feet: Feet, goal: Vector3) -> Verdict:
+    """Of standing on all four feet at `goal`: x, y and yaw."""
+    goal_x, goal_y, yaw = goal
+    cos, sin, still = math.cos(yaw), math.sin(yaw), Move(0, feet[0, X], feet[0, Y], feet[0, Z])
+    x = goal_x + cos * model.center[X] - sin * model.center[Y]
+    y = goal_y + sin * model.center[X] + cos * model.center[Y]
+    verdict = _refused(UNSTABLE)
     for a, b in ((0, 2), (2, 3), (3, 1), (1, 0)):
         if inside(feet, a, b, x, y)[0] < model.min_margin:
-            return fault, pose
-    for _, front, back, _ in _POSTURES:
-        pose = fit_body(model, feet, 0, (x, y, goal[2]), front * model.size, back * model.size)
-        fault = _judge_pose(model, grid, feet, 0, pose, -math.inf)[0]
-        if fault == VALID:
+            return verdict
+    for posture in _POSTURES:
+        front, back = posture.rise_front * model.size, posture.rise_back * model.size
+        pose = fit_body(model, feet, still, (x, y, yaw), front, back)
+        verdict = _judge_pose(model, grid, feet, still, feet[0, SLACK], pose, -math.inf)
+        if verdict.fault == VALID:
             break
-    return fault, pose
+    return verdict
 
 
 @kernel
-def swing_crest(model: Model, grid: Grid, feet: Array, leg: int) -> float:
+def swing_crest(model: Model, grid: Grid, feet: Feet, move: Move) -> float:
     """The height that the foot's centre must pass on its way."""
-    x, y = feet[leg, 0], feet[leg, 1]
-    dx, dy = feet[LANDED, 0] - x, feet[LANDED, 1] - y
+    x, y, z = place_of(feet, move.leg)
+    dx, dy, crest = move.x - x, move.y - y, max(z, move.z)
     samples = min(int(math.sqrt(dx * dx + dy * dy) / (2 * model.cell)) + 1, 100)
-    crest = max(feet[leg, 2], feet[LANDED, 2])
     for i in range(1, samples):
         crest = max(crest, look_up(model, grid, x + dx * i / samples, y + dy * i / samples, REST))
     return float(crest)
 
 
 @kernel
+def _refused(fault: int) -> Verdict:
+    return Verdict(fault, math.inf, Pose(0.0, 0.0, 0.0, 0.0, 0.0, 0.0))
+
+
+@kernel
+def _judge_posture(
+    model: Model,
+    grid: Grid,
+    feet: Feet,
+    move: Move,
+    center: Vector3,
+    crest: float,
+    posture: _Posture,
+) -> Verdict:
+    (center_x, center_y, yaw), size = center, model.size
+    x, y, margin = supported(
+        feet,
+        move.leg,
+        center_x + posture.forward * size * math.cos(yaw),
+        center_y + posture.forward * size * math.sin(yaw),
+        posture.margin_share * model.margin,
+    )
+    if margin < model.min_margin:
+        return _refused(UNSTABLE)
+    front, back = posture.rise_front * size, posture.rise_back * size
+    pose = fit_body(model, feet, move, (x, y, yaw), front, back)
+    fault, cost, _ = _judge_pose(model, grid, feet, move, 0.0, pose, crest)
+    sway = math.sqrt((x - center_x) ** 2 + (y - center_y) ** 2)
+    return Verdict(fault, cost + support_cost(margin / model.margin, sway / model.margin), pose)
+
+
+@kernel
 def _judge_pose(
-    model: Model, grid: Grid, feet: Array, leg: int, pose: Pose, crest: float
-) -> tuple[int, float]:
-    frame, size = frame_of(pose), model.size
-    cost = 1.5 * (pose[3] ** 2 + pose[4] ** 2)
-
-    neighbour = leg ^ 2  # The other leg of the same side.
-    own_knee = other_knee = (0.0, 0.0, 0.0)
-    for row in range(5):
-        foot = (feet[row, 0], feet[row, 1], feet[row, 2])
-        reached, gap, crowding, knee = leg_clearance(
-            model, grid, frame, leg if row == LANDED else row, foot
-        )
-        if not reached:
-            return NO_REACH, math.inf
-        if gap < -feet[row, 3]:
-            return LEG_HITS, math.inf
-        cost += 0.5 * crowding
-        if row == LANDED:
-            own_knee = knee
-        elif row != leg:
-            if row == neighbour:
-                other_knee = knee
-            # The knee's torque grows with its distance from the foot's vertical.
-            lever = math.sqrt((knee[0] - foot[0]) ** 2 + (knee[1] - foot[1]) ** 2) / size
-            cost += 0.3 * (max(lever - 0.075, 0.0) / 0.02) ** 2
-            if _apart(foot, (feet[LANDED, 0], feet[LANDED, 1], foot[2])) < 3.5 * model.foot_radius:
-                return LEGS_MEET, math.inf
-    if _apart(own_knee, other_knee) < 2.8 * model.foot_radius:
-        return LEGS_MEET, math.inf
-
-    gap = belly_clearance(model, grid, frame) / size
-    if gap < 0.0:
-        return BODY_HITS, math.inf
-    cost += 3.0 * (max(0.02 - gap, 0.0) / 0.02) ** 2
-    cost += _swing_cost(model, grid, frame, feet, leg, crest)
-    return (VALID if cost < math.inf else SWING_HITS), cost
+    model: Model, grid: Grid, feet: Feet, move: Move, slack: float, pose: Pose, crest: float
+) -> Verdict:
+    """At the step's lift-off and at its touchdown. `slack` is that of the new foothold."""
+    frame, size, cost = frame_of(pose), model.size, tilt_cost(pose)
+    same_side, other_knee = move.leg ^ 2, (0.0, 0.0, 0.0)
+    for leg in range(4):
+        foot = place_of(feet, leg)
+        reached, gap, crowding, knee = leg_clearance(model, grid, frame, leg, foot)
+        if not reached or gap < -feet[leg, SLACK]:
+            return _refused(LEG_HITS if reached else NO_REACH)
+        cost += STANCE_CROWDING * crowding
+        if leg == same_side:
+            other_knee = knee
+        if leg != move.leg:
+            cost += lever_cost(_apart(foot, (knee[X], knee[Y], foot[Z])) / size)
+            if _apart(foot, (move.x, move.y, foot[Z])) < _FEET_APART * model.foot_radius:
+                return _refused(LEGS_MEET)
+    foothold = (move.x, move.y, move.z)
+    reached, gap, crowding, knee = leg_clearance(model, grid, frame, move.leg, foothold)
+    if not reached or gap < -slack:
+        return _refused(LEG_HITS if reached else NO_REACH)
+    if _apart(knee, other_knee) < _KNEES_APART * model.foot_radius:
+        return _refused(LEGS_MEET)
+    belly_gap = belly_clearance(model, grid, frame) / size
+    if belly_gap < 0.0:
+        return _refused(BODY_HITS)
+    cost += STANCE_CROWDING * crowding + belly_cost(belly_gap)
+    cost += _swing_cost(model, grid, frame, feet, move, crest)
+    return Verdict(VALID if cost < math.inf else SWING_HITS, cost, pose)
 
 
 @kernel
 def _swing_cost(
-    model: Model, grid: Grid, frame: Frame, feet: Array, leg: int, crest: float
+    model: Model, grid: Grid, frame: Frame, feet: Feet, move: Move, crest: float
 ) -> float:
-    """A leg that folds high sweeps its knee low and wide, and runs out of sideways reach."""
-    hip = to_map(frame, model.hips[leg, 0], model.hips[leg, 1], model.hips[leg, 2])
-    headroom = (hip[2] - crest - model.fold) / model.size
-    if headroom < 0.015:
+    leg, size = move.leg, model.size
+    hip = to_map(frame, model.hips[leg, X], model.hips[leg, Y], model.hips[leg, Z])
+    headroom = (hip[Z] - crest - model.fold) / size
+    if headroom < _LEAST_HEADROOM:
         return math.inf
-    cost, blocked = (max(0.055 - headroom, 0.0) / 0.03) ** 2, 0
-    if crest - min(feet[leg, 2], feet[LANDED, 2]) > 0.025 * model.size:
-        for share in (0.2, 0.5, 0.8):
-            x = feet[leg, 0] + share * (feet[LANDED, 0] - feet[leg, 0])
-            y = feet[leg, 1] + share * (feet[LANDED, 1] - feet[leg, 1])
-            foot = (x, y, crest + 0.015 * model.size)
+    (x, y, z), cost, blocked = place_of(feet, leg), folding_cost(headroom), 0
+    if crest - min(z, move.z) > _HIGH_SWING * size:
+        for share in _SWING_SHARES:
+            height = crest + _OVER_THE_CREST * size
+            foot = (x + share * (move.x - x), y + share * (move.y - y), height)
             reached, gap, crowding, _ = leg_clearance(model, grid, frame, leg, foot)
             blocked += not reached or gap < 0.0
-            cost += 0.3 * crowding
-    return cost + 1.5 * blocked if blocked < 3 else math.inf
+            cost += SWING_CROWDING * crowding
+    return cost + BLOCKED_SWING * blocked if blocked < len(_SWING_SHARES) else math.inf
 
 
 @kernel
 def _apart(a: Vector3, b: Vector3) -> float:
-    return math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)
+    return math.sqrt((a[X] - b[X]) ** 2 + (a[Y] - b[Y]) ** 2 + (a[Z] - b[Z]) ** 2)

@@ -8,6 +8,8 @@ import numpy as np
 from dog_model.arrays import Array
 from dog_model.state import Vector3
 from gait_library.jit import kernel
+from gait_library.search.costs import offset_cost
+from gait_library.search.posture import SLACK, Feet, X, Y, Z
 from gait_library.terrain.footholds import UNSTEPPABLE
 from gait_library.terrain.layers import COST, REST, SNAP_X, SNAP_Y, Grid, cell_of, look_up
 from gait_library.terrain.model import Model
@@ -20,6 +22,8 @@ _FOLLOWER = ((3, 2, 0, 1), (2, 3, 1, 0))
 """The leg after each leg, going forward (bl, fl, br, fr) and backward (fl, bl, fr, br)."""
 _LEAD = 5 / 8
 """In a steady crawl a foot lands this share of a stride ahead of the stance that it left."""
+_LONGEST = 1.15
+"""Of a step, in strides."""
 _ALONG = (0, -1, 1, -2, 2, -3, -4)
 _ACROSS = (0, -1, 1, -2, 2)
 SPACING = 0.02
@@ -27,11 +31,10 @@ SPACING = 0.02
 MAX_CANDIDATES = len(_ALONG) * len(_ACROSS)
 
 
-class Turn(NamedTuple):
-    """How far a walk has come."""
+class NextStep(NamedTuple):
+    """Which leg steps next, and how far the walk has come."""
 
     leg: int
-    """The leg that steps next."""
     progress: int
     """The row of the track that fits the feet best."""
     closed: int
@@ -54,16 +57,16 @@ def lead_rows(model: Model) -> int:
 
 
 @kernel
-def aim_of(model: Model, track: Track, feet: Array, turn: Turn) -> Aim:
-    ahead, column = min(turn.progress + lead_rows(model), len(track) - 1), FIRST_FOOT + 2 * turn.leg
+def aim_of(model: Model, track: Track, feet: Feet, step: NextStep) -> Aim:
+    ahead, column = min(step.progress + lead_rows(model), len(track) - 1), FIRST_FOOT + 2 * step.leg
     x, y = track[ahead, column], track[ahead, column + 1]
     behind = max(ahead - lead_rows(model), 0)
     dx, dy = x - track[behind, column], y - track[behind, column + 1]
     length = math.sqrt(dx * dx + dy * dy)
     if length < model.cell:
         dx, dy, length = math.cos(track[ahead, 2]), math.sin(track[ahead, 2]), 1.0
-    step_x, step_y = x - feet[turn.leg, 0], y - feet[turn.leg, 1]
-    excess = max(1 - 1.15 * model.stride / (math.sqrt(step_x**2 + step_y**2) + 1e-12), 0.0)
+    step_x, step_y = x - feet[step.leg, X], y - feet[step.leg, Y]
+    excess = max(1 - _LONGEST * model.stride / (math.sqrt(step_x**2 + step_y**2) + 1e-12), 0.0)
     closing = ahead == len(track) - 1 and excess == 0.0
     return Aim(x - excess * step_x, y - excess * step_y, dx / length, dy / length, closing)
 
@@ -77,12 +80,8 @@ def offset_from(model: Model, aim: Aim, x: float, y: float) -> tuple[float, floa
 
 @kernel
 def detour_cost(model: Model, aim: Aim, x: float, y: float) -> float:
-    """Of landing off the ideal foothold. A short step pays again, as more steps must follow."""
     along, across = offset_from(model, aim, x, y)
-    if aim.closing:
-        return 0.5 * math.sqrt(along**2 + across**2) + 0.2 * (along**2 + across**2)
-    cost = 0.45 * along + 0.08 * along**2 if along > 0 else -0.1 * along + 0.03 * along**2
-    return cost + 0.2 * abs(across) + 0.06 * across**2
+    return offset_cost(along, across, aim.closing)
 
 
 @kernel
@@ -105,32 +104,32 @@ def candidates(model: Model, grid: Grid, aim: Aim) -> Array:
 
 
 @kernel
-def next_turn(
-    model: Model, track: Track, feet: Array, turn: Turn, closing: bool, x: float, y: float
-) -> Turn:
-    """After the turn's leg has stepped to (x, y)."""
-    progress, least = turn.progress, math.inf
-    for row in range(turn.progress, min(turn.progress + lead_rows(model) + 1, len(track))):
+def step_after(
+    model: Model, track: Track, feet: Feet, step: NextStep, closing: bool, x: float, y: float
+) -> NextStep:
+    """After the leg has stepped to (x, y)."""
+    progress, least = step.progress, math.inf
+    for row in range(step.progress, min(step.progress + lead_rows(model) + 1, len(track))):
         # Where a route doubles back, the later stretch wins.
-        misfit = -0.5 * (row - turn.progress) * model.cell**2
+        misfit = -0.5 * (row - step.progress) * model.cell**2
         for foot in range(4):
-            foot_x, foot_y = (x, y) if foot == turn.leg else (feet[foot, 0], feet[foot, 1])
+            foot_x, foot_y = (x, y) if foot == step.leg else (feet[foot, X], feet[foot, Y])
             misfit += (foot_x - track[row, FIRST_FOOT + 2 * foot]) ** 2
             misfit += (foot_y - track[row, FIRST_FOOT + 2 * foot + 1]) ** 2
         if misfit < least:
             progress, least = row, misfit
-    leg = _FOLLOWER[int(track[progress, BACKWARD])][turn.leg]
-    return Turn(leg, progress, turn.closed + 1 if closing else 0)
+    leg = _FOLLOWER[int(track[progress, BACKWARD])][step.leg]
+    return NextStep(leg, progress, step.closed + 1 if closing else 0)
 
 
 @kernel
 def take_step(
-    model: Model, grid: Grid, track: Track, feet: Array, turn: Turn, x: float, y: float
-) -> Turn:
-    """Moves the turn's foot to (x, y), and gives the next turn."""
-    after = next_turn(model, track, feet, turn, aim_of(model, track, feet, turn).closing, x, y)
-    feet[turn.leg, 0], feet[turn.leg, 1] = x, y
-    feet[turn.leg, 2], feet[turn.leg, 3] = look_up(model, grid, x, y, REST), 0.0
+    model: Model, grid: Grid, track: Track, feet: Feet, step: NextStep, x: float, y: float
+) -> NextStep:
+    """Moves the leg's foot to (x, y), and gives the step after."""
+    after = step_after(model, track, feet, step, aim_of(model, track, feet, step).closing, x, y)
+    feet[step.leg, X], feet[step.leg, Y] = x, y
+    feet[step.leg, Z], feet[step.leg, SLACK] = look_up(model, grid, x, y, REST), 0.0
     return after
 
 
@@ -147,12 +146,12 @@ def snapped(model: Model, grid: Grid, aim: Aim, along: int, across: int) -> Vect
 
 
 @kernel
-def first_legs(model: Model, track: Track, feet: Array) -> list[int]:
+def first_legs(model: Model, track: Track, feet: Feet) -> list[int]:
     """The legs in the order in which to try them first: the one that lags most, or a hind one."""
     lags = []
     for leg in range(4):
-        aim = aim_of(model, track, feet, Turn(leg, 0, 0))
-        lag = (aim.x - feet[leg, 0]) * aim.dx + (aim.y - feet[leg, 1]) * aim.dy
+        aim = aim_of(model, track, feet, NextStep(leg, 0, 0))
+        lag = (aim.x - feet[leg, X]) * aim.dx + (aim.y - feet[leg, Y]) * aim.dy
         trailing = (leg >= 2) != (track[0, BACKWARD] > 0)
         lags.append((-lag - (4 * trailing - 0.1 * leg) * model.cell, leg))
     return [leg for _, leg in sorted(lags)]

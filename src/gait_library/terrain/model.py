@@ -1,17 +1,55 @@
 """The robot, the settings and the grid's place as one record, which kernels take by reference."""
 
-from typing import Any
+from typing import Protocol, cast
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.description.kinematics import Leg
 from dog_model.robot import Robot
+from dog_model.state import Vector3
 from gait_library.jit import kernel
 from gait_library.settings import PlannerSettings
 from gait_library.terrain.footholds import CELL
 
-Model = Any
-"""A NumPy record with the fields that `build_model` lists."""
+
+class Model(Protocol):
+    """A NumPy record. Lengths are m, in the body's frame."""
+
+    origin: Array
+    """x and y of the grid's first cell, in the map."""
+    cell: float
+    size: float
+    foot_radius: float
+    hips: Array
+    stance: Array
+    hip_height: float
+    reach: float
+    fold: float
+    """The most and the least distance from hip to foot that a plan may use."""
+    center: Array
+    """Of mass."""
+    belly: Array
+    """Points of the body's underside."""
+    joint_speeds: Array
+    stride: float
+    spread: float
+    margin: float
+    min_margin: float
+
+    # The fields of the four `Leg`s.
+    leg_origin: Array
+    leg_axes: Array
+    leg_hip: Array
+    leg_thigh: Array
+    leg_shin: Array
+    leg_signs: Array
+    leg_zeros: Array
+    leg_lower: Array
+    leg_upper: Array
+    leg_pitch_first: Array
+    leg_tilt: Array
+
 
 BELLY_PATCH = 0.02
 """Each point of the belly stands for a square of this half width, m at size 1."""
@@ -22,7 +60,6 @@ _MAX_EXTENSION = 0.955
 
 
 def build_model(robot: Robot, settings: PlannerSettings, origin: tuple[float, float]) -> Model:
-    """Lengths in m, in the body's frame but for `origin`, the place of the grid's first cell."""
     low, high = np.array(robot.body_box)
     inset = BELLY_PATCH * robot.size
     along, across = (np.linspace(low[i] + inset, high[i] - inset, n) for i, n in ((0, 7), (1, 3)))
@@ -39,7 +76,7 @@ def build_model(robot: Robot, settings: PlannerSettings, origin: tuple[float, fl
         "fold": shortest.max(),
         "center": robot.center_of_mass(robot.standing_joints),
         "belly": [(x, y, low[2]) for x in along for y in across],
-        "legs": [np.hstack([np.ravel(part) for part in leg]) for leg in robot.legs],
+        **{f"leg_{name}": [getattr(leg, name) for leg in robot.legs] for name in Leg._fields},
         "joint_speeds": np.reshape(robot.joint_speeds, (4, 3)),
         "stride": min(settings.stride, _MAX_STRIDE * robot.hip_to_hip),
         "spread": settings.spread,
@@ -47,7 +84,7 @@ def build_model(robot: Robot, settings: PlannerSettings, origin: tuple[float, fl
         "min_margin": settings.min_margin,
     }
     layout = np.dtype([(name, float, np.shape(value)) for name, value in fields.items()])
-    return np.rec.array([tuple(fields.values())], dtype=layout)[0]
+    return cast(Model, np.rec.array([tuple(fields.values())], dtype=layout)[0])
 
 
 def _leg_span(leg: Leg) -> list[float]:
@@ -56,18 +93,23 @@ def _leg_span(leg: Leg) -> list[float]:
 
 
 @kernel
-def leg_of(model: Model, index: int) -> Leg:
-    v = model.legs[index]
+def leg_of(model: Model, leg: int) -> Leg:
+    axes = model.leg_axes[leg]
     return Leg(
-        (v[0], v[1], v[2]),
-        ((v[3], v[4], v[5]), (v[6], v[7], v[8]), (v[9], v[10], v[11])),
-        (v[12], v[13], v[14]),
-        v[15],
-        v[16],
-        (v[17], v[18], v[19]),
-        (v[20], v[21], v[22]),
-        (v[23], v[24], v[25]),
-        (v[26], v[27], v[28]),
-        v[29] > 0.0,
-        v[30],
+        _row(model.leg_origin, leg),
+        (_row(axes, 0), _row(axes, 1), _row(axes, 2)),
+        _row(model.leg_hip, leg),
+        model.leg_thigh[leg],
+        model.leg_shin[leg],
+        _row(model.leg_signs, leg),
+        _row(model.leg_zeros, leg),
+        _row(model.leg_lower, leg),
+        _row(model.leg_upper, leg),
+        model.leg_pitch_first[leg] > 0.0,
+        model.leg_tilt[leg],
     )
+
+
+@kernel
+def _row(rows: Array, index: int) -> Vector3:
+    return rows[index, 0], rows[index, 1], rows[index, 2]

@@ -9,7 +9,7 @@ from dog_model.description.kinematics import leg_ik
 from dog_model.state import Vector3
 from gait_library.jit import kernel
 from gait_library.search.clearance import leg_clearance
-from gait_library.search.posture import Frame, frame_of, to_body, to_map
+from gait_library.search.posture import Frame, Pose, frame_of, to_body, to_map
 from gait_library.terrain.layers import BERTH, WIDE, Grid, look_up
 from gait_library.terrain.model import Model, leg_of
 
@@ -115,7 +115,7 @@ def swing_times(model: Model, leg: int, path: Array, poses: Array, limits: Vecto
 def _frame_between(poses: Array, point: int) -> Frame:
     a, b, share = poses[0], poses[1], point / (POINTS - 1)
     return frame_of(
-        (
+        Pose(
             a[0] + share * (b[0] - a[0]),
             a[1] + share * (b[1] - a[1]),
             a[2] + share * (b[2] - a[2]),
