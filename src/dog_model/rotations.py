@@ -1,6 +1,7 @@
 """Roll, pitch and yaw as URDF and ROS define them. SciPy's `Rotation` is too slow for each tick."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -23,6 +24,13 @@ def rpy_matrix(roll: float, pitch: float, yaw: float) -> Array:
             [-sp, cp * sr, cp * cr],
         ]
     )
+
+
+def pose_matrix(position: Sequence[float], rpy: Sequence[float]) -> Array:
+    """4 x 4: takes a point in the placed frame to its parent's."""
+    pose = np.eye(4)
+    pose[:3, :3], pose[:3, 3] = rpy_matrix(*rpy), position
+    return pose
 
 
 def matrix_rpy(matrix: Array) -> Vector3:

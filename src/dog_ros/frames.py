@@ -3,7 +3,6 @@
 import math
 import struct
 import time
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +14,9 @@ from tf2_msgs.msg import TFMessage
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError
-from dog_model.rotations import matrix_rpy, rpy_matrix
-from dog_model.state import Pose2D, RobotState, rotate
+from dog_model.frames import seen_from as seen_from
+from dog_model.rotations import matrix_rpy, pose_matrix
+from dog_model.state import Pose2D
 from dog_ros.messages import rpy, seconds, xyz
 from dog_ros.node import MAP, DogNode
 from dog_ros.qos import SENSOR
@@ -59,6 +59,15 @@ class Frames:
 
     def place(self, frame: str, within: str = "") -> tuple[Pose2D, float]:
         """As `locate`, with the origin's height, m."""
+        matrix = self.pose(frame, within)
+        if not (np.isfinite(matrix).all() and matrix[2, 2] > math.cos(_MAX_TILT)):
+            frame, within = frame.lstrip("/") or self._odom, within.lstrip("/") or self._odom
+            raise FrameError(f"the frame {frame!r} is not level with {within!r}")
+        x, y, z = matrix[:3, 3].tolist()
+        return Pose2D(x, y, matrix_rpy(matrix[:3, :3])[2]), z
+
+    def pose(self, frame: str, within: str = "") -> Array:
+        """The 4 x 4 pose of any frame in `within`."""
         frame, within = frame.lstrip("/") or self._odom, within.lstrip("/") or self._odom
         ours, theirs = self._ancestors(within), self._ancestors(frame)
         common = next((name for name in theirs if name in ours), None)
@@ -68,11 +77,7 @@ class Frames:
         for chain in (list(ours), list(theirs)):
             for child in chain[: chain.index(common)]:
                 self._check_age(child)
-        matrix = np.linalg.inv(ours[common]) @ theirs[common]
-        if not (np.isfinite(matrix).all() and matrix[2, 2] > math.cos(_MAX_TILT)):
-            raise FrameError(f"the frame {frame!r} is not level with {within!r}")
-        x, y, z = matrix[:3, 3].tolist()
-        return Pose2D(x, y, matrix_rpy(matrix[:3, :3])[2]), z
+        return np.asarray(np.linalg.inv(ours[common]) @ theirs[common])
 
     def anchor(self, frame: str) -> str:
         """Where to keep a goal: in its own frame if that is above odom, as map is, or in odom."""
@@ -84,9 +89,7 @@ class Frames:
         poses = {frame: np.eye(4)}
         while (edge := self._edge_above(frame)) and edge.parent not in poses:
             parent, transform = edge.parent, edge.transform
-            step = np.eye(4)
-            step[:3, :3] = rpy_matrix(*rpy(transform.rotation))
-            step[:3, 3] = xyz(transform.translation)
+            step = pose_matrix(xyz(transform.translation), rpy(transform.rotation))
             poses[parent], frame = step @ poses[frame], parent
         return poses
 
@@ -135,16 +138,3 @@ class Frames:
             # A stamp that is much older means that its clock was set back.
             if not (arrival and last and 0 < last.stamp - stamp < _MAX_AGE and stamp):
                 self._edges[child] = _Edge(parent, each.transform, stamp, arrival)
-
-
-def seen_from(odom: Pose2D, state: RobotState, height: float = 0.0) -> RobotState:
-    """The state in a frame in which odom lies at `odom`, and at `height`, m."""
-    if not (any(odom) or height):
-        return state
-    x, y = rotate(state.position[0], state.position[1], odom.yaw)
-    return replace(
-        state,
-        position=(odom.x + x, odom.y + y, height + state.position[2]),
-        rpy=(state.rpy[0], state.rpy[1], state.rpy[2] + odom.yaw),
-        velocity=(*rotate(state.velocity[0], state.velocity[1], odom.yaw), state.velocity[2]),
-    )

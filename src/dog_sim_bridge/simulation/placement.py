@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.description.kinematics import leg_points
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
@@ -44,9 +45,8 @@ def place(
         heights = terrain.height_at(start.x + feet[:, 0], start.y + feet[:, 1])
         if np.isnan(heights).any():
             raise InputError(f"the start ({start.x:g}, {start.y:g}) has no ground under a foot")
-        pit = np.nanmin(terrain.heights) - _PIT_DEPTH * robot.leg_length
         corner = (terrain.origin[0] - start.x, terrain.origin[1] - start.y)
-        ground = HeightMap(np.nan_to_num(terrain.heights, nan=pit), corner, terrain.cell)
+        ground = HeightMap(with_pits(robot, terrain), corner, terrain.cell)
     drop = _DROP * robot.size
     if joints is not None:
         height = heights.max() + drop - _lowest_point(robot, joints)
@@ -59,6 +59,12 @@ def place(
     feet[:, 2] = heights + robot.foot_radius - height
     joints = robot.inverse((feet @ rpy_matrix(*rpy)).tolist())[0]
     return Placement((start.x, start.y), height + drop, rpy, joints, ground)
+
+
+def with_pits(robot: Robot, terrain: HeightMap) -> Array:
+    """The heights of the simulated ground, where unknown cells are pits."""
+    pit = np.nanmin(terrain.heights) - _PIT_DEPTH * robot.leg_length
+    return np.asarray(np.nan_to_num(terrain.heights, nan=pit), float)
 
 
 def _lowest_point(robot: Robot, joints: Sequence[float]) -> float:

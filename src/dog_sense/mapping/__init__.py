@@ -1,0 +1,1 @@
+"""From point clouds and footfalls to an elevation map."""
