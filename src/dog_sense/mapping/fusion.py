@@ -20,42 +20,42 @@ _LAST_CELLS = 5
 """Every ray bounds the ground under so many cells before its end."""
 _LONG_RAYS = 13
 """One ray in so many is followed all the way, to find what has gone."""
+_OUTSIDE = (-1, -1)
 
 
 @kernel
 def fuse(grid: Grid, cloud: Cloud, frame_number: int) -> None:
     """A cell takes its highest points, so that one at a wall gives the wall's top."""
-    rows, columns = grid.height.shape
-    top = np.full((rows, columns), -math.inf, np.float32)
-    for i in range(len(cloud.points)):
-        row, column = cell_at(grid, cloud.points[i, 0], cloud.points[i, 1])
-        if row >= 0:
-            top[row, column] = max(top[row, column], cloud.points[i, 2])
-    sums = np.zeros((rows, columns, 3), np.float32)
-    for i in range(len(cloud.points)):
-        row, column = cell_at(grid, cloud.points[i, 0], cloud.points[i, 1])
-        z, variance = cloud.points[i, 2], cloud.variances[i]
-        if row >= 0 and top[row, column] - z < grid.cell + _GATE * math.sqrt(variance):
-            sums[row, column, 0] += 1
-            sums[row, column, 1] += z - top[row, column]
-            sums[row, column, 2] += variance
-    for i in range(len(cloud.points)):
-        row, column = cell_at(grid, cloud.points[i, 0], cloud.points[i, 1])
-        if row >= 0 and (count := sums[row, column, 0]):
-            variance = sums[row, column, 2] / count * (_SHARED + (1 - _SHARED) / count)
-            _update(grid, row, column, top[row, column] + sums[row, column, 1] / count, variance)
-            sums[row, column, 0] = 0
+    points, shape = cloud.points, grid.height.shape
+    cells = [_cell_at(grid, points[i, 0], points[i, 1]) for i in range(len(points))]
+    top = np.full(shape, -math.inf, np.float32)
+    for i, cell in enumerate(cells):
+        top[cell] = max(top[cell], points[i, 2])
+    counts, drops = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
+    variances = np.zeros(shape, np.float32)
+    for i, cell in enumerate(cells):
+        drop = top[cell] - points[i, 2]
+        if cell != _OUTSIDE and drop < grid.cell + _GATE * math.sqrt(cloud.variances[i]):
+            counts[cell] += 1
+            drops[cell] += drop
+            variances[cell] += cloud.variances[i]
+    for row, column in cells:
+        count = counts[row, column]
+        if count:
+            variance = variances[row, column] / count * (_SHARED + (1 - _SHARED) / count)
+            _update(grid, row, column, top[row, column] - drops[row, column] / count, variance)
+            counts[row, column] = 0
     for i in range(len(cloud.points)):
         _follow_ray(grid, cloud, i, top, (i + frame_number) % _LONG_RAYS == 0)
 
 
 @kernel
-def cell_at(grid: Grid, x: float, y: float) -> tuple[int, int]:
-    """Row and column; both -1 outside the grid or on its rim."""
+def _cell_at(grid: Grid, x: float, y: float) -> tuple[int, int]:
+    """Row and column; `_OUTSIDE` for a place off the grid or on its rim."""
     row, column = y / grid.cell - grid.first_row + 0.5, x / grid.cell - grid.first_column + 0.5
     if 1 <= row < grid.height.shape[0] - 1 and 1 <= column < grid.height.shape[1] - 1:
         return int(row), int(column)
-    return -1, -1
+    return _OUTSIDE
 
 
 @kernel
@@ -87,7 +87,7 @@ def _follow_ray(grid: Grid, cloud: Cloud, ray: int, top: np.ndarray, whole: bool
     # Within a cell and its neighbours, the ray may pass this much higher than it does here.
     leeway = 2 * abs(dz) * step + _GATE * math.sqrt(cloud.variances[ray])
     for _ in range(int(1 / step) if whole else _LAST_CELLS):
-        row, column = cell_at(grid, x + share * dx, y + share * dy)
+        row, column = _cell_at(grid, x + share * dx, y + share * dy)
         height, share = z + share * dz, share + step
         if row < 0 or share > 1:
             return

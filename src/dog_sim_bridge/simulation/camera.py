@@ -8,6 +8,7 @@ import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.camera import CameraSettings, DepthFrame
+from dog_model.description.rigid import Shape
 from dog_model.height_map import HeightMap
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
@@ -52,6 +53,9 @@ class DepthCamera:
         )
         self._rays = _pixel_rays()
         self._hulls = [[Hull.of(shape) for shape in link.shapes] for link in robot.links[1:]]
+        for limb, shin in zip(robot.limbs, self._hulls[2::3], strict=True):
+            foot = Shape("sphere", (limb.foot_radius,), pose_matrix(limb.foot.tolist(), ZERO))
+            shin.append(Hull.of(foot))
         self._field = terrain and HeightField.of(
             replace(terrain, heights=with_pits(robot, terrain)), _MARCH * robot.size
         )

@@ -19,7 +19,8 @@ from gait_library.search.track import track_through
 from gait_library.search.validator import working_feet
 from gait_library.settings import PlannerSettings
 from gait_library.terrain.footholds import CELL
-from gait_library.terrain.layers import HEIGHT_STEP, Terrain
+from gait_library.terrain.layers import Terrain
+from gait_library.terrain.resampling import HEIGHT_STEP
 
 _UNKNOWN = -(2**30)
 _BORDER = 0.4

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from dog_model.jit import kernel
+
 Layer = NDArray[np.float32]
 
 CELL = 0.005
@@ -15,13 +17,22 @@ _CLIFF = 0.028
 """A drop of this much, three cells from a foot's centre, leaves no room for a landing error."""
 
 
+@kernel
 def resting_height(surface: Layer, radius: float, cell: float) -> Layer:
     """The height of a ball's centre when it is lowered onto each cell."""
-    reach = int(radius / cell)
-    offsets = cell * np.arange(-reach, reach + 1)
-    squares = radius**2 - offsets[:, None] ** 2 - offsets**2
-    dome = np.sqrt(np.maximum(squares, 0))
-    return np.asarray(ndimage.grey_dilation(surface, footprint=squares >= 0, structure=dome))
+    (rows, columns), reach = surface.shape, int(radius / cell)
+    rest = np.full_like(surface, -np.inf)
+    for i in range(-reach, reach + 1):
+        for j in range(-reach, reach + 1):
+            square = radius**2 - (i * i + j * j) * cell**2
+            if square < 0:
+                continue
+            dome = np.float32(np.sqrt(square))
+            for row in range(max(-i, 0), min(rows - i, rows)):
+                out, ground = rest[row, max(-j, 0) :], surface[row + i, max(j, 0) :]
+                for k in range(columns - abs(j)):
+                    out[k] = max(out[k], ground[k] + dome)
+    return rest
 
 
 def foothold_costs(rest: Layer, unknown: NDArray[np.bool_], max_slope: float) -> Layer:
@@ -32,8 +43,8 @@ def foothold_costs(rest: Layer, unknown: NDArray[np.bool_], max_slope: float) ->
     steepness = ndimage.uniform_filter(np.minimum(slope, 1) ** 2, 3)
     roughness = np.sqrt(np.maximum(steepness - mean_x**2 - mean_y**2, 0))
 
-    sunk = np.where(unknown, rest - 1, rest)
-    near_drop, far_drop = (rest - ndimage.minimum_filter(sunk, cells) for cells in (7, 11))
+    lowered = np.where(unknown, rest - 1, rest)
+    near_drop, far_drop = (rest - ndimage.minimum_filter(lowered, cells) for cells in (7, 11))
     wall = ndimage.maximum_filter(rest, 5) - rest
     # A foot slides off a bump, and stays in a pocket.
     small_bump, wide_bump = (rest - ndimage.gaussian_filter(rest, cells) for cells in (1.5, 3.5))

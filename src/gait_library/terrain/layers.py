@@ -1,19 +1,20 @@
-"""A height map, prepared once for a robot: resampled, with every layer that planning looks up."""
+"""A height map, prepared for a robot: resampled, with every layer that planning looks up."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from dog_model.arrays import Array
-from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
+from dog_model.jit import kernel
 from dog_model.robot import Robot
-from gait_library.jit import kernel
 from gait_library.settings import PlannerSettings
 from gait_library.terrain.footholds import CELL, UNSTEPPABLE, Layer, foothold_costs, resting_height
 from gait_library.terrain.model import BELLY_PATCH, Model, build_model
+from gait_library.terrain.resampling import resampled, window_in
+from gait_library.terrain.windows import Window, covering, differing, patch, reframed
 
 Grid = NDArray[np.float32]
 """Rows (y), columns (x) and the layers below. The outermost cells stand for all off the map."""
@@ -31,24 +32,56 @@ LEVEL = 5
 """The ground's height, smoothed."""
 SNAP_X, SNAP_Y = 6, 7
 """How many cells away the best foothold within `_SNAP` cells lies."""
+UNMAPPED = 8
+"""1 where the ground is unknown or off the map, else 0. The heights there are the nearest known."""
+_LAYERS = 9
 
 BERTH = 0.01
 """The room that legs like to keep from the ground, m at size 1."""
-HEIGHT_STEP = 0.0002
-"""Heights are rounded to this, m at size 1, so that a library can store them exactly."""
-MAX_PLANNING_CELLS = 9_000_000
 _SNAP = 2
+_SHAPE_REACH, _COST_REACH, _EASE_REACH = 8, 16, 16
+"""How many cells away a height bears on the layers of shape and on the cost, and a cost on EASE."""
+
+
+class Box(NamedTuple):
+    """m."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
 
 
 class Terrain:
-    def __init__(self, robot: Robot, height_map: HeightMap, settings: PlannerSettings) -> None:
-        self.robot, self.settings = robot, settings
-        cell = CELL * robot.size
-        self.surface = _resample(height_map, cell, HEIGHT_STEP * robot.size)
+    def __init__(
+        self,
+        robot: Robot,
+        height_map: HeightMap,
+        settings: PlannerSettings,
+        previous: "Terrain | None" = None,
+    ) -> None:
+        """Where the map is as that of `previous`, the layers are copied from there."""
+        self.robot, self.settings, self.ground = robot, settings, height_map
+        if previous and (previous.robot is not robot or previous.settings != settings):
+            previous = None
+        anchor = (previous.surface if previous else height_map).origin
+        self.surface: HeightMap = resampled(height_map, robot.size, anchor)
         """The highest ground in each planning cell."""
-        x, y = height_map.origin
+        (x, y), cell = self.surface.origin, CELL * robot.size
         self.model: Model = build_model(robot, settings, (x - cell, y - cell))
-        self.grid: Grid = _layers(self.surface.heights, robot, settings)
+        heights = _with_rim(self.surface)
+        self.grid: Grid
+        if previous and (window := window_in(previous.surface, self.surface)):
+            self.grid, windows = _carried_over(previous, window, heights)
+        else:
+            self.grid = np.zeros((*heights.shape, _LAYERS), np.float32)
+            windows = [Window.whole(heights.shape)]
+        _compute(self.grid, heights, windows, robot, settings.max_slope)
+        self.changed = [
+            Box(x + cell * (left - 1), y + cell * (top - 1), x + cell * right, y + cell * bottom)
+            for top, bottom, left, right in windows
+        ]
+        """They hold all ground that differs from that of `previous`."""
 
     def at(self, x: float, y: float, layer: int) -> float:
         return look_up(self.model, self.grid, x, y, layer)
@@ -68,51 +101,64 @@ def look_up(model: Model, grid: Grid, x: float, y: float, layer: int) -> float:
     return float(grid[row, column, layer])
 
 
-def _resample(source: HeightMap, cell: float, height_step: float) -> HeightMap:
-    spans = (np.array(source.heights.shape) - 1) * source.cell[::-1]
-    rows, columns = (max(math.floor(span / cell + 1e-6) + 1, 2) for span in spans)
-    if rows * columns > MAX_PLANNING_CELLS:
-        raise InputError(
-            f"the map covers {spans[1]:.4g} x {spans[0]:.4g} m; this robot's limit is"
-            f" {MAX_PLANNING_CELLS * cell**2:.0f} m² (are its lengths in metres?)"
-        )
-    x, y = source.origin[0] + cell * np.arange(columns), source.origin[1] + cell * np.arange(rows)
-    heights = np.ascontiguousarray(source.heights, float)
-    if source.cell != (cell, cell):
-        samples, heights = heights, source.height_at(x, y[:, None])
-        _keep_peaks(heights, samples, *np.divide(source.cell, cell))
-    return HeightMap(np.round(heights / height_step) * height_step, source.origin, (cell, cell))
+def _with_rim(surface: HeightMap) -> Layer:
+    return np.pad(surface.heights.astype(np.float32), 1, constant_values=np.nan)
 
 
-@kernel
-def _keep_peaks(heights: Array, source: Array, step_x: float, step_y: float) -> None:
-    """A spike or an unknown spot between two samples must not be lost."""
-    for i in range(source.shape[0]):
-        row = min(int(i * step_y + 0.5), heights.shape[0] - 1)
-        for j in range(source.shape[1]):
-            column = min(int(j * step_x + 0.5), heights.shape[1] - 1)
-            if source[i, j] > heights[row, column] or math.isnan(source[i, j]):
-                heights[row, column] = source[i, j]
+def _carried_over(previous: Terrain, window: Window, heights: Layer) -> tuple[Grid, list[Window]]:
+    """The previous layers in the frame of `heights`, and where they are out of date."""
+    window = Window.whole(heights.shape).moved(window.top, window.left)
+    old = _with_rim(previous.surface)
+    changed = differing(heights, reframed(old, window, np.nan))
+    # A rim is unlike other unknown ground, so one that has moved is a change, here and there.
+    top, bottom, left, right = Window.whole(old.shape).moved(-window.top, -window.left)
+    for lines, first, end in ((changed, top, bottom), (changed.T, left, right)):
+        if first != 0:
+            lines[[0, max(first, 0)]] = True
+        if end != len(lines):
+            lines[[-1, min(end, len(lines)) - 1]] = True
+    return reframed(previous.grid, window), covering(changed, _COST_REACH + _EASE_REACH)
 
 
-def _layers(heights: Array, robot: Robot, settings: PlannerSettings) -> Grid:
+def _compute(grid: Grid, heights: Layer, windows: list[Window], robot: Robot, slope: float) -> None:
+    """Every layer that the heights within `windows` bear on."""
     size, cell = robot.size, CELL * robot.size
     unknown = np.isnan(heights)
-    if unknown.any():  # Legs and body keep above the nearest known ground.
-        nearest = ndimage.distance_transform_edt(unknown, None, False, True)
-        heights = heights[tuple(nearest)]
-    surface = np.pad(heights.astype(np.float32), 1, "edge")
-    unknown = np.pad(unknown, 1, constant_values=True)
 
-    grid = np.empty((*surface.shape, 8), np.float32)
-    grid[..., REST] = rest = resting_height(surface, robot.foot_radius, cell)
-    grid[..., WIDE] = resting_height(surface, robot.foot_radius + BERTH * size, cell)
-    grid[..., BELLY] = ndimage.maximum_filter(surface, 2 * round(BELLY_PATCH / CELL) + 1)
-    grid[..., COST] = cost = foothold_costs(rest / size, unknown, settings.max_slope)
-    grid[..., EASE] = _ease(cost)
-    grid[..., LEVEL] = ndimage.uniform_filter(surface, 9)
-    _snap(grid)
-    return grid
+    def shape(window: Window) -> Grid:
+        surface = _without_unknown(heights[window.index], heights)
+        layers = {
+            REST: resting_height(surface, robot.foot_radius, cell),
+            WIDE: resting_height(surface, robot.foot_radius + BERTH * size, cell),
+            BELLY: ndimage.maximum_filter(surface, 2 * round(BELLY_PATCH / CELL) + 1),
+            LEVEL: ndimage.uniform_filter(surface, 9),
+            UNMAPPED: unknown[window.index],
+        }
+        part = grid[window.index].copy()
+        for layer, values in layers.items():
+            part[..., layer] = values
+        return part
+
+    def cost(window: Window) -> Layer:
+        return foothold_costs(grid[window.index][..., REST] / size, unknown[window.index], slope)
+
+    patch(grid, [w.grown(_SHAPE_REACH, grid.shape) for w in windows], _SHAPE_REACH, shape)
+    costs = grid[..., COST]
+    patch(costs, windows, _COST_REACH, cost)
+    windows = [window.grown(_COST_REACH, grid.shape) for window in windows]
+    patch(grid[..., EASE], windows, _EASE_REACH, lambda window: _ease(costs[window.index].copy()))
+    for window in windows:
+        _snap(grid, window.grown(_SNAP, grid.shape))
+
+
+def _without_unknown(part: Layer, whole: Layer) -> Layer:
+    """Legs and body keep above the nearest known ground."""
+    unknown = np.isnan(part)
+    if unknown.all():
+        return np.full_like(part, np.nanmean(whole))
+    if unknown.any():
+        return np.asarray(part[tuple(ndimage.distance_transform_edt(unknown, None, False, True))])
+    return part.copy()
 
 
 def _ease(cost: Layer) -> Layer:
@@ -124,10 +170,10 @@ def _ease(cost: Layer) -> Layer:
 
 
 @kernel
-def _snap(grid: Grid) -> None:
+def _snap(grid: Grid, window: Window) -> None:
     rows, columns = grid.shape[:2]
-    for row in range(rows):
-        for column in range(columns):
+    for row in range(window.top, window.bottom):
+        for column in range(window.left, window.right):
             least = math.inf
             for i in range(max(-_SNAP, -row), min(_SNAP + 1, rows - row)):
                 for j in range(max(-_SNAP, -column), min(_SNAP + 1, columns - column)):

@@ -8,27 +8,45 @@ from scipy import ndimage
 
 from dog_model.arrays import Array
 from dog_model.height_map import HeightMap
+from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import Pose2D
+from gait_library.terrain.footholds import CELL
 
 _NOISE = (0.0008, 0.01)
 """Less does no harm, and more can't be told from rough ground."""
 _COARSEST = 0.0125
 """In larger cells, real gravel looks like noise."""
 _WIDEST_MEAN = 0.025
+_MEAN_PER_NOISE = 4.0
+"""The mean's reach over the noise, in cells of `CELL`. Finer cells need less: they are more."""
+MENDING_REACH = 2 * _WIDEST_MEAN
+"""How far a sample bears on the mended map."""
 _EDGE = 4.0
 """Neighbours that differ by this many standard deviations lie on different surfaces."""
 _SPECK_DEPTH, _SPECK_AREA, _SPECK_RISE = 0.0145, 8e-4, 0.01
 """A gap in the samples lies this near known ground, is this small, and has so level a rim."""
+_PINHOLE = 0.0055
+"""A foot spans a gap that lies this near known ground, whatever its rim."""
 _ROUND_THE_FEET = 0.05
 _BLIND_AHEAD = 0.3
 """From the body's origin to where a forward camera's view of the floor begins, at most."""
 
 
-def mended(ground: HeightMap, size: float) -> HeightMap:
-    """With its noise evened out, and its lost samples filled in."""
-    heights = _filled(_denoised(ground.heights, max(ground.cell) / size, size), ground, size)
+def mended(ground: HeightMap, size: float, noise: float | None = None) -> HeightMap:
+    """With its noise evened out, and its lost samples filled in. `noise` is as `noise_of` gives."""
+    noise = noise_of(ground, size) if noise is None else noise
+    heights = _filled(_denoised(ground, noise, size), ground, size)
     return ground if heights is ground.heights else replace(ground, heights=heights)
+
+
+def noise_of(ground: HeightMap, size: float) -> float:
+    """The samples' standard deviation, m; 0 if it does no harm, or can't be told."""
+    rows = ground.heights[:: 1 + ground.heights.size // 50_000]
+    bends = np.abs(np.diff(rows, 4, axis=1))  # Smooth ground has next to none, however curved.
+    bends = bends[np.isfinite(bends)]
+    noise = float(np.median(bends)) / (0.6745 * math.sqrt(70)) if len(bends) > 100 else 0.0
+    return noise * (max(ground.cell) <= _COARSEST * size and _NOISE[0] < noise / size < _NOISE[1])
 
 
 def with_floor_under(
@@ -55,25 +73,29 @@ def with_floor_under(
     return replace(ground, heights=np.where(blind, level, ground.heights))
 
 
-def _denoised(heights: Array, cell: float, size: float) -> Array:
+def _denoised(ground: HeightMap, noise: float, size: float) -> Array:
     """A mean over the neighbours on the same surface, so that edges and thin walls stay."""
-    rows = heights[:: 1 + heights.size // 250_000]
-    bends = np.abs(np.diff(rows, 4, axis=1))  # Smooth ground has next to none, however curved.
-    bends = bends[np.isfinite(bends)]
-    noise = float(np.median(bends)) / (0.6745 * math.sqrt(70)) if len(bends) > 100 else 0.0
-    if cell > _COARSEST or not _NOISE[0] < noise / size < _NOISE[1]:
-        return heights
-    reach = max(1, round(min(4 * noise / size, _WIDEST_MEAN) / cell))
-    for _ in range(4):  # Along x and y in turn, twice.
-        padded = np.pad(heights, ((0, 0), (reach, reach)), constant_values=np.nan)
-        total, count = np.zeros(heights.shape), np.zeros(heights.shape)
-        for shift in range(2 * reach + 1):
-            rise = padded[:, shift : shift + heights.shape[1]] - heights
-            alike = np.abs(rise) < _EDGE * noise
-            total += np.where(alike, rise, 0.0)
-            count += alike
-        heights = np.ascontiguousarray((heights + total / count.clip(1)).T)
+    heights, cell = ground.heights, max(ground.cell) / size
+    if noise:
+        wanted = _MEAN_PER_NOISE * noise / size * math.sqrt(min(cell / CELL, 1.0))
+        reach = max(1, round(min(wanted, _WIDEST_MEAN) / cell))
+        for _ in range(4):  # Along x and y in turn, twice.
+            heights = _row_means(np.ascontiguousarray(heights, float), reach, _EDGE * noise).T
     return heights
+
+
+@kernel
+def _row_means(heights: Array, reach: int, edge: float) -> Array:
+    means, columns = heights.copy(), heights.shape[1]
+    for row in range(len(heights)):
+        for column in range(columns):
+            total, count = 0.0, 0
+            for other in range(max(column - reach, 0), min(column + reach + 1, columns)):
+                rise = heights[row, other] - heights[row, column]
+                if abs(rise) < edge:
+                    total, count = total + rise, count + 1
+            means[row, column] += total / max(count, 1)
+    return means
 
 
 def _filled(heights: Array, ground: HeightMap, size: float) -> Array:
@@ -85,7 +107,8 @@ def _filled(heights: Array, ground: HeightMap, size: float) -> Array:
     depth, nearest = ndimage.distance_transform_edt(unknown, ground.cell[::-1], True, True)
     highest = ndimage.maximum_filter(np.where(unknown, -np.inf, heights), 3)
     lowest = ndimage.minimum_filter(np.where(unknown, np.inf, heights), 3)
-    doubtful = unknown & ((depth > _SPECK_DEPTH * size) | (highest - lowest > _SPECK_RISE * size))
+    at_an_edge = (highest - lowest > _SPECK_RISE * size) & (depth > _PINHOLE * size)
+    doubtful = unknown & ((depth > _SPECK_DEPTH * size) | at_an_edge)
     specks = np.bincount(holes.ravel()) * math.prod(ground.cell) <= _SPECK_AREA * size**2
     specks[holes[doubtful]] = specks[0] = False
     return np.where(specks[holes], heights[tuple(nearest)], heights) if specks.any() else heights
