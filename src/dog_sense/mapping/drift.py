@@ -14,7 +14,7 @@ from dog_sense.mapping.cloud import Cloud
 from dog_sense.mapping.grid import Grid
 from dog_sense.mapping.underfoot import ASSUMED
 
-_WANDER = np.array([0.01, 0.01, 0.02, 0.02])
+_WANDER = np.array([0.006, 0.006, 0.02, 0.01])
 """The drift of x, y, z (m) and yaw (rad) over the first metre, at size 1; then as the root."""
 _CREEP = 0.01
 """Time alone makes it drift as walking at this speed does, m/s at size 1."""
@@ -22,9 +22,9 @@ _INDEPENDENT = 40
 """A cloud's errors are so alike that it counts as no more points than this."""
 _STRIDE = 3
 """Every so many points are matched."""
-_SOLE_NOISE = 0.012
+_SOLE_NOISE = 0.008
 """Of a sole's height at one frame, m at size 1. The joints' error is the same at the next."""
-_TILT = 0.01
+_TILT = 0.003
 """Of the roll and pitch with which a cloud was placed, rad."""
 _STEEPEST = 1.5
 """A cell at a wall has the wall's top, which says little of where the wall is."""
@@ -46,7 +46,7 @@ class DriftFilter:
         # A localiser's x, y and yaw don't drift.
         free = np.array([0, 0, 1, 0]) if robot.sensors.localiser else 1
         self._growth = np.diag(free * _WANDER**2 * [size, size, size, 1 / size])
-        self._covariance = np.zeros((4, 4))
+        self._covariance: np.ndarray = np.zeros((4, 4))
 
     def predict(self, distance: float, elapsed: float) -> None:
         self._covariance += self._growth * (distance + _CREEP * self._size * elapsed)

@@ -60,5 +60,5 @@ class Grid(NamedTuple):
     @property
     def places(self) -> np.ndarray:
         """Each cell's centre as x + iy."""
-        rows, columns = np.indices(self.height.shape, sparse=True)
+        rows, columns = np.arange(len(self.height))[:, None], np.arange(self.height.shape[1])
         return np.asarray(self.cell * (self.first_column + columns + 1j * (self.first_row + rows)))

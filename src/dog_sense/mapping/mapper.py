@@ -161,7 +161,8 @@ class Mapper:
 def warm_up(robot: Robot) -> None:
     """Loads every kernel, or compiles it on first use, so that no cloud waits for that."""
     mapper = Mapper(robot.with_sensors("onboard"))
-    mapper.step(RobotState(0.0, *[ZERO] * 5, robot.standing_joints, [True] * 4, [1.0] * 4))
+    joints, down = robot.standing_joints, [True] * 4
+    mapper.step(RobotState(0.0, ZERO, ZERO, ZERO, ZERO, ZERO, joints, down, [1.0] * 4))
     mapper.see(robot.size * np.array([[0.0, 0.0, 0.3], [0.0, 0.1, 0.3]]), 0.0)
     mapper.height_map()
 
@@ -178,4 +179,5 @@ def _moved(points: Array, pose: Array) -> Array:
 def _soles(robot: Robot, state: RobotState) -> Array:
     """The lowest point of each foot."""
     feet = _moved(np.array(robot.feet(state.joints)), _pose_of(state))
-    return feet - np.array([0.0, 0.0, robot.foot_radius])
+    feet[:, 2] -= robot.foot_radius
+    return feet

@@ -56,16 +56,17 @@ class DepthCamera:
         for limb, shin in zip(robot.limbs, self._hulls[2::3], strict=True):
             foot = Shape("sphere", (limb.foot_radius,), pose_matrix(limb.foot.tolist(), ZERO))
             shin.append(Hull.of(foot))
-        self._field = terrain and HeightField.of(
-            replace(terrain, heights=with_pits(robot, terrain)), _MARCH * robot.size
-        )
+        self._field: HeightField | None = None
+        if terrain is not None:
+            ground = replace(terrain, heights=with_pits(robot, terrain))
+            self._field = HeightField.of(ground, _MARCH * robot.size)
         self._under_way: deque[TrueState] = deque()
         self._next_exposure = -math.inf
 
     def step(self, truth: TrueState) -> DepthFrame | None:
         """Call once a tick. The frame that arrives now, if one does."""
         taken = self.exposure(truth)
-        return taken and self.render(taken)
+        return self.render(taken) if taken else None
 
     def exposure(self, truth: TrueState) -> TrueState | None:
         """As `step`, but the state that the frame shows, for a caller that renders elsewhere."""

@@ -126,27 +126,27 @@ def _compute(grid: Grid, heights: Layer, windows: list[Window], robot: Robot, sl
     unknown = np.isnan(heights)
 
     def shape(window: Window) -> Grid:
-        surface = _without_unknown(heights[window.index], heights)
+        surface = _without_unknown(heights[window.cells], heights)
         layers = {
             REST: resting_height(surface, robot.foot_radius, cell),
             WIDE: resting_height(surface, robot.foot_radius + BERTH * size, cell),
             BELLY: ndimage.maximum_filter(surface, 2 * round(BELLY_PATCH / CELL) + 1),
             LEVEL: ndimage.uniform_filter(surface, 9),
-            UNMAPPED: unknown[window.index],
+            UNMAPPED: unknown[window.cells],
         }
-        part = grid[window.index].copy()
+        part = grid[window.cells].copy()
         for layer, values in layers.items():
             part[..., layer] = values
         return part
 
     def cost(window: Window) -> Layer:
-        return foothold_costs(grid[window.index][..., REST] / size, unknown[window.index], slope)
+        return foothold_costs(grid[window.cells][..., REST] / size, unknown[window.cells], slope)
 
     patch(grid, [w.grown(_SHAPE_REACH, grid.shape) for w in windows], _SHAPE_REACH, shape)
     costs = grid[..., COST]
     patch(costs, windows, _COST_REACH, cost)
     windows = [window.grown(_COST_REACH, grid.shape) for window in windows]
-    patch(grid[..., EASE], windows, _EASE_REACH, lambda window: _ease(costs[window.index].copy()))
+    patch(grid[..., EASE], windows, _EASE_REACH, lambda window: _ease(costs[window.cells].copy()))
     for window in windows:
         _snap(grid, window.grown(_SNAP, grid.shape))
 

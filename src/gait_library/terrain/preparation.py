@@ -38,7 +38,7 @@ class MendedTerrain(Terrain):
         size = self.robot.size
 
         def mend(part: Window) -> np.ndarray:
-            heights = new.heights[part.index]
+            heights = new.heights[part.cells]
             if np.isnan(heights).all():
                 return heights
             return mended(replace(new, heights=heights), size, self.noise).heights

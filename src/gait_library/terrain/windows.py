@@ -25,7 +25,7 @@ class Window(NamedTuple):
         return cls(0, shape[0], 0, shape[1])
 
     @property
-    def index(self) -> tuple[slice, slice]:
+    def cells(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
     def grown(self, cells: int, shape: tuple[int, ...]) -> "Window":
@@ -64,7 +64,7 @@ def patch(
     for window in windows:
         written = window.grown(reach, out.shape)
         read = written.grown(reach, out.shape)
-        out[written.index] = compute(read)[written.moved(-read.top, -read.left).index]
+        out[written.cells] = compute(read)[written.moved(-read.top, -read.left).cells]
 
 
 def reframed(grid: NDArray[Any], window: Window, fill: float | None = None) -> NDArray[Any]:
@@ -76,13 +76,13 @@ def reframed(grid: NDArray[Any], window: Window, fill: float | None = None) -> N
         *[(0, 0)] * (grid.ndim - 2),
     ]
     if fill is None:
-        return np.pad(grid[inside.index], pads, "edge")
-    return np.pad(grid[inside.index], pads, constant_values=fill)
+        return np.pad(grid[inside.cells], pads, "edge")
+    return np.pad(grid[inside.cells], pads, constant_values=fill)
 
 
 def _split(tiles: NDArray[np.bool_], within: Window, margins: float) -> tuple[float, list[Window]]:
     """The area to compute, and the windows: one round all changed tiles, or those of its halves."""
-    part = tiles[within.index]
+    part = tiles[within.cells]
     rows, columns = np.flatnonzero(part.any(axis=1)), np.flatnonzero(part.any(axis=0))
     if not len(rows):
         return 0.0, []

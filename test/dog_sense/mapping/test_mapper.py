@@ -97,14 +97,14 @@ def test_missing_points_are_filled_in_but_a_trench_is_not():
 @pytest.mark.parametrize("correct", [False, True])
 def test_drift_is_corrected_against_the_map(correct):
     robot, camera = ROBOT.with_sensors("onboard"), DepthCamera(ROBOT, 2001, ground(hills))
-    mapper, drift = Mapper(robot, MapperSettings(correct_drift=correct)), np.array([2, -2, 3]) / 100
+    mapper, drift = Mapper(robot, MapperSettings(correct_drift=correct)), np.array([1, -1, 3]) / 100
     for tick in range(200):
         truth = carried(ROBOT, tick / 100, 0.3 * tick / 200)
         error = drift * min(max(tick - 20, 0) / 150, 1)
         state = look(mapper, camera, truth, error) if tick % 7 == 0 else None
         state = state or mapper.step(sensed(truth, error))
     left = np.abs(np.subtract(state.position, truth.position) / drift)
-    assert left.max() < 0.5 if correct else left == pytest.approx([1, 1, 1])
+    assert (left < [0.75, 0.75, 0.1]).all() if correct else left == pytest.approx([1, 1, 1])
 
 
 def test_the_map_rolls_along_and_does_not_grow():

@@ -74,5 +74,5 @@ def test_a_map_elsewhere_or_other_settings_start_afresh():
 def test_windows_cover_every_change(changed, margin):
     left = changed.copy()
     for window in covering(changed, margin):
-        left[window.index] = False
+        left[window.cells] = False
     assert not left.any()
