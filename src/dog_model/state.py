@@ -42,6 +42,9 @@ class BodyVelocity(NamedTuple):
     y: float = 0.0
     yaw: float = 0.0
 
+    def plus(self, other: "BodyVelocity") -> "BodyVelocity":
+        return BodyVelocity(self.x + other.x, self.y + other.y, self.yaw + other.yaw)
+
 
 STILL = BodyVelocity()
 

@@ -1,7 +1,6 @@
 """Walks the manoeuvres from which one robot's policy is fitted."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from statistics import fmean
 
 from dog_model.errors import InputError, RobotError
@@ -13,6 +12,7 @@ from omni_gait.balance.measurement import Measurement
 from omni_gait.gait import GaitStatus, Trial
 from omni_gait.policies.basis import Basis
 from omni_gait.policies.policy import Policy
+from omni_gait.policies.response import Response
 from omni_gait.policies.samples import Samples
 
 DURATION = 60.0
@@ -89,7 +89,13 @@ class Adaptation(ABC):
     def policy(self) -> Policy:
         """The fit. It includes what the learner has found, so fade that when installing it."""
         self.check_samples()
-        return replace(self._basis.fit(self.samples), twist=self.twist, servo=self.trial.servo)
+        return self._basis.fit(self.samples).with_findings(
+            self.twist, self.trial.servo, self.response()
+        )
+
+    def response(self) -> Response | None:
+        """How the body has answered the commands, if this gait learns that."""
+        return None
 
     def check_samples(self) -> None:
         """Raises `RobotError` if they are too few for a fit."""

@@ -15,6 +15,8 @@ from omni_gait.trot.speed_limits import SpeedLimits
 
 _MAX_SAMPLES = 1_000_000
 _SAMPLES_PER_RADIUS = 20
+_MOST_SWERVE = 0.9
+"""A share of the acceleration."""
 _SMOOTHING = 4
 """Directions and bends are taken over this many samples each way, which also rides out jitter."""
 
@@ -57,7 +59,10 @@ class Course:
             squares = 1 / ((in_body / limits) ** 2).sum(axis=1)
             squares = np.minimum(np.minimum(squares, limits.forward**2), acceleration / bends)
         squares[-1] = 0.0
-        braking = 2 * acceleration * self.spacing * np.arange(len(squares))
+        # A velocity that swings round the body leaves less for braking. Turning with it is free.
+        swerve = np.linalg.norm(self._slope(in_body[:, :2]), axis=1) - np.abs(turn) * np.hypot(x, y)
+        used = np.clip(squares * swerve / acceleration, 0.0, _MOST_SWERVE)
+        braking = np.cumsum(2 * acceleration * self.spacing * np.sqrt(1 - used**2))
         self._table[:, -1] = np.minimum.accumulate((squares + braking)[::-1])[::-1] - braking
 
     def at(self, progress: float) -> list[float]:

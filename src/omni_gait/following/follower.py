@@ -29,7 +29,9 @@ class FollowerSettings(Settings):
     side_share: float = setting(0.9, "", "The share of it that is used sideways.", 0.1, 1.0)
     turn_rate: float = setting(3.5, "rad/s", "The fastest turn.", 0.05, 6.0, scaled=True)
     acceleration: float = setting(1.1, "m/s²", "For starts, corners and the goal.", 0.05, 5.0)
-    lead: float = setting(0.0149, "s", "The delay that feed-forward makes up for.", 0.0, 0.5)
+    lead: float = setting(
+        0.0149, "s", "The lag that feed-forward allows for, until `adapt`.", 0.0, 0.5
+    )
     position_gain: float = setting(6.14, "1/s", "Feedback on distance.", 0.1, 30.0, scaled=True)
     heading_gain: float = setting(10.9, "1/s", "Feedback on heading.", 0.1, 30.0, scaled=True)
     bias_rate: float = setting(

@@ -31,6 +31,7 @@ from omni_gait.nodes.common import (
     LEARNER,
     declare_kit,
     follow_gait_settings,
+    response_messages,
     servo_messages,
     status_from_message,
 )
@@ -196,6 +197,7 @@ class BalanceLearnerNode(DogNode):
                     samples=_sample_messages(stage),
                     twist=stage.twist,
                     servo=servo_messages(stage.trial.servo),
+                    response=response_messages(stage.response()),
                 )
             )
         elif job.fit.done():

@@ -20,6 +20,7 @@ from dog_ros.settings_topic import follow_settings
 from omni_gait.gait import GaitStatus
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
+from omni_gait.policies.response import Response
 from omni_gait.registry import GAITS
 
 Stage = Callable[[Kit], Settings]
@@ -115,6 +116,7 @@ def policy_message(gait: str, policy: Policy | None, source: str) -> msg.Policy:
         message.coefficients = policy.coefficients.ravel().tolist()
         message.uncertainty, message.twist = policy.uncertainty, policy.twist
         message.servo = servo_messages(policy.servo)
+        message.response = response_messages(policy.response)
     return message
 
 
@@ -126,7 +128,8 @@ def policy_from_message(message: msg.Policy, gait: str) -> Policy | None:
     if not message.coefficients:
         return None
     coefficients, servo = np.reshape(message.coefficients, (2, -1)), servo_from(message.servo)
-    return Policy(gait, coefficients, message.uncertainty, message.twist, servo)
+    policy = Policy(gait, coefficients, message.uncertainty)
+    return policy.with_findings(message.twist, servo, response_from(message.response))
 
 
 def servo_messages(fit: ServoFit | None) -> list[msg.ServoFit]:
@@ -135,3 +138,13 @@ def servo_messages(fit: ServoFit | None) -> list[msg.ServoFit]:
 
 def servo_from(messages: Sequence[msg.ServoFit]) -> ServoFit | None:
     return next((ServoFit(*attrgetter(*ServoFit._fields)(each)) for each in messages), None)
+
+
+def response_messages(response: Response | None) -> list[msg.Response]:
+    return [msg.Response(slip=response.slip.ravel().tolist(), lag=response.lag)] if response else []
+
+
+def response_from(messages: Sequence[msg.Response]) -> Response | None:
+    if any(len(each.slip) % 3 for each in messages):
+        raise InputError("a slip has as many coefficients for y and for yaw as for x")
+    return next((Response(np.reshape(each.slip, (3, -1)), each.lag) for each in messages), None)

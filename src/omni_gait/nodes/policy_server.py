@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,7 @@ from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE
 from omni_gait.kit import Kit
 from omni_gait.node_settings import PolicySettings
-from omni_gait.nodes.common import follow_gait_settings, policy_message, servo_from
+from omni_gait.nodes.common import follow_gait_settings, policy_message, response_from, servo_from
 from omni_gait.policies.basis import Basis
 from omni_gait.policies.plausibility import check_policy, check_samples
 from omni_gait.policies.policy import Policy
@@ -133,9 +132,9 @@ class PolicyServer(DogNode):
         samples, owner = self._gathered(given), self._owner
         twist = request.twist or (self.policy.twist if self.policy else 0.0)
         servo = servo_from(request.servo) or (self.policy.servo if self.policy else None)
-        policy = replace(
-            await self._background.run(lambda: self._basis.fit(samples)), twist=twist, servo=servo
-        )
+        answer = response_from(request.response) or (self.policy.response if self.policy else None)
+        fit = await self._background.run(lambda: self._basis.fit(samples))
+        policy = fit.with_findings(twist, servo, answer)
         check_policy(self._kit, policy)
         file = await self._background.run(lambda: self._store.keep_fit(policy, owner))
         if owner != self._owner:

@@ -15,6 +15,7 @@ from omni_gait.balance.learner import Learner
 from omni_gait.balance.measurement import Measurement
 from omni_gait.gait import GaitStatus, Trial
 from omni_gait.policies.basis import Basis
+from omni_gait.policies.response import Response, ResponseRecord
 from omni_gait.trot.settings import TrotSettings
 from omni_gait.trot.speed_limits import Envelope
 
@@ -57,6 +58,10 @@ class TrotAdaptation(Adaptation):
         self._servos, self._fit_times = Identification(robot), list(_SERVO_FITS)
         self._fitting: Iterator[ServoFit | None] = iter(())
         self._unanswered: deque[RobotState] = deque(maxlen=10)
+        self._motion, self._limits = ResponseRecord(), limits
+
+    def response(self) -> Response | None:
+        return self._motion.fit(self._basis.gait, self._limits, self._settings.fast_period)
 
     def _walk(self, state: RobotState, status: GaitStatus) -> BodyVelocity:
         self._record(state, status)
@@ -82,6 +87,8 @@ class TrotAdaptation(Adaptation):
             answered = self._unanswered.popleft()
             if answered.time > status.time - TICK / 2 and status.command:
                 self._servos.record(answered, status.command)
+                if self.elapsed > _SERVO_FITS[0]:
+                    self._motion.add(status.velocity, answered)
 
     def _lean_on_fit(self, status: GaitStatus) -> None:
         """Between manoeuvres, eases the offset to the fit so far.

@@ -13,6 +13,8 @@ _MAX_RATE = 3.0
 """rad/s. Feedback from a knock or a faulty gyro stays bounded."""
 _SPEED_SMOOTHING, _SHORTFALL_SMOOTHING = 0.005, 0.2
 """s at size 1."""
+_BODY_LAG = 0.12
+"""A body follows its legs by up to this, s at size 1. That is no shortfall."""
 _CREEP = 0.1
 """m/s at size 1. Falling short of a speed below this means little."""
 
@@ -34,7 +36,7 @@ class BodyError:
         self.shortfall = 0.0
         """The share of its speed that it has lately failed to make."""
         self._pace = math.sqrt(robot.size)
-        self._gyro = (0.0, 0.0)
+        self._gyro = self._due = (0.0, 0.0)
         self._under_way: deque[tuple[float, float]] = deque()
         """Changes of the rates that the damping has asked for, and the gyro has yet to show."""
 
@@ -57,8 +59,11 @@ class BodyError:
         share = elapsed / (_SPEED_SMOOTHING * pace + elapsed)
         self.vx += share * (x - self.vx)
         self.vy += share * (y - self.vy)
-        asked = velocity.x**2 + velocity.y**2 + (_CREEP * pace) ** 2
-        shortfall = -(x * velocity.x + y * velocity.y) / asked
+        (x, y), share = self._due, elapsed / (_BODY_LAG * pace + delay)
+        self._due = x, y = x + share * (velocity.x - x), y + share * (velocity.y - y)
+        shortfall = min(
+            _shortfall(vx, vy, x, y, pace), _shortfall(vx, vy, velocity.x, velocity.y, pace)
+        )
         self.shortfall += elapsed / (_SHORTFALL_SMOOTHING * pace) * (shortfall - self.shortfall)
 
         x, y = self._gyro
@@ -74,3 +79,8 @@ class BodyError:
         self.coming_roll, self.coming_pitch = self.roll + ahead * x, self.pitch + ahead * y
         trust = -settings.damping_trust * elapsed
         under_way.append((trust * settings.roll_damping * x, trust * settings.pitch_damping * y))
+
+
+def _shortfall(vx: float, vy: float, due_x: float, due_y: float, pace: float) -> float:
+    missing = (due_x - vx) * due_x + (due_y - vy) * due_y
+    return missing / (due_x * due_x + due_y * due_y + (_CREEP * pace) ** 2)

@@ -18,14 +18,15 @@ from omni_gait.gait import MAX_TWIST, PAIRS, Gait, GaitStatus
 from omni_gait.policies.policy import Offset, Policy
 from omni_gait.trot.body import BodyError
 from omni_gait.trot.carriage import TWIST_SIGNS, Carriage
+from omni_gait.trot.course_hold import CourseHold
 from omni_gait.trot.foot import Foot, Step
 from omni_gait.trot.footholds import foothold, stance_shift
 from omni_gait.trot.forces import StanceForces
 from omni_gait.trot.ground import Ground
-from omni_gait.trot.reference import CourseHold, VelocityRamp
+from omni_gait.trot.reference import SlipMakeUp, VelocityRamp
 from omni_gait.trot.schedule import Schedule
 from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.speed_limits import Envelope
+from omni_gait.trot.speed_limits import Envelope, with_slip
 from omni_gait.trot.touch import Touch
 
 _SETTLING_TIME = 0.1
@@ -45,10 +46,11 @@ class Trot(Gait[TrotSettings]):
         self._feet = [Foot(home) for home in robot.stance]
         self._touch = Touch(robot, self._feet, self._schedule, self._ground, self._carriage)
         self._forces, self._servos = StanceForces(robot), ServoStage(robot, robot.standing_joints)
+        self._slip = SlipMakeUp()
         self._course: CourseHold | None = None
         self._stepping, self._unsettled = False, 0.0
         self._command: list[float] = []
-        self._configure(settings, None)
+        self._configure(settings, None, None)
 
     @property
     def standing(self) -> bool:
@@ -58,16 +60,23 @@ class Trot(Gait[TrotSettings]):
         elapsed = self._elapsed(state.time)
         if elapsed == 0.0:
             return self._command
-        fit = self.trial.servo or (self.policy.servo if self.policy else None)
-        if self._given is not self.settings or self._fit != fit:
-            self._configure(self.settings, fit)
+        policy = None if self.trial.servo else self.policy  # `adapt` measures the slip afresh.
+        fit = self.trial.servo or (policy.servo if policy else None)
+        if self._given is not self.settings or self._fit != fit or self._known is not policy:
+            self._configure(self.settings, fit, policy)
         settings, schedule = self._active, self._schedule
         share = 1 - settings.rough_braking * self._ground.roughness
         goal = self.limits.scaled(command, share * (1.0 if self.steered else settings.manual_share))
+        capped = goal is not command
+        if self._course:
+            goal = self._course.slowed(goal)
         if goal != STILL and not self._stepping:
             self._set_off()
         self._ramp.advance(goal, settings, elapsed)
-        offset = self._offset(self._ramp.velocity, elapsed)
+        wanted = self._ramp.velocity
+        self._slip.advance(policy, wanted, self.limits.nimble, elapsed)
+        velocity = wanted.plus(self._slip.extra)
+        offset = self._offset(velocity, elapsed)
         twist = self.twist + (self.policy.twist if self.policy else 0.0)
         twist = clamp(twist, MAX_TWIST * self.robot.leg_length)
         at_rest = goal == STILL == self._ramp.velocity
@@ -76,7 +85,7 @@ class Trot(Gait[TrotSettings]):
             pose = pose._replace(height=pose.height + self.trial.bob)
         self._carriage.advance(pose, self._stepping, at_rest, settings, elapsed)
         if self._stepping:
-            self._trot(state, offset, twist, at_rest, elapsed)
+            self._trot(state, velocity, offset, twist, at_rest, elapsed)
         else:
             self._stand(elapsed)
         self._command = self._actuate(twist, elapsed)
@@ -88,14 +97,16 @@ class Trot(Gait[TrotSettings]):
             self._ramp.velocity,
             offset,
             twist,
-            capped=goal is not command,
+            capped=capped,
             delay=self._servos.delay / schedule.period,
             command=self._command,
         )
         return self._command
 
-    def _configure(self, settings: TrotSettings, fit: ServoFit | None) -> None:
-        self._given, self._fit = settings, fit
+    def _configure(
+        self, settings: TrotSettings, fit: ServoFit | None, policy: Policy | None
+    ) -> None:
+        self._given, self._fit, self._known = settings, fit, policy
         if fit is None:  # A servo that is stiffer and later than its figures would ring.
             share = settings.unmeasured_share
             settings = lowered(settings, dict.fromkeys(_FEEDBACK, share))
@@ -104,8 +115,10 @@ class Trot(Gait[TrotSettings]):
             self._servos.softness = 1.0
         self._active = settings
         robot = self.robot.fitted(fit)
-        self.limits = Envelope.of(robot, settings)
-        self._tempo = self.limits.top_speed / Envelope.of(self.robot, settings).top_speed
+        self.limits = Envelope.of(robot, with_slip(robot, settings, policy))
+        self._tempo = (
+            Envelope.of(robot, settings).top_speed / Envelope.of(self.robot, settings).top_speed
+        )
         shares = Compensation(
             settings.damping_share, settings.armature_share, settings.inertia_share
         )
@@ -136,16 +149,23 @@ class Trot(Gait[TrotSettings]):
         self._unsettled = _SETTLING_TIME if moved else max(0.0, self._unsettled - elapsed)
 
     def _trot(
-        self, state: RobotState, offset: Offset, twist: float, at_rest: bool, elapsed: float
+        self,
+        state: RobotState,
+        velocity: BodyVelocity,
+        offset: Offset,
+        twist: float,
+        at_rest: bool,
+        elapsed: float,
     ) -> None:
         settings, error, schedule, ground = self._active, self._error, self._schedule, self._ground
-        velocity, delay = self._ramp.velocity, self._servos.delay
+        delay = self._servos.delay
         if math.isfinite(sum(state.rpy) + sum(state.gyro) + sum(state.velocity)):
             if self.steered or at_rest:
                 self._course = None
             else:
                 self._course = self._course or CourseHold(self.robot, state)
-                velocity = self._course.corrected(velocity, state, settings, elapsed)
+                fix = self._course.feedback(self._ramp.velocity, state, settings, elapsed)
+                velocity = velocity.plus(fix)
             error.update(state, velocity, self._carriage.pose, delay, settings, elapsed)
         ground.advance(error, settings, elapsed)
         vx, vy, turn = velocity

@@ -20,7 +20,7 @@ from omni_gait.trot.adaptation import TrotAdaptation
 from omni_gait.trot.derived import GROUPS, caution, derived_values, safe_band, tidy
 from omni_gait.trot.gait import Trot
 from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.speed_limits import Envelope
+from omni_gait.trot.speed_limits import Envelope, with_slip
 from omni_gait.trot.tuned import REFERENCES
 
 _HEADROOM = 1.08
@@ -119,6 +119,17 @@ class TrotKit(Kit):
                 faster = tidy(group, name, share * values[group.section][name])
                 values[group.section][name] = min(faster, safe_band(self.robot, group, name).high)
         return self.changed(values)
+
+    def fitted(self, policy: Policy | None) -> "TrotKit":
+        kit = super().fitted(policy)
+        if policy is None or policy.response is None:
+            return kit
+        following = kit.follower_settings.model_copy(update={"lead": policy.lag})
+        return replace(
+            kit,
+            gait_settings=with_slip(kit.robot, kit.gait_settings, policy),
+            follower_settings=following,
+        )
 
     def emboldened(self) -> "TrotKit":
         return self.with_top_speed(1 / caution(self.robot))

@@ -1,19 +1,21 @@
-"""The motion that the body should make: the command, ramped, and held on course."""
+"""The motion that the body should make: the command, ramped, and made up for slip."""
 
 import math
+from collections.abc import Sequence
 
 from dog_model.robot import Robot
-from dog_model.state import STILL, BodyVelocity, RobotState, clamp, rotate, wrap_angle
+from dog_model.state import STILL, BodyVelocity, clamp
+from omni_gait.policies.policy import Policy
+from omni_gait.registry import kit_type
 from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.speed_limits import SpeedLimits
 
 _LEAST_PULL = 0.2
 """The share of its acceleration that is left at any speed."""
 _SMOOTHING = 0.07
 """Of the acceleration, s at size 1. It hides a follower's feedback on the sway."""
-_LEASH, _HEADING_LEASH = 0.3, 0.2
-"""Leg lengths, and rad. Larger errors are forgotten, so a blocked motion is not made up later."""
-_MOST_SLIP, _ROOM = 0.45, 1.45
-"""Soft legs lose this share of a speed. It is made up, to `_ROOM` times the top side speed."""
+_SLIP_EASING, _MOST_MAKE_UP = 0.03, 0.3
+"""s; and a share of the speed limits."""
 
 
 class VelocityRamp:
@@ -43,27 +45,26 @@ class VelocityRamp:
         self.acceleration = (ax - turn * vy, ay + turn * vx)
 
 
-class CourseHold:
-    """Where no follower steers, it chases the pose that the command alone would have reached."""
+class SlipMakeUp:
+    """Adds the policy's slip to the velocity. It eases, so a policy may arrive in mid-stride."""
 
-    def __init__(self, robot: Robot, state: RobotState) -> None:
-        self._leash, self._yaw = _LEASH * robot.leg_length, state.rpy[2]
-        self._ahead = self._left = self._turned = 0.0
+    def __init__(self) -> None:
+        self.extra = STILL
 
-    def corrected(
-        self, velocity: BodyVelocity, state: RobotState, settings: TrotSettings, elapsed: float
-    ) -> BodyVelocity:
-        turned, self._yaw = wrap_angle(state.rpy[2] - self._yaw), state.rpy[2]
-        self._turned = clamp(self._turned + velocity.yaw * elapsed - turned, _HEADING_LEASH)
-        wanted_x, wanted_y = rotate(velocity.x, velocity.y, self._turned)
-        made_x, made_y = rotate(state.velocity[0], state.velocity[1], -self._yaw)
-        ahead, left = rotate(self._ahead, self._left, -turned)
-        slip = min(_MOST_SLIP * abs(velocity.x), _ROOM * settings.max_side_speed - abs(velocity.x))
-        leash = max(self._leash, slip / max(settings.course_hold, 1.0))
-        self._ahead = clamp(ahead + (wanted_x - made_x) * elapsed, leash)
-        self._left = clamp(left + (wanted_y - made_y) * elapsed, self._leash)
-        return BodyVelocity(
-            velocity.x + settings.course_hold * self._ahead,
-            velocity.y + settings.course_hold * self._left,
-            velocity.yaw + settings.heading_hold * self._turned,
+    def advance(
+        self, policy: Policy | None, velocity: BodyVelocity, limits: SpeedLimits, elapsed: float
+    ) -> None:
+        goal: Sequence[float] = STILL
+        if policy is not None and policy.slip is not None and velocity != STILL:
+            excess = max(1.0, limits.use(velocity))  # Nothing is known past the ellipsoid.
+            known = BodyVelocity(velocity.x / excess, velocity.y / excess, velocity.yaw / excess)
+            goal = policy.slip.dot(kit_type(policy.gait).features(known)).tolist()
+        elif self.extra == STILL:
+            return
+        share = min(1.0, elapsed / _SLIP_EASING)
+        self.extra = BodyVelocity(
+            *(
+                now + share * (clamp(to, _MOST_MAKE_UP * most) - now)
+                for now, to, most in zip(self.extra, goal, limits, strict=True)
+            )
         )

@@ -3,14 +3,21 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
+from dog_model.allowance import lowered
 from dog_model.robot import Robot
-from dog_model.state import STILL, BodyVelocity
+from dog_model.state import STILL, BodyVelocity, clamp
+from omni_gait.policies.features import feature_matrix
+from omni_gait.policies.policy import Policy
 from omni_gait.trot.settings import TrotSettings
 
 _LONGEST_STRIDE = 1.1
 """How far a foot can travel under the body, in leg lengths."""
 _NIMBLE = 1.4
 """Up to this multiple of its top speed sideways, it goes any way. Faster, only straight ahead."""
+_CRUISING, _MOST_SLIP = 0.8, 0.2
+"""Shares of the limits: at which the slip is judged, and the most that counts."""
 
 
 class SpeedLimits(NamedTuple):
@@ -55,6 +62,17 @@ class Envelope(NamedTuple):
         use = math.hypot(x / forward, aside)
         excess = (min(use, x / self.top_speed + aside) if x > 0 else use) / share
         return command if excess <= 1.0 else BodyVelocity(x / excess, y / excess, yaw / excess)
+
+
+def with_slip(robot: Robot, settings: TrotSettings, policy: Policy | None) -> TrotSettings:
+    """The servos limit the legs' speed. A body that is known to outrun its legs may go faster."""
+    if policy is None or policy.slip is None:
+        return settings
+    forward, sideways, _ = Envelope.of(robot, settings).nimble
+    ways = np.array([(forward, 0, 0), (-forward, 0, 0), (0, sideways, 0), (0, -sideways, 0)])
+    slips = feature_matrix(policy.gait, _CRUISING * ways) @ policy.slip.T
+    share = np.mean((slips * ways).sum(axis=1) / (ways * ways).sum(axis=1)) / _CRUISING
+    return lowered(settings, {"servo_use": 1 - clamp(float(share), _MOST_SLIP)})
 
 
 def hip_speed(robot: Robot, period: float) -> float:
