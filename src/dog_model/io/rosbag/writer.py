@@ -113,7 +113,7 @@ class _AlwaysEnded(io.BytesIO):
         self._descriptor, self._written = os.open(file, os.O_WRONLY | os.O_CREAT, 0o666), 0
         DataEnd(0).write(ending := RecordBuilder())
         Footer(0, 0, 0).write(ending)
-        self._ending = ending.end() + MCAP0_MAGIC
+        self._ending = bytes(ending.end() + MCAP0_MAGIC)
 
     def tell(self) -> int:
         return self._written + super().tell()
