@@ -51,7 +51,8 @@ Trial = Callable[[Kit, str, int], float]
 def trials(kit: Kit, aims: Aims, generation: int) -> list[Trial]:
     """Each generation takes its turn of the circles and the obstacles, which keeps it short."""
     if not kit.takes_velocity:
-        return [_centered_laps_cost, *([] if generation % 3 else [_stress_cost])]
+        laps = partial(_centered_laps_cost, "circle-fixed" if generation % 2 else "circle-tangent")
+        return [laps, *([] if generation % 3 else [_stress_cost])]
     circles = [partial(_lap_cost, name, aims) for name in CIRCLES]
     del circles[generation % len(circles)]
     obstacles = [_OBSTACLES[(2 * generation + each) % len(_OBSTACLES)] for each in range(2)]
@@ -79,12 +80,18 @@ def _half_lap(kit: Kit, name: str) -> PlanarPath:
     return PlanarPath(poses[: len(poses) // 2 + 1])
 
 
-def _centered_laps_cost(kit: Kit, engine: str, seed: int) -> float:
-    """The gait learns its centering first. Learning on in the laps makes up for so few samples."""
-    policy = centered_policy(kit, engine, seed)
+def _centered_laps_cost(easier: str, kit: Kit, engine: str, seed: int) -> float:
+    """As Table I is measured: the gait learns its centering, and then laps without learning.
+
+    The spinning circle counts twice, since that is where this gait fails.
+    """
+    policy, weights = centered_policy(kit, engine, seed), {"circle-spin": 2, easier: 1}
     if policy is None:
-        return len(CIRCLES) * LAP_FAILURE
-    return sum(lap_cost(follow(_half_lap(kit, n), kit, policy, engine, seed)) for n in CIRCLES)
+        return sum(weights.values()) * LAP_FAILURE
+    return sum(
+        weight * lap_cost(follow(_half_lap(kit, name), kit, policy, engine, seed, frozen=True))
+        for name, weight in weights.items()
+    )
 
 
 def _lap_cost(name: str, aims: Aims, kit: Kit, engine: str, seed: int) -> float:

@@ -23,14 +23,17 @@ from omni_gait.policies.policy import Policy
 _LEAD = 1 / 6
 """The offset as a share of the way that the body goes in a swing. A pendulum needs just this."""
 
+_SKEWS = 10
+"""How many the manoeuvres have: evenly spaced and with both ends, as in the paper."""
+
 _KNOBS = (
     Knob(PaperGaitSettings, "foot_x", -0.02, 0.02),
     Knob(PaperGaitSettings, "foot_y", -0.01, 0.06),
-    Knob(PaperGaitSettings, "foot_z", -0.015, 0.035),
+    Knob(PaperGaitSettings, "foot_z", -0.015, 0.03),
     Knob(PaperGaitSettings, "box_x", 0.015, 0.09),
     Knob(PaperGaitSettings, "box_y", 0.015, 0.09),
     Knob(PaperGaitSettings, "box_z", 0.005, 0.025),
-    Knob(PaperGaitSettings, "period", 0.16, 0.6),
+    Knob(PaperGaitSettings, "period", 0.2, 0.6),  # A swing's three strokes need ten ticks.
     Knob(PaperGaitSettings, "max_skew", 0.6, 1.0),
     Knob(PaperFollowerSettings, "look_ahead", 0.016, 0.1),
     Knob(PaperFollowerSettings, "turn_look_ahead", 0.0, 0.15),
@@ -102,7 +105,9 @@ class PaperKit(Kit):
         return PaperAdaptation(self.robot, basis, learner, state, manoeuvres, period, duration)
 
     def _manoeuvres(self, turn: Array, direction: Array, outward: Array) -> Array:
-        skew = turn * self.gait_settings.max_skew
+        # The fit is wild beyond the outermost skews, and the follower often asks for the largest.
+        level = np.floor((turn + 1) / 2 * _SKEWS)
+        skew = (2 * level / (_SKEWS - 1) - 1) * self.gait_settings.max_skew
         return np.column_stack([np.cos(direction), np.sin(direction), skew])
 
     @property
