@@ -136,4 +136,4 @@ def rotate(x: float, y: float, angle: float) -> tuple[float, float]:
 
 def clamp(value: float, most: float) -> float:
     """Within ±`most`."""
-    return max(-most, min(most, value))
+    return value if -most < value < most else -most if value <= -most else most

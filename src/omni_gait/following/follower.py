@@ -25,14 +25,14 @@ _MOST_BIAS = 0.25
 class FollowerSettings(Settings):
     section: ClassVar[str] = "path_follower"
 
-    speed: float = setting(0.51, "m/s", "The cruising speed.", 0.01, 4.0, scaled=True)
-    side_share: float = setting(0.9, "", "The share of it that is used sideways.", 0.1, 1.0)
+    speed: float = setting(0.53, "m/s", "The cruising speed.", 0.01, 4.0, scaled=True)
+    side_share: float = setting(0.92, "", "The share of it that is used sideways.", 0.1, 1.0)
     turn_rate: float = setting(3.5, "rad/s", "The fastest turn.", 0.05, 6.0, scaled=True)
     acceleration: float = setting(1.1, "m/s²", "For starts, corners and the goal.", 0.05, 5.0)
     lead: float = setting(
         0.0149, "s", "The lag that feed-forward allows for, until `adapt`.", 0.0, 0.5
     )
-    position_gain: float = setting(6.14, "1/s", "Feedback on distance.", 0.1, 30.0, scaled=True)
+    position_gain: float = setting(8.5, "1/s", "Feedback on distance.", 0.1, 30.0, scaled=True)
     heading_gain: float = setting(10.9, "1/s", "Feedback on heading.", 0.1, 30.0, scaled=True)
     bias_rate: float = setting(
         0.796, "1/s", "How quickly steady slip is learned and cancelled.", 0.0, 10.0, scaled=True

@@ -49,7 +49,7 @@ class TrotSettings(Settings):
 
     # The footholds.
     rise: float = _sized(-0.0359, "m", "Body height over the standing one.", -0.3, 0.1)
-    spread: float = _sized(0.0378, "m", "Outward shift of each foot.", -0.1, 0.3)
+    spread: float = _sized(0.03, "m", "Outward shift of each foot.", -0.1, 0.3)
     stretch: float = _sized(
         -0.00549, "m", "Shift of front and back feet away from each other.", -0.2, 0.2
     )
