@@ -70,8 +70,8 @@ class Course:
         place = max(0.0, min(progress, self.length)) / self.spacing
         index = min(int(place), len(self._table) - 2)
         share = place - index
-        before, after = self._table[index : index + 2].tolist()
-        return [a + share * (b - a) for a, b in zip(before, after, strict=True)]
+        row: list[float] = np.dot((1 - share, share), self._table[index : index + 2]).tolist()
+        return row
 
     def _slope(self, values: Array) -> Array:
         index = np.arange(len(values))

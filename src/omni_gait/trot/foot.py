@@ -33,14 +33,12 @@ class Foot:
         self.airborne = 0
         """Ticks since its sensor last told of the ground."""
         self._progress = self._first_bump = 0.0
+        self._left = 1.0
+        """The share of the step that is still to go."""
 
     def lift_off(self, homing: bool) -> None:
-        self.step, self.homing, self._progress, self._first_bump = (
-            Step.SWING,
-            homing,
-            0.0,
-            self.bump,
-        )
+        self.step, self.homing = Step.SWING, homing
+        self._progress, self._left, self._first_bump = 0.0, 1.0, self.bump
         self.trusted = self.seen_lifted and not self.awaits_ground
         self.awaits_ground, self.seen_lifted = True, False
 
@@ -52,9 +50,9 @@ class Foot:
         So the foot leaves and lands at ground speed, whatever the command does meanwhile.
         """
         before = self._progress
-        self._progress = progress = max(before, min(progress, 1.0))
-        left = 1 - _travelled(before, settings.ramp)
-        share = 1 - (1 - _travelled(progress, settings.ramp)) / left if left > 0 else 1.0
+        self._progress = progress = 1.0 if progress > 1.0 else max(before, progress)
+        left, self._left = self._left, 1 - _travelled(progress, settings.ramp)
+        share = 1 - self._left / left if left > 0 else 1.0
         self.x += share * (foothold[0] - self.x)
         self.y += share * (foothold[1] - self.y)
         share = min(1.0, 1.6 * progress)

@@ -62,9 +62,9 @@ class SlipMakeUp:
         elif self.extra == STILL:
             return
         share = min(1.0, elapsed / _SLIP_EASING)
+        (x, y, yaw), (forward, sideways, turn) = self.extra, limits
         self.extra = BodyVelocity(
-            *(
-                now + share * (clamp(to, _MOST_MAKE_UP * most) - now)
-                for now, to, most in zip(self.extra, goal, limits, strict=True)
-            )
+            x + share * (clamp(goal[0], _MOST_MAKE_UP * forward) - x),
+            y + share * (clamp(goal[1], _MOST_MAKE_UP * sideways) - y),
+            yaw + share * (clamp(goal[2], _MOST_MAKE_UP * turn) - yaw),
         )
