@@ -21,9 +21,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _compiled_modules = {kinematics.__name__, state.__name__}
 """Those with functions that a kernel may call."""
 
-for _, _function in inspect.getmembers(kinematics, inspect.isfunction):
-    if _function.__module__ in _compiled_modules:
-        register_jitable(_function)
+for _module in (kinematics, state):
+    for _, _function in inspect.getmembers(_module, inspect.isfunction):
+        if _function.__module__ == _module.__name__:
+            register_jitable(_function)
 
 
 def kernel(function: Function) -> Function:

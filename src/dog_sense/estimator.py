@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
-from dog_model.state import Fix, Pose2D, RobotState
+from dog_model.state import Pose2D, RobotState
 from dog_sense.velocity import VelocityFilter
 
 if TYPE_CHECKING:
@@ -40,11 +40,6 @@ class Estimator:
     def start_at(self, start: Pose2D, terrain: HeightMap | None = None) -> None:
         """Before the first step: where it stands, if not at the origin on ground of height zero."""
         self._start, self._terrain = start, terrain
-
-    def correct(self, fix: Fix) -> None:
-        """Takes out drift that a mapper has found. The pose eases there, and never leaps."""
-        if self._fusion and self.state:
-            self._fusion.correct(fix)
 
     def step(self, raw: RobotState, command: Sequence[float] | None = None) -> RobotState:
         """Once a tick, with the angles last sent to the servos, rad; None while they are limp.

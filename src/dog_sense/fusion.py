@@ -8,6 +8,7 @@ from dog_model.robot import Robot
 from dog_model.sensors import NoiseSettings
 from dog_model.state import GRAVITY, TICK, ZERO, Fix, Pose2D, RobotState, wrap_angle
 from dog_sense.odometry.fixes import Fixes
+from dog_sense.odometry.floor import Floor
 from dog_sense.odometry.kalman import Pose, filtered_pose
 from dog_sense.odometry.odometry import Odometry
 
@@ -27,6 +28,7 @@ class Fusion:
         noise = NoiseSettings.sized(robot.size, robot.sensors.noise)
         self._odometry = Odometry(robot, noise)
         self.fixes = Fixes(self._odometry.kalman, noise)
+        self._floor = Floor(robot)
         self._most_speed = _EASING_SPEED * robot.size
         self._behind = _CAUGHT_UP
         """The given x, y, z and yaw, less the filter's."""
@@ -37,8 +39,10 @@ class Fusion:
         trial, joints = cls(robot), robot.standing_joints
         raw = RobotState(0.0, ZERO, ZERO, ZERO, ZERO, (0, 0, GRAVITY), joints, [True] * 4, [1] * 4)
         trial.begin(raw, joints, Pose2D(), None)
-        trial.step(raw, joints, TICK)
-        trial.correct(Fix(0.0, ZERO, ZERO))
+        for tick in (1, 2):
+            raw.joints = [angle + 0.001 for angle in raw.joints]
+            raw.fix = Fix(-tick * TICK, ZERO, ZERO)
+            trial.step(raw, joints, TICK)
         return cls(robot)
 
     def begin(
@@ -57,11 +61,6 @@ class Fusion:
         self._odometry.advance(raw, command, elapsed)
         return self._given(raw, command is None, elapsed)
 
-    def correct(self, fix: Fix) -> None:
-        before = self.fixes.pose
-        self.fixes.correct(fix)
-        self._hold_back(before)
-
     def _given(self, raw: RobotState, may_leap: bool, elapsed: float) -> RobotState:
         pose = filtered_pose(self._odometry.kalman)
         self.fixes.follow(raw.time, pose)
@@ -69,6 +68,12 @@ class Fusion:
             self._hold_back(pose)
             if may_leap:
                 self._behind = _CAUGHT_UP
+            if not raw.fix.planar:
+                self._floor.forget()
+        if level := self._floor.update(raw.time, self.fixes.pose, self._odometry.feeling):
+            pose = self.fixes.pose
+            self.fixes.correct(level)
+            self._hold_back(pose)
         pose, covariances = self.fixes.pose, self._odometry.covariances()
         if self._behind is not _CAUGHT_UP:
             pose = self._eased(pose, elapsed)

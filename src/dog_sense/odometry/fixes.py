@@ -12,7 +12,7 @@ from dog_model.arrays import Array
 from dog_model.sensors import NoiseSettings
 from dog_model.state import TICK, Fix, rotate, wrap_angle
 from dog_sense.odometry.kalman import POSE, YAW, Pose, filtered_pose, observe, settle
-from dog_sense.odometry.records import Record
+from dog_sense.records import Record
 
 LONGEST_LAG = 5.0
 """An older fix is dropped, s."""

@@ -1,14 +1,24 @@
 """Corrects the filter by the feet that stand. They roll, creep with the speed, and may slip."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from dog_model.jit import kernel
-from dog_model.state import TICK, ZERO
-from dog_sense.odometry.kalman import FEET, JOINT_BIASES, SLIP, VELOCITY, couple, observe, settle
-from dog_sense.odometry.records import Record, dot, plus, put, record, triple
+from dog_model.state import TICK, ZERO, Vector3
+from dog_sense.odometry.kalman import (
+    DRIFT,
+    FEET,
+    JOINT_BIASES,
+    POSITION,
+    SLIP,
+    VELOCITY,
+    couple,
+    observe,
+    settle,
+)
+from dog_sense.odometry.trust import Trust
+from dog_sense.records import Record, dot, plus, put, record, triple
 
 _FREE = 0.01
 """The variance that a tick adds to a foot in the air, m²."""
@@ -20,32 +30,10 @@ _CARRIED_SPEED = 0.1
 """m/s."""
 
 
-class Trust(NamedTuple):
-    """How far the legs are believed: standard deviations at size 1."""
-
-    foot: float
-    """Of a foot's place by its joints, m."""
-    slide: float
-    """Of the speed of a foot that bears a quarter of the weight, as a share of its leg's."""
-    sink: float
-    """The same, vertically."""
-    surprise: float
-    """The share of a foot's unexpected move that is put down to slip."""
-    creep: float
-    """Of the feet's steady slip, as a share of the body's speed."""
-    side_creep: float
-    """The same across the motion."""
-    joint_bias: float
-    """rad."""
-    load_power: float = 2.0
-    still: float = 0.003
-    shear: float = 0.0
-    creep_drift: float = 0.0
-
-
 def new_footing(trust: Trust, size: float) -> Record:
+    lengths = {name: size * getattr(trust, name) for name in ("foot", "still", "impact")}
     return record(
-        **trust._replace(foot=trust.foot * size, still=trust.still * size)._asdict(),
+        **{**trust._asdict(), **lengths},
         loads=np.zeros(4),  # Those of the last tick.
         cruise=np.zeros(2),  # The smoothed velocity, forward and leftward, m/s.
         flight=0.0,  # Since a foot last bore a load, s.
@@ -53,28 +41,22 @@ def new_footing(trust: Trust, size: float) -> Record:
 
 
 @kernel
-def correct(kalman: Record, legs: Record, footing: Record, imu: Record, elapsed: float) -> None:
+def correct(kalman: Record, legs: Record, footing: Record, elapsed: float) -> None:
     state, covariance, row = kalman.state, kalman.covariance, kalman.row
     _creep(kalman, footing, elapsed)
     footing.flight += elapsed
-    shear = (imu.force[0] ** 2 + imu.force[1] ** 2) / (imu.force[2] ** 2 + 4.0)
     for leg in range(4):
-        first, load = 3 * leg, min(legs.loads[leg], footing.loads[leg])
-        footing.loads[leg] = legs.loads[leg]
+        first = 3 * leg
         put(state, FEET + first, plus(triple(state, FEET + first), triple(legs.rolls, first), 1.0))
         miss = plus(triple(legs.feet, first), triple(state, FEET + first), -1.0)
-        move = triple(legs.moves, first)
-        if load > 0:
+        slip = _slip_variance(footing, footing.loads[leg], legs.loads[leg], miss)
+        footing.loads[leg] = legs.loads[leg]
+        if slip < _FREE:
             footing.flight = 0.0
         for i in range(3):
-            share = footing.sink if i == 2 else footing.slide
-            slip = (footing.still * TICK) ** 2 + share**2 * dot(move, move)
-            slip += (footing.shear * TICK * shear) ** 2
-            slip += footing.surprise**2 * dot(miss, miss)
-            slip *= (0.25 / max(load, 1e-9)) ** footing.load_power
-            covariance[FEET + first + i, FEET + first + i] += min(slip, _FREE)
-        for i in range(3):
-            row[FEET + first + i] = 1.0
+            foot = FEET + first + i
+            covariance[foot, foot] += min(slip * (footing.sink**2 if i == 2 else 1.0), _FREE)
+            row[foot] = 1.0
             for joint in range(first, first + 3):
                 row[JOINT_BIASES + joint] = -legs.jacobians[3 * joint + i]
             observe(kalman, miss[i], footing.foot**2)
@@ -89,6 +71,27 @@ def correct(kalman: Record, legs: Record, footing: Record, imu: Record, elapsed:
 
 
 @kernel
+def follow_slope(kalman: Record, footing: Record, ground: Record) -> None:
+    """On the whole, the body climbs as steeply as the ground under its feet rises."""
+    (x, y, z), slope = triple(kalman.state, VELOCITY), ground.slope
+    put(kalman.row, VELOCITY, (-slope[0], -slope[1], 1.0))
+    observe(kalman, slope[0] * x + slope[1] * y - z, footing.climb**2)
+    settle(kalman)
+
+
+@kernel
+def _slip_variance(footing: Record, before: float, load: float, miss: Vector3) -> float:
+    """Of a foot's move over a tick, m², from its loads at both ends and its unexpected move."""
+    least = min(before, load, footing.full_load)
+    if least <= 0:
+        return math.inf
+    speed = footing.cruise[0] ** 2 + footing.cruise[1] ** 2
+    variance = (footing.still**2 + footing.pace**2 * speed) * TICK**2
+    variance += footing.surprise**2 * dot(miss, miss) + (footing.impact * (load - before)) ** 2
+    return float(variance * (footing.full_load / least) ** footing.load_power)
+
+
+@kernel
 def _creep(kalman: Record, footing: Record, elapsed: float) -> None:
     state, cruise = kalman.state, footing.cruise
     yaw = math.atan2(kalman.turn[3], kalman.turn[0])
@@ -100,10 +103,21 @@ def _creep(kalman: Record, footing: Record, elapsed: float) -> None:
         cruise[way] += (speed - cruise[way]) * elapsed / (_CRUISE_TIME + elapsed)
         for direction in range(3):
             slip, along = SLIP + 3 * way + direction, axes[direction]
-            kalman.covariance[slip, slip] += footing.creep_drift**2 * elapsed
             creep = plus(creep, along, state[slip] * cruise[way] * elapsed)
             for i in range(12):
                 if along[i % 3] != 0.0:
                     couple(kalman.covariance, FEET + i, slip, along[i % 3] * cruise[way] * elapsed)
     for i in range(12):
         state[FEET + i] += creep[i % 3]
+    _drift(kalman, footing, plus(plus(ZERO, axes[0], cruise[0]), axes[1], cruise[1]), elapsed)
+
+
+@kernel
+def _drift(kalman: Record, footing: Record, velocity: Vector3, elapsed: float) -> None:
+    (x, y, _), speed = velocity, math.sqrt(dot(velocity, velocity))
+    for kind, along in enumerate(((x, y, 0.0), (-y, x, 0.0), (0.0, 0.0, speed))):
+        kalman.covariance[POSITION + kind, POSITION + kind] += footing.wander**2 * speed * elapsed
+        for i in range(3):
+            if along[i] != 0.0:
+                kalman.state[POSITION + i] += kalman.state[DRIFT + kind] * along[i] * elapsed
+                couple(kalman.covariance, POSITION + i, DRIFT + kind, along[i] * elapsed)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dog_model.jit import kernel
+from dog_model.sensors import NoiseSettings
 from dog_model.state import GRAVITY, TICK, ZERO
 from dog_sense.odometry.kalman import (
     ACCELEROMETER_BIAS,
@@ -14,27 +15,23 @@ from dog_sense.odometry.kalman import (
     couple,
     rotate_matrix,
 )
-from dog_sense.odometry.records import Record, cross, dot, plus, put, record, triple, turned
+from dog_sense.records import Record, cross, dot, plus, put, record, triple, turned
 
 _GYRO_DRIFT, _ACCELEROMETER_DRIFT = 0.02, 0.02
 """The shares of their first uncertainty by which the biases wander in a second."""
-_SHOCK = 0.02
+_SHOCK = 0.015
 """The share of a change between two samples of the accelerometer that is taken for its error."""
 
 
-def new_imu(
-    gyro: float, accelerometer: float, gyro_bias: float, accelerometer_bias: float
-) -> Record:
-    """From standard deviations, in the units of `NoiseSettings`."""
+def new_imu(noise: NoiseSettings) -> Record:
     return record(
         gyro=np.zeros(3),
         acceleration=(0.0, 0.0, GRAVITY),
         force=(0.0, 0.0, GRAVITY),  # The last acceleration, along odom's axes and without its bias.
-        turn_noise=np.full(3, gyro**2 * TICK),  # Variances that a second adds.
-        speed_noise=accelerometer**2 * TICK,
-        gyro_drift=(_GYRO_DRIFT * gyro_bias) ** 2,
-        accelerometer_drift=(_ACCELEROMETER_DRIFT * accelerometer_bias) ** 2,
-        shock=_SHOCK,
+        turn_noise=np.full(3, noise.gyro**2 * TICK),  # Variances that a second adds.
+        speed_noise=noise.accelerometer**2 * TICK,
+        gyro_drift=(_GYRO_DRIFT * noise.gyro_bias) ** 2,
+        accelerometer_drift=(_ACCELEROMETER_DRIFT * noise.accelerometer_bias) ** 2,
     )
 
 
@@ -60,7 +57,7 @@ def predict(kalman: Record, imu: Record, elapsed: float, resting: bool) -> None:
             couple(covariance, VELOCITY + i, ACCELEROMETER_BIAS + j, -elapsed * turn[3 * i + j])
     couple(covariance, VELOCITY + 0, TURN + 1, GRAVITY * elapsed)
     couple(covariance, VELOCITY + 1, TURN + 0, -GRAVITY * elapsed)
-    speed_noise = imu.speed_noise + imu.shock**2 * TICK * dot(shock, shock)
+    speed_noise = imu.speed_noise + _SHOCK**2 * TICK * dot(shock, shock)
     for i in range(3):
         covariance[TURN + i, TURN + i] += turning[i] * imu.turn_noise[i]
         covariance[VELOCITY + i, VELOCITY + i] += elapsed * speed_noise

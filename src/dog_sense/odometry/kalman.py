@@ -11,7 +11,7 @@ import numpy as np
 from dog_model.arrays import Array
 from dog_model.jit import kernel
 from dog_model.state import ZERO, Vector3
-from dog_sense.odometry.records import Record, cross, dot, plus, put, record, triple
+from dog_sense.records import Record, cross, dot, plus, put, record, triple
 
 POSITION, VELOCITY, TURN, GYRO_BIAS, ACCELEROMETER_BIAS = 0, 3, 6, 9, 12
 FEET = 15
@@ -19,7 +19,9 @@ FEET = 15
 SLIP = 27
 """How fast standing feet slide ahead, left and up, for each m/s forward; then for each leftward."""
 JOINT_BIASES = 33
-SIZE = 45
+DRIFT = 45
+"""What the legs and the IMU agree on, but is wrong: along the way, left and up, for each metre."""
+SIZE = 48
 YAW = TURN + 2
 POSE = (POSITION, POSITION + 1, POSITION + 2, TURN, TURN + 1, YAW)
 
@@ -92,8 +94,9 @@ def settle(kalman: Record) -> None:
 
 
 @kernel
-def copy_covariances(kalman: Record, gyro_noise: float, pose: Array, twist: Array) -> None:
-    """Into zeroed arrays, as `Covariances` holds them."""
+def copy_covariances(kalman: Record, gyro_noise: float, both: Array) -> None:
+    """Those of `Covariances`, into a zeroed array of 2 x 6 x 6."""
+    pose, twist = both[0], both[1]
     covariance, turn = kalman.covariance, kalman.turn
     for i in range(6):
         for j in range(6):

@@ -1,14 +1,16 @@
 """Predicts the joints of a robot without encoders, from its commands and the actuator's model."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.servos.leg_dynamics import standing_dynamics
 from dog_model.state import TICK
-from dog_sense.odometry.records import Record, dot, record, triple
+from dog_sense.records import Record, dot, record, triple
 
 _STEPS = 5
 """For each tick."""
@@ -22,7 +24,7 @@ def new_servos(robot: Robot) -> Record:
     actuator, legs = robot.actuator, standing_dynamics(robot)
     waits = np.arange(round(1 / (actuator.command_rate * TICK))) * TICK
     delays = actuator.latency + np.add.outer([0.0] if actuator.ideal else _USUAL_DELAYS, waits)
-    ages = np.round(delays.ravel() / TICK).astype(int) - 1
+    ages = np.round(delays.ravel() / TICK).astype(int)
     real = not actuator.ideal
     return record(
         command=np.zeros(12),  # The last that was sent, rad.
@@ -42,7 +44,7 @@ def new_servos(robot: Robot) -> Record:
     )
 
 
-def hold(servos: Record, command: list[float]) -> None:
+def hold(servos: Record, command: Sequence[float]) -> None:
     """Begins at rest under that command."""
     for name in ("command", "commands", "angles"):
         servos[name][:] = command
@@ -50,17 +52,23 @@ def hold(servos: Record, command: list[float]) -> None:
 
 
 @kernel
-def predict_joints(servos: Record, legs: Record, ground: Record, imu: Record) -> None:
+def remember_command(servos: Record) -> None:
+    for age in range(_MEMORY - 1, -1, -1):
+        for joint in range(12):
+            sent = servos.commands[age - 1, joint] if age else servos.command[joint]
+            servos.commands[age, joint] = sent
+
+
+@kernel
+def predict_joints(servos: Record, legs: Record, ground: Record, force: Array) -> None:
     """One tick on. The feet share the force that the accelerometer feels."""
     total = legs.loads[0] + legs.loads[1] + legs.loads[2] + legs.loads[3] + 1e-9
     for joint in range(12):
         command = 0.0
-        for age in range(_MEMORY - 1, -1, -1):
-            sent = servos.commands[age - 1, joint] if age else servos.command[joint]
-            servos.commands[age, joint] = sent
-            command += servos.odds[age] * sent
-        force = servos.mass * legs.loads[joint // 3] / total
-        load = force * dot(triple(legs.jacobians, 3 * joint), triple(imu.force, 0))
+        for age in range(_MEMORY):
+            command += servos.odds[age] * servos.commands[age, joint]
+        mass = servos.mass * legs.loads[joint // 3] / total
+        load = mass * dot(triple(legs.jacobians, 3 * joint), triple(force, 0))
         for case in range(2):
             _advance(servos, case, joint, command, (1 - case) * load - servos.gravity[joint])
         play = max(-servos.backlash, min(servos.backlash, load / servos.stiffness))

@@ -2,43 +2,56 @@
 
 import numpy as np
 
+from dog_model.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
-from dog_model.state import GRAVITY
-from dog_sense.odometry.records import Record, dot, plus, record, triple
+from dog_model.state import GRAVITY, clamp
+from dog_sense.records import Record, dot, plus, record, triple
 
-_GIVE = 0.03
+_GIVE = 0.02
 """The doubt of a foot's height counts as a spring: leg lengths under the whole weight."""
+_TWIST_SIGNS = (1.0, -1.0, -1.0, 1.0)
 _SLOPE_TIME = 0.25
 """A time constant, s at size 1."""
 
 
 def new_ground(robot: Robot) -> Record:
+    rigid = robot.actuator.ideal or robot.sensors.encoders  # Those show the legs as they are.
     return record(
         slope=np.zeros(2),  # Rise over run, along odom's x and y.
         slope_rate=1 / (_SLOPE_TIME * robot.size**0.5),
         give=_GIVE * robot.leg_length,
-        compliance=0.0 if robot.actuator.ideal else robot.weight / robot.actuator.stiffness,
+        compliance=0.0 if rigid else robot.weight / robot.actuator.stiffness,
         stretches=np.zeros(12),  # How far its load has turned each joint, rad.
+        twist=0.0,  # Of fl and br over the plane, and fr and bl under it, on a flat floor, m.
         heights=np.zeros(4),
         springs=np.zeros(4),
     )
 
 
+def stand_on_all(legs: Record, ground: Record) -> None:
+    """Takes the ground to be where the four feet are. Biased joints seem to twist a flat floor."""
+    x, y, z = legs["feet"].reshape(4, 3).T
+    terms = np.column_stack([x, y, _TWIST_SIGNS, np.ones(4)])
+    *ground["slope"], twist, _ = np.linalg.lstsq(terms, z)[0]
+    ground["twist"] = clamp(twist, ground["give"])
+
+
 @kernel
-def share_weight(legs: Record, ground: Record, imu: Record, elapsed: float) -> None:
+def share_weight(legs: Record, ground: Record, force: Array, elapsed: float) -> None:
     """Lowers the body until the legs push as hard as the accelerometer says."""
     _feel_slope(legs, ground, elapsed)
     heights, springs = ground.heights, ground.springs
     for leg in range(4):
         x, y, z = triple(legs.feet, 3 * leg)
         heights[leg], give = z - ground.slope[0] * x - ground.slope[1] * y, ground.give
+        heights[leg] -= _TWIST_SIGNS[leg] * ground.twist
         for joint in range(3 * leg, 3 * leg + 3):
             lever = legs.jacobians[3 * joint + 2]
             heights[leg] -= lever * ground.stretches[joint]
             give += ground.compliance * lever**2
         springs[leg] = 1 / give
-    total, level = max(imu.force[2] / GRAVITY, 0.0), np.inf
+    total, level = max(force[2] / GRAVITY, 0.0), np.inf
     for _ in range(4):
         stiffness = moment = 0.0
         for leg in range(4):
@@ -53,7 +66,7 @@ def share_weight(legs: Record, ground: Record, imu: Record, elapsed: float) -> N
 def _feel_slope(legs: Record, ground: Record, elapsed: float) -> None:
     """Along a diagonal pair that is down. Tipping about that line changes nothing of it."""
     feet, slope = legs.feet, ground.slope
-    twist = (feet[2] + feet[11] - feet[5] - feet[8]) / 2
+    twist = (feet[2] + feet[11] - feet[5] - feet[8]) / 2 - 2 * ground.twist
     for front, back, raised in ((0, 9, twist), (3, 6, -twist)):
         if raised < ground.give:
             x, y, z = line = plus(triple(feet, front), triple(feet, back), -1.0)

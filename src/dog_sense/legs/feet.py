@@ -9,7 +9,7 @@ from dog_model.description.kinematics import Leg, leg_points
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import ZERO, Vector3
-from dog_sense.odometry.records import Record, cross, dot, plus, put, record, triple, turned
+from dog_sense.records import Record, cross, dot, plus, put, record, triple, turned
 
 _NUDGE = 1e-6
 """rad."""

@@ -1,0 +1,92 @@
+"""The legs' joints and loads: measured where a sensor gives them, and otherwise estimated."""
+
+import math
+from collections.abc import Sequence
+
+from dog_model.arrays import Array
+from dog_model.robot import Robot
+from dog_model.state import TICK, RobotState
+from dog_sense.legs.contacts import new_ground, share_weight, stand_on_all
+from dog_sense.legs.deflection import feel_loads, new_deflection
+from dog_sense.legs.feet import new_legs, place_feet
+from dog_sense.legs.servos import hold, new_servos, predict_joints, remember_command
+
+_TOUCH = 0.05
+"""The share of the weight from which an estimated load is a contact."""
+_SWITCH_LOAD = 0.5
+"""The share that a closed foot switch stands for."""
+_SAGGING_TICKS = 20
+"""For predicted legs to take up the weight."""
+_ABSURD = 100.0
+"""rad, over all twelve joints."""
+
+
+class Feeling:
+    def __init__(self, robot: Robot, turn: Array, force: Array) -> None:
+        """The caller keeps two arrays up to date: the body's rotation matrix, and the
+        accelerometer's reading along odom's axes, m/s².
+        """
+        self._robot, self._sensors, self._turn, self._force = robot, robot.sensors, turn, force
+        self.legs, self.ground, self._servos = new_legs(robot), new_ground(robot), new_servos(robot)
+        springy = robot.sensors.encoders and not robot.actuator.ideal
+        self._deflection = new_deflection(robot) if springy else None
+        self.joints = list(robot.standing_joints)
+        """rad."""
+        self.feet, self.loads = self.legs["feet"].reshape(4, 3), self.legs["loads"]
+        """As in `legs`."""
+        self._joints, self._command = self.legs["joints"], self._servos["command"]
+        self._commanded = False
+
+    def begin(self, raw: RobotState, command: Sequence[float] | None) -> None:
+        """Standing on four feet."""
+        self.take(raw, command)
+        for _ in range(2 if self._sensors.encoders else _SAGGING_TICKS):
+            self.feel(raw, TICK)
+            stand_on_all(self.legs, self.ground)
+
+    def take(self, raw: RobotState, command: Sequence[float] | None) -> bool:
+        """Whether there is news of the joints."""
+        if command is not None and not self._sensors.feet:
+            if not self._commanded:
+                hold(self._servos, command)
+            self._command[:] = command
+            remember_command(self._servos)
+        self._commanded = command is not None
+        if not self._sensors.encoders:
+            return True
+        joints = list(raw.joints)
+        if joints == self.joints or not math.hypot(*joints) < _ABSURD:
+            return False
+        self._joints[:] = self.joints = joints
+        return True
+
+    def feel(self, raw: RobotState, elapsed: float) -> None:
+        """Where the feet are, and what they bear."""
+        if self._commanded and not self._sensors.encoders:
+            predict_joints(self._servos, self.legs, self.ground, self._force)
+            self.joints = self._joints.tolist()
+        place_feet(self.legs, self._turn)
+        if not self._sensors.feet:
+            share_weight(self.legs, self.ground, self._force, elapsed)
+            if self._commanded and self._deflection is not None:
+                feel_loads(self._deflection, self._servos, self.legs)
+        elif math.isfinite(sum(raw.foot_forces)):
+            feet, weight = zip(raw.foot_forces, raw.contacts, strict=True), self._robot.weight
+            self.loads[:] = [force / weight if touching else 0.0 for force, touching in feet]
+        else:
+            self.loads[:] = [_SWITCH_LOAD * touching for touching in raw.contacts]
+
+    def contacts_and_forces(self, raw: RobotState) -> tuple[Sequence[bool], Sequence[float]]:
+        if self._sensors.feet:
+            return raw.contacts, raw.foot_forces
+        loads, weight = self.loads.tolist(), self._robot.weight
+        return [load > _TOUCH for load in loads], [load * weight for load in loads]
+
+    def unseen_turn(self) -> float:
+        """Of the body over the last tick, rad. Standing feet then seem to circle the other way."""
+        feet, moves = (
+            each[:, :2] @ (1, 1j) for each in (self.feet, self.legs["moves"].reshape(4, 3))
+        )
+        arms = feet - self.loads @ feet / self.loads.sum()
+        spread = self.loads @ abs(arms) ** 2 + (0.1 * self._robot.stance_radius) ** 2
+        return float(-(self.loads @ (arms.conj() * moves).imag) / spread)
