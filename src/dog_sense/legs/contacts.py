@@ -5,12 +5,14 @@ import numpy as np
 from dog_model.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
-from dog_model.state import GRAVITY, clamp
+from dog_model.state import GRAVITY, ZERO, clamp
 from dog_sense.records import Record, dot, plus, record, triple
 
 _GIVE = 0.02
 """The doubt of a foot's height counts as a spring: leg lengths under the whole weight."""
 _TWIST_SIGNS = (1.0, -1.0, -1.0, 1.0)
+_STAYING_SPEED, _STAYING_TICKS, _STAYING_LOAD = 0.6, 2, 0.15
+"""A foot under this share of the body's speed, for so long, bears this share of the weight."""
 _SLOPE_TIME = 0.25
 """A time constant, s at size 1."""
 
@@ -23,6 +25,7 @@ def new_ground(robot: Robot) -> Record:
         give=_GIVE * robot.leg_length,
         compliance=0.0 if rigid else robot.weight / robot.actuator.stiffness,
         stretches=np.zeros(12),  # How far its load has turned each joint, rad.
+        stays=np.zeros(4),  # For how many ticks each foot has kept its place in odom.
         twist=0.0,  # Of fl and br over the plane, and fr and bl under it, on a flat floor, m.
         heights=np.zeros(4),
         springs=np.zeros(4),
@@ -52,6 +55,8 @@ def share_weight(legs: Record, ground: Record, force: Array, elapsed: float) -> 
             give += ground.compliance * lever**2
         springs[leg] = 1 / give
     total, level = max(force[2] / GRAVITY, 0.0), np.inf
+    impact = max(1.0, total)  # It is over before the legs have given way.
+    total /= impact
     for _ in range(4):
         stiffness = moment = 0.0
         for leg in range(4):
@@ -59,7 +64,19 @@ def share_weight(legs: Record, ground: Record, force: Array, elapsed: float) -> 
                 stiffness, moment = stiffness + springs[leg], moment + springs[leg] * heights[leg]
         level = (total + moment) / stiffness + 1e-12
     for leg in range(4):
-        legs.loads[leg] = max(0.0, springs[leg] * (level - heights[leg]))
+        legs.loads[leg] = impact * max(0.0, springs[leg] * (level - heights[leg]))
+
+
+@kernel
+def notice_stays(legs: Record, ground: Record, velocity: Array, elapsed: float) -> None:
+    """A foot that keeps its place while the body moves on stands, though it be on a bump."""
+    step = plus(ZERO, triple(velocity, 0), elapsed)
+    for leg in range(4):
+        move = plus(triple(legs.moves, 3 * leg), step, 1.0)
+        stays = dot(move, move) < _STAYING_SPEED**2 * dot(step, step)
+        ground.stays[leg] = ground.stays[leg] + 1 if stays else 0
+        if ground.stays[leg] >= _STAYING_TICKS:
+            legs.loads[leg] = max(legs.loads[leg], _STAYING_LOAD)
 
 
 @kernel

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dog_model.arrays import Array
 from dog_model.robot import Robot
 from dog_model.state import TICK, RobotState
-from dog_sense.legs.contacts import new_ground, share_weight, stand_on_all
+from dog_sense.legs.contacts import new_ground, notice_stays, share_weight, stand_on_all
 from dog_sense.legs.deflection import feel_loads, new_deflection
 from dog_sense.legs.feet import new_legs, place_feet
 from dog_sense.legs.servos import hold, new_servos, predict_joints, remember_command
@@ -22,11 +22,14 @@ _ABSURD = 100.0
 
 
 class Feeling:
-    def __init__(self, robot: Robot, turn: Array, force: Array) -> None:
-        """The caller keeps two arrays up to date: the body's rotation matrix, and the
-        accelerometer's reading along odom's axes, m/s².
+    def __init__(self, robot: Robot, turn: Array, force: Array, velocity: Array) -> None:
+        """The caller keeps the arrays up to date.
+
+        They are the body's rotation matrix; and along odom's axes, the accelerometer's reading,
+        m/s², and the body's velocity, m/s.
         """
         self._robot, self._sensors, self._turn, self._force = robot, robot.sensors, turn, force
+        self._velocity = velocity
         self.legs, self.ground, self._servos = new_legs(robot), new_ground(robot), new_servos(robot)
         springy = robot.sensors.encoders and not robot.actuator.ideal
         self._deflection = new_deflection(robot) if springy else None
@@ -68,6 +71,7 @@ class Feeling:
         place_feet(self.legs, self._turn)
         if not self._sensors.feet:
             share_weight(self.legs, self.ground, self._force, elapsed)
+            notice_stays(self.legs, self.ground, self._velocity, elapsed)
             if self._commanded and self._deflection is not None:
                 feel_loads(self._deflection, self._servos, self.legs)
         elif math.isfinite(sum(raw.foot_forces)):

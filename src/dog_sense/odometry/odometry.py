@@ -43,7 +43,9 @@ class Odometry:
         # Looking a field up takes longer than filling it.
         self._state, self._turn = self.kalman["state"], self.kalman["turn"]
         self._gyro, self._acceleration = self._imu["gyro"], self._imu["acceleration"]
-        self.feeling = Feeling(robot, self._turn, self._imu["force"])
+        self.feeling = Feeling(
+            robot, self._turn, self._imu["force"], self._state[parts.VELOCITY : parts.TURN]
+        )
         self._rest, self._repeats = Rest(noise.gyro), 0
 
     def begin(

@@ -1,0 +1,1 @@
+"""Walking without motion capture."""
