@@ -41,7 +41,16 @@ class _Cache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
         stamp = _fingerprint(function.__module__)
-        self._cache_file = IndexDataCacheFile(self.cache_path, self._impl.filename_base, stamp)
+        self._cache_file = _Index(self.cache_path, self._impl.filename_base, stamp)
+
+
+class _Index(IndexDataCacheFile):
+    def _load_index(self) -> Any:
+        """Numba reads a stale index before its stamp, and that may name a class which is gone."""
+        try:
+            return super()._load_index()
+        except (AttributeError, ImportError):
+            return {}
 
 
 @cache

@@ -9,7 +9,7 @@ from dog_model.sensors import NoiseSettings
 from dog_model.state import GRAVITY, TICK, ZERO, Fix, Pose2D, RobotState, wrap_angle
 from dog_sense.odometry.fixes import Fixes
 from dog_sense.odometry.floor import Floor
-from dog_sense.odometry.kalman import Pose, filtered_pose
+from dog_sense.odometry.kalman import Pose
 from dog_sense.odometry.odometry import Odometry
 
 _LONGEST_GAP = 5 * TICK
@@ -62,7 +62,7 @@ class Fusion:
         return self._given(raw, command is None, elapsed)
 
     def _given(self, raw: RobotState, may_leap: bool, elapsed: float) -> RobotState:
-        pose = filtered_pose(self._odometry.kalman)
+        pose = self._odometry.pose
         self.fixes.follow(raw.time, pose)
         if raw.fix and self.fixes.localise(raw.fix):
             self._hold_back(pose)

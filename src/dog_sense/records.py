@@ -1,5 +1,6 @@
 """Named arrays and numbers that compiled code can change in place, and short vectors for it."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,25 @@ from dog_model.jit import kernel
 from dog_model.state import Vector3
 
 Record = Any
-"""A NumPy record. Numba takes one in a microsecond, where a tuple of arrays takes ten."""
+"""A NumPy record."""
+Boxed = Any
+"""An array of one record. Python hands that to a kernel five times faster than the record."""
 
 
 def record(**fields: Any) -> Record:
     """Of floats, with the shapes and the first values of `fields`."""
-    layout = np.dtype([(name, "f8", np.shape(value)) for name, value in fields.items()])
+    layout = _layout(tuple((name, "f8", np.shape(value)) for name, value in fields.items()))
     return np.array([tuple(fields.values())], layout)[0]
+
+
+def boxed(*records: Record) -> tuple[Boxed, ...]:
+    return tuple(each.base for each in records)
+
+
+@cache
+def _layout(fields: tuple[tuple[str, str, tuple[int, ...]], ...]) -> np.dtype[np.void]:
+    """At each call, Numba would compare a copy field by field with the one that it knows."""
+    return np.dtype(list(fields))
 
 
 @kernel

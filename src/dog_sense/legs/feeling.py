@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 
 from dog_model.arrays import Array
+from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import TICK, RobotState
 from dog_sense.legs.contacts import new_ground, notice_stays, share_weight, stand_on_all
 from dog_sense.legs.deflection import feel_loads, new_deflection
 from dog_sense.legs.feet import new_legs, place_feet
 from dog_sense.legs.servos import hold, new_servos, predict_joints, remember_command
+from dog_sense.records import Boxed, boxed
 
 _TOUCH = 0.05
 """The share of the weight from which an estimated load is a contact."""
@@ -31,8 +33,8 @@ class Feeling:
         self._robot, self._sensors, self._turn, self._force = robot, robot.sensors, turn, force
         self._velocity = velocity
         self.legs, self.ground, self._servos = new_legs(robot), new_ground(robot), new_servos(robot)
-        springy = robot.sensors.encoders and not robot.actuator.ideal
-        self._deflection = new_deflection(robot) if springy else None
+        self._springy = robot.sensors.encoders and not robot.actuator.ideal
+        self._boxes = boxed(self.legs, self.ground, self._servos, new_deflection(robot))
         self.joints = list(robot.standing_joints)
         """rad."""
         self.feet, self.loads = self.legs["feet"].reshape(4, 3), self.legs["loads"]
@@ -53,7 +55,7 @@ class Feeling:
             if not self._commanded:
                 hold(self._servos, command)
             self._command[:] = command
-            remember_command(self._servos)
+            _remember(self._servos.base)
         self._commanded = command is not None
         if not self._sensors.encoders:
             return True
@@ -65,16 +67,17 @@ class Feeling:
 
     def feel(self, raw: RobotState, elapsed: float) -> None:
         """Where the feet are, and what they bear."""
-        if self._commanded and not self._sensors.encoders:
-            predict_joints(self._servos, self.legs, self.ground, self._force)
-            self.joints = self._joints.tolist()
-        place_feet(self.legs, self._turn)
+        legs, ground, servos, deflection = self._boxes
         if not self._sensors.feet:
-            share_weight(self.legs, self.ground, self._force, elapsed)
-            notice_stays(self.legs, self.ground, self._velocity, elapsed)
-            if self._commanded and self._deflection is not None:
-                feel_loads(self._deflection, self._servos, self.legs)
-        elif math.isfinite(sum(raw.foot_forces)):
+            if self._commanded and not self._sensors.encoders:
+                _predict(servos, legs, ground, self._force)
+                self.joints = self._joints.tolist()
+            _place_and_load(legs, ground, self._turn, self._force, self._velocity, elapsed)
+            if self._commanded and self._springy:
+                _feel_loads(deflection, servos, legs)
+            return
+        _place(legs, self._turn)
+        if math.isfinite(sum(raw.foot_forces)):
             feet, weight = zip(raw.foot_forces, raw.contacts, strict=True), self._robot.weight
             self.loads[:] = [force / weight if touching else 0.0 for force, touching in feet]
         else:
@@ -94,3 +97,32 @@ class Feeling:
         arms = feet - self.loads @ feet / self.loads.sum()
         spread = self.loads @ abs(arms) ** 2 + (0.1 * self._robot.stance_radius) ** 2
         return float(-(self.loads @ (arms.conj() * moves).imag) / spread)
+
+
+@kernel
+def _remember(servos: Boxed) -> None:
+    remember_command(servos[0])
+
+
+@kernel
+def _predict(servos: Boxed, legs: Boxed, ground: Boxed, force: Array) -> None:
+    predict_joints(servos[0], legs[0], ground[0], force)
+
+
+@kernel
+def _place(legs: Boxed, turn: Array) -> None:
+    place_feet(legs[0], turn)
+
+
+@kernel
+def _place_and_load(
+    legs: Boxed, ground: Boxed, turn: Array, force: Array, velocity: Array, elapsed: float
+) -> None:
+    place_feet(legs[0], turn)
+    share_weight(legs[0], ground[0], force, elapsed)
+    notice_stays(legs[0], ground[0], velocity, elapsed)
+
+
+@kernel
+def _feel_loads(deflection: Boxed, servos: Boxed, legs: Boxed) -> None:
+    feel_loads(deflection[0], servos[0], legs[0])

@@ -7,6 +7,7 @@ import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.height_map import HeightMap
+from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.sensors import NoiseSettings
@@ -17,6 +18,7 @@ from dog_sense.odometry.footing import correct, follow_slope, new_footing
 from dog_sense.odometry.inertial import new_imu, predict
 from dog_sense.odometry.rest import SAMPLES, Rest
 from dog_sense.odometry.trust import MEASURED, PREDICTED
+from dog_sense.records import Boxed, boxed
 
 _FIRST_SPEED, _FIRST_TILT, _FIRST_HEIGHT = 0.02, 0.03, 0.003
 """Standard deviations at the start: m/s, rad, and m at size 1."""
@@ -47,6 +49,8 @@ class Odometry:
             robot, self._turn, self._imu["force"], self._state[parts.VELOCITY : parts.TURN]
         )
         self._rest, self._repeats = Rest(noise.gyro), 0
+        legs, ground = self.feeling.legs, self.feeling.ground
+        self._boxes = boxed(self.kalman, self._imu, self._footing, legs, ground)
 
     def begin(
         self,
@@ -71,24 +75,27 @@ class Odometry:
     def advance(self, raw: RobotState, command: Sequence[float] | None, elapsed: float) -> None:
         sensors, feeling = self._sensors, self.feeling
         self._take_imu(raw)
-        predict(self.kalman, self._imu, elapsed, self._rest.resting)
+        kalman, imu, footing, legs, ground = self._boxes
+        _predict(kalman, imu, elapsed, self._rest.resting)
         # A link that bridges a lost sample gives the last one again.
         moved = feeling.take(raw, command)
         self._repeats = 0 if moved else (self._repeats + 1) % (_MOST_REPEATS + 1)
         if self._repeats:
             return
         feeling.feel(raw, elapsed)
-        correct(self.kalman, feeling.legs, self._footing, elapsed)
-        if not sensors.feet:
-            follow_slope(self.kalman, self._footing, feeling.ground)
+        _correct(kalman, footing, legs, ground, elapsed, not sensors.feet)
         if not sensors.imu:
             self._gyro[2] += 0.5 * feeling.unseen_turn() / elapsed
         elif mean := self._rest.update(feeling.joints, self._gyro.tolist()):
             self._learn_gyro_bias(mean)
 
+    @property
+    def pose(self) -> parts.Pose:
+        return _pose(self._boxes[0])
+
     def covariances(self) -> Covariances:
         both = np.zeros((2, 6, 6))
-        parts.copy_covariances(self.kalman, self._turn_noise, both)
+        _copy_covariances(self._boxes[0], self._turn_noise, both)
         return Covariances(both[0], both[1])
 
     def completed(
@@ -142,3 +149,27 @@ class Odometry:
             self.kalman["row"][i] = 1.0
             parts.observe(self.kalman, miss, variance)
         parts.settle(self.kalman)
+
+
+@kernel
+def _predict(kalman: Boxed, imu: Boxed, elapsed: float, resting: bool) -> None:
+    predict(kalman[0], imu[0], elapsed, resting)
+
+
+@kernel
+def _correct(
+    kalman: Boxed, footing: Boxed, legs: Boxed, ground: Boxed, elapsed: float, knows_slope: bool
+) -> None:
+    correct(kalman[0], legs[0], footing[0], elapsed)
+    if knows_slope:
+        follow_slope(kalman[0], footing[0], ground[0])
+
+
+@kernel
+def _pose(kalman: Boxed) -> parts.Pose:
+    return parts.filtered_pose(kalman[0])
+
+
+@kernel
+def _copy_covariances(kalman: Boxed, gyro_noise: float, both: Array) -> None:
+    parts.copy_covariances(kalman[0], gyro_noise, both)
