@@ -212,7 +212,8 @@ class Gate:
         self._tilt.update(state)
         # A link that bridges lost samples gives the very same list again.
         self._repeats = self._repeats + 1 if last and state.joints is last.joints else 0
-        if blind or self._repeats > _MOST_REPEATS or not self._powered:
+        measured = self._robot.sensors.encoders and self._repeats <= _MOST_REPEATS
+        if blind or not (measured and self._powered):
             self._servos.pause()
         elif self._servos.update(self._output, state.joints, self._footing):
             self._stop_for_servos()

@@ -63,7 +63,7 @@ PREDICTED = Trust(
     load_power=1.3,
     creep=(0.09, 0.013, 0.045),
     drift=(0.015, 0.005, 0.02),
-    wander=0.005,
+    wander=0.012,
     climb=0.05,
 )
 """Without. The joints' biases are lost in the prediction's own errors."""
