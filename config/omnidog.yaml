@@ -54,6 +54,24 @@
     ## How often it takes a command. (Hz; 20 to 100)
     # actuator.command_rate: null
 
+    ## Ahead of the body's origin. (m; -5 to 5; scales)
+    # camera.x: 0.15
+
+    ## To its left. (m; -5 to 5)
+    # camera.y: 0.0
+
+    ## Above it. (m; -5 to 5; scales)
+    # camera.z: 0.06
+
+    ## About the line of sight. (rad; -3.14159 to 3.14159)
+    # camera.roll: 0.0
+
+    ## Downward. (rad; -1.5708 to 1.5708)
+    # camera.pitch: 0.6981317007977318
+
+    ## To the left. (rad; -3.14159 to 3.14159)
+    # camera.yaw: 0.0
+
     ## Of one gyro sample at 100 Hz. (rad/s; 0.0001 to 1)
     # noise.gyro: 0.01
 
@@ -98,7 +116,7 @@
     # online.frozen: false
 
     ## α, the learning rate of update (1). (m/s²; 0.001 to 20)
-    # paper.rate: 1.0
+    # paper.rate: 0.7
 
     ## A longer lag counts as this long. (s; 0.01 to 1; scales)
     # paper.largest_lag: 0.05
@@ -146,6 +164,37 @@
     ## The most that level ground varies under the robot. (m; 0.001 to 0.02; scales)
     # trot_guard.max_rise: 0.015
 
+/**/elevation_mapper:
+  ros__parameters:
+    use_sim_time: false  # Not needed: the nodes follow the state's stamps.
+
+    ## The side of a cell. (m; 0.002 to 0.2; scales)
+    # cell: 0.01
+
+    ## Along each side of the map, which follows the robot. (128 to 1024)
+    # cells: 384
+
+    ## Points further from the sensor are left out. (m; 0.1 to 20; scales)
+    # max_range: 0.85
+
+    ## Points this far above the body are a ceiling, not ground. (m; 0.02 to 5; scales)
+    # headroom: 0.2
+
+    ## Standard deviation at max_range; it grows as range². (m; 0.0001 to 1; scales)
+    # range_noise: 0.018
+
+    ## Points this near a leg are taken to be the leg. (m; 0 to 0.3; scales)
+    # leg_margin: 0.015
+
+    ## Matches clouds and footfalls against the map.
+    # correct_drift: true
+
+    ## How often the node publishes the map. (Hz; 0.1 to 30)
+    # rate: 4.0
+
+    ## After this long without a usable cloud, the robot stands. (s; 0.2 to 60)
+    # timeout: 2.0
+
 /**/footstep_server:
   ros__parameters:
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
@@ -186,6 +235,9 @@
 
     ## A height map file; empty for a flat floor.
     # terrain: ""
+
+    ## Where the robot's map comes from: file (the terrain), camera (the elevation mapper) or topic (another mapper). With the last two, the terrain is withheld from it.
+    # map_source: "file"
 
     ## Publishes the transform from odom to base_link.
     # publish_odom_tf: true
@@ -397,7 +449,7 @@
     ## For starts, corners and the goal. (m/s²; 0.05 to 5)
     # acceleration: 1.1
 
-    ## The delay that feed-forward makes up for. (s; 0 to 0.5)
+    ## The lag that feed-forward allows for, until `adapt`. (s; 0 to 0.5)
     # lead: 0.0149
 
     ## Feedback on distance. (1/s; 0.1 to 30; scales)
@@ -458,6 +510,9 @@
 
     ## A height map file; empty for a flat floor.
     # terrain: ""
+
+    ## Where the robot's map comes from: file (the terrain), camera (the elevation mapper) or topic (another mapper). With the last two, the terrain is withheld from it.
+    # map_source: "file"
 
     ## Publishes the transform from odom to base_link.
     # publish_odom_tf: true

@@ -1,6 +1,7 @@
 """Terrain as a regular grid of heights."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -55,6 +56,12 @@ class HeightMap:
         indices = np.round([row.ravel(), column.ravel()], 6)
         found: Array = map_coordinates(self.heights, indices, order=1, cval=np.nan)
         return found.reshape(row.shape)
+
+
+class ElevationMap(NamedTuple):
+    height_map: HeightMap
+    variances: Array
+    """Of each height, m²; NaN where that is unknown."""
 
 
 def check_cells(count: int) -> None:

@@ -6,6 +6,7 @@ EngineName = Literal["pybullet", "mujoco"]
 GaitName = Literal["default", "paper"]
 SensorsName = Literal["mocap", "onboard", "encoders", "imu", "none"]
 PlannerName = Literal["library", "search"]
+MapSource = Literal["file", "camera", "topic"]
 
 DEFAULT_PLANNER: PlannerName = "library"
 DEFAULT_METHOD = "default"

@@ -12,6 +12,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
+from dog_model.camera import CameraSettings
 from dog_model.errors import InputError, RobotError
 from dog_model.robot import Robot, load_robot
 from dog_model.sensors import NoiseSettings
@@ -39,6 +40,7 @@ class DogNode(Node):
         self.robot = _load_robot_once(self.shared.robot, self.shared.actuator, **figures)
         noise = self.declare_settings(NoiseSettings).model_dump()
         self.robot = self.robot.with_sensors(self.shared.sensors, self.shared.localiser, noise)
+        self.camera = self.declare_settings(CameraSettings)
         # A URDF may give that name to a link other than its root.
         body = self.robot.body.name if "base_link" in self.robot.urdf.links else "base_link"
         self.odom_frame, self.base_frame = self.frame("odom"), self.frame(body)

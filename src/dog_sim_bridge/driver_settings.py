@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import ClassVar, Literal
 
 from dog_model.allowance import Allowance
-from dog_model.kinds import EngineName
+from dog_model.kinds import EngineName, MapSource
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_sim_bridge.estimation import PRESS, RELEASE
@@ -22,10 +22,20 @@ _CORRECTION_SHARE = 0.4
 
 class DriverSettings(Settings):
     terrain: str = setting("", "", "A height map file; empty for a flat floor.")
+    map_source: MapSource = setting(
+        "file",
+        "",
+        "Where the robot's map comes from: file (the terrain), camera (the elevation mapper) or"
+        " topic (another mapper). With the last two, the terrain is withheld from it.",
+    )
     publish_odom_tf: bool = setting(True, "", "Publishes the transform from odom to base_link.")
     publish_link_tf: bool = setting(True, "", "Publishes the links' transforms.")
     publish_map_tf: bool = setting(True, "", "Publishes an identity from map to odom.")
     publish_description: bool = setting(True, "", "Publishes robot_description.")
+
+    @property
+    def has_map(self) -> bool:
+        return bool(self.terrain) or self.map_source != "file"
 
     @abstractmethod
     def allowance(self, robot: Robot) -> Allowance: ...
@@ -44,7 +54,7 @@ class SimSettings(DriverSettings):
 
     def allowance(self, robot: Robot) -> Allowance:
         world = world_name(self.engine, self.seed, robot)
-        return robot.sensors.restricted(Allowance(world, terrain=bool(self.terrain)))
+        return robot.sensors.restricted(Allowance(world, terrain=self.has_map))
 
 
 class SimGateSettings(GateSettings):
@@ -93,7 +103,7 @@ class HardwareSettings(DriverSettings):
             speed_share=share,
             cruise_share=share,
             correction_share=_CORRECTION_SHARE,
-            terrain=bool(self.terrain),
+            terrain=self.has_map,
             map_is_odom=not self.publish_map_tf,
             no_crawl=no_feet,
             no_learning=no_feet,

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from dog_model.camera import CameraSettings
 from dog_model.io.settings_file import read_settings
 from dog_model.sensors import NoiseSettings
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.settings import Settings, Values
 from dog_model.shared_settings import SharedSettings
+from dog_sense.mapping.settings import MapperSettings
 from dog_sim_bridge import driver_settings as drivers
 from dog_sim_bridge.hardware import mock
 from dog_stack.joystick import JoystickSettings
@@ -22,6 +24,7 @@ GROUPS: tuple[type[Settings], ...] = (
     SharedSettings,
     ActuatorSettings,
     NoiseSettings,
+    CameraSettings,
     *(group for gait in GAITS for group in kit_type(gait).groups),
     node_settings.CmdVelSettings,
     node_settings.StartSettings,
@@ -29,6 +32,7 @@ GROUPS: tuple[type[Settings], ...] = (
     JoystickSettings,
     node_settings.OnlineSettings,
     node_settings.PolicySettings,
+    MapperSettings,
     PlannerSettings,
     LibrarySettings,
     CrawlSettings,

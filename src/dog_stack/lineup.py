@@ -22,6 +22,7 @@ _TERRAIN = {
     "footstep_server": "gait_library.nodes.footstep_server:FootstepServer",
     "crawl_gait": "gait_library.nodes.crawl_gait:CrawlGait",
 }
+_MAPPER = {"elevation_mapper": "dog_sense.nodes.elevation_mapper:ElevationMapper"}
 _DRIVERS = {
     "sim_driver": "dog_sim_bridge.nodes.sim_driver:SimDriver",
     "hardware_driver": "dog_sim_bridge.nodes.hardware_driver:HardwareDriver",
@@ -40,8 +41,10 @@ def lineup(driver: str, values: Values) -> list[Member]:
     """The nodes for the `driver` sim or hardware. The driver comes last, so all is ready for it."""
     name = f"{driver}_driver"
     values = _with_sim_defaults(values) if driver == "sim" else values
-    terrain = _TERRAIN if values.get(name, {}).get("terrain") else {}
-    types = {**_CONTROL, **terrain, name: _DRIVERS[name]}
+    source = values.get(name, {}).get("map_source", "file")
+    terrain = _TERRAIN if values.get(name, {}).get("terrain") or source != "file" else {}
+    mapper = _MAPPER if source == "camera" else {}
+    types = {**_CONTROL, **terrain, **mapper, name: _DRIVERS[name]}
     return [Member(node, kind, node_parameters(node, values)) for node, kind in types.items()]
 
 

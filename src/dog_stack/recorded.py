@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
+from dog_model.io.maps.messages import terrain_from_grid_map
 from dog_model.message_fields import (
     rpy,
     state_from_message,
@@ -54,7 +57,7 @@ class RunLog:
 
     TOPICS = (
         *("robot_state", "odom", "gait_status", "followed_path", "authority", "terrain"),
-        *("/tf", "/tf_static"),
+        *("elevation_map", "/tf", "/tf_static"),
     )
 
     def __init__(self, path: PlanarPath | None = None) -> None:
@@ -100,6 +103,10 @@ class RunLog:
 
     def _on_terrain(self, message: Any) -> None:
         self.terrain = terrain_from_message(message)
+
+    def _on_elevation_map(self, message: Any) -> None:
+        with suppress(InputError):  # A mapper's first map may be empty.
+            self.terrain = terrain_from_grid_map(message)
 
     def _on_gait_status(self, status: Any) -> None:
         self._gait = (status.stepping, status.phase, status.swing, *status.offset)

@@ -3,6 +3,8 @@
 from contextlib import contextmanager
 
 import numpy as np
+from grid_map_msgs.msg import GridMap
+from std_msgs.msg import Float32MultiArray, MultiArrayDimension
 
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import write_height_map
@@ -27,6 +29,27 @@ def lopsided_map(wall=0.0):
     heights = lopsided_height(x, y) + 0.4 * (np.abs(x - 1.66) < wall / 2)
     heights[(x > 2.15) & (y < -0.75)] = np.nan
     return HeightMap(heights, (1.0, -1.0), (0.005, 0.004))
+
+
+def foreign_grid_map(heights, middle, counts, cell, start=(0, 0), row_major=False):
+    """`heights(x, y)` as the grid_map library stores it, filled in a cell at a time."""
+    matrix = np.empty(counts)
+    for index in np.ndindex(counts):
+        unwrapped = np.subtract(index, start) % counts
+        matrix[index] = heights(*(middle + cell * (np.array(counts) / 2 - 0.5 - unwrapped)))
+    sizes = [("row_index", counts[0]), ("column_index", counts[1])][:: 1 if row_major else -1]
+    message = GridMap(layers=["color", "elevation"], outer_start_index=start[0])
+    message.header.frame_id, message.inner_start_index, info = "map", start[1], message.info
+    info.resolution, info.length_x, info.length_y = cell, cell * counts[0], cell * counts[1]
+    info.pose.position.x, info.pose.position.y = middle
+    for values in (-matrix, matrix):
+        layer = Float32MultiArray(data=values.ravel("C" if row_major else "F").tolist())
+        layer.layout.dim = [
+            MultiArrayDimension(label=label, size=size, stride=stride)
+            for (label, size), stride in zip(sizes, (matrix.size, sizes[1][1]), strict=True)
+        ]
+        message.data.append(layer)
+    return message
 
 
 @contextmanager

@@ -19,6 +19,9 @@ def up(
     terrain: Annotated[
         str | None, typer.Option(metavar="FILE", help="A height map, or KIND:SEED, as in rocks:3.")
     ] = None,
+    camera: Annotated[
+        bool, typer.Option("--camera", help="Map the ground from the point clouds on `points`.")
+    ] = False,
     start: Annotated[
         tuple[float, float, float] | None,
         typer.Option(metavar="X Y YAW", help="Where a simulated robot starts: m, m, rad."),
@@ -70,6 +73,8 @@ def up(
     )
     if terrain:
         values.setdefault(f"{driver}_driver", {})["terrain"] = terrain
+    if camera:
+        values.setdefault(f"{driver}_driver", {})["map_source"] = "camera"
     if path:
         values.setdefault("path_follower.start", {})["path"] = path
     if nav2:

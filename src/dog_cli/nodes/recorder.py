@@ -20,7 +20,7 @@ from dog_ros.node import DogNode
 TOPICS = (
     *("robot_state", "odom", "joint_states", "imu/data", "foot_contacts", "joint_commands"),
     *("cmd_vel", "body_pose", "joy", "goal_pose", "gait_velocity", "gait_status", "policy"),
-    *("followed_path", "desired_path", "terrain", "robot_description"),
+    *("followed_path", "desired_path", "terrain", "elevation_map", "robot_description"),
     *("mode", "authority", "allowance", "driver_status"),
     *("/tf", "/tf_static", "/diagnostics", "/rosout"),
 )

@@ -26,14 +26,19 @@ def coarsened(terrain: HeightMap, most_cells: int) -> HeightMap:
     )
 
 
+def known_points(terrain: HeightMap) -> Array:
+    """(n, 3), m: each known sample, row after row."""
+    points = np.stack([*np.meshgrid(terrain.x, terrain.y), terrain.heights], -1)
+    return np.asarray(points[~np.isnan(terrain.heights)])
+
+
 def triangulate(terrain: HeightMap) -> tuple[Array, NDArray[np.intp]]:
     """(n, 3) vertices, m, and (m, 3) faces that look upward. Unknown cells are holes."""
-    vertices = np.stack([*np.meshgrid(terrain.x, terrain.y), terrain.heights], -1).reshape(-1, 3)
     columns = terrain.heights.shape[1]
-    corners = np.arange(len(vertices)).reshape(-1, columns)[:-1, :-1].reshape(-1, 1)
+    corners = np.arange(terrain.heights.size).reshape(-1, columns)[:-1, :-1].reshape(-1, 1)
     faces = np.add(corners, [0, 1, columns + 1, 0, columns + 1, columns]).reshape(-1, 3)
-    known = ~np.isnan(vertices[:, 2])
-    return vertices[known], (np.cumsum(known) - 1)[faces[known[faces].all(axis=1)]]
+    known = ~np.isnan(terrain.heights.ravel())
+    return known_points(terrain), (np.cumsum(known) - 1)[faces[known[faces].all(axis=1)]]
 
 
 def height_colors(heights: Array) -> Array:

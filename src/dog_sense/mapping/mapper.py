@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike
 
 from dog_model.arrays import Array
 from dog_model.camera import CameraSettings
-from dog_model.elevation_map import ElevationMap
 from dog_model.errors import InputError, RobotError
 from dog_model.frames import seen_from
-from dog_model.height_map import HeightMap
+from dog_model.height_map import ElevationMap, HeightMap
 from dog_model.robot import Robot
 from dog_model.rotations import pose_matrix
 from dog_model.state import TICK, ZERO, Pose2D, RobotState, wrap_angle

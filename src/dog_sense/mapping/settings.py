@@ -23,3 +23,7 @@ class MapperSettings(Settings):
         0.015, "m", "Points this near a leg are taken to be the leg.", 0.0, 0.3, scaled=True
     )
     correct_drift: bool = setting(True, "", "Matches clouds and footfalls against the map.")
+    rate: float = setting(4.0, "Hz", "How often the node publishes the map.", 0.1, 30.0)
+    timeout: float = setting(
+        2.0, "s", "After this long without a usable cloud, the robot stands.", 0.2, 60.0
+    )

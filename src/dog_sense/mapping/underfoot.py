@@ -9,7 +9,7 @@ from dog_sense.mapping.grid import Grid
 
 ASSUMED = 0.01
 """The standard deviation of ground that was not seen. Lengths here are m at size 1."""
-_ROUND_THE_FEET = 0.05
+_ROUND_THE_FEET = 0.065
 _BLIND_AHEAD = 0.3
 """From the body's origin to where a forward camera's view of the floor begins, at most."""
 _PLANE = 0.008

@@ -34,10 +34,10 @@ class Driver(DogNode):
 
     def connect(self, settings: DriverSettings, gate: Gate, terrain: HeightMap | None) -> None:
         self.gate, self.terrain = gate, terrain
-        gate.rough_ground = terrain is not None
+        gate.rough_ground = settings.has_map
         if notice := self.robot.sensors.notice:
             self.get_logger().warning(notice)
-        self._gait = "trot" if terrain is None else "crawl"
+        self._gait = "crawl" if settings.has_map else "trot"
         self._ticks = self._refused = 0
         self.state: RobotState | None = None
         """The last that was published."""
@@ -49,7 +49,7 @@ class Driver(DogNode):
         self._by_settings = settings.allowance(self.robot)
         self._allowed: Allowance | None = None
         self._announce_allowance()
-        if terrain is not None:
+        if terrain is not None and settings.map_source == "file":
             publisher = self.create_publisher(msg.HeightMap, "terrain", LATCHED)
             publisher.publish(terrain_message(terrain, MAP))
         self.create_subscription(JointState, "joint_commands", self.on_command, SENSOR)

@@ -29,7 +29,7 @@ class HardwareDriver(Driver):
         self.robot = settings.sensed(self.robot)
         lost = not (self.robot.sensors.pose or self.robot.sensors.localiser)
         reason = settings.allowance(self.robot).no_crawl or "no pose places the robot on it" * lost
-        if settings.terrain and reason:
+        if settings.has_map and reason:
             raise InputError(f"hardware_driver.terrain can't be crossed: {reason}")
         gate = Gate(self.robot, self.declare_settings(HardwareGateSettings))
         self._link: VendorLink | TopicLink = (

@@ -38,6 +38,10 @@ class SimDriver(Driver):
         self._estimator = Estimator(self.robot)
         self._estimator.start_at(start, terrain)
         self.watchers: list[Watcher] = []
+        if settings.map_source != "file":
+            from dog_sim_bridge.nodes.camera_publisher import CameraPublisher  # It needs Numba.
+
+            self.watchers.append(CameraPublisher(self, settings.seed, terrain, self.plant.truth()))
         self._targets = self.plant.command
         gate = Gate(self.robot, self.declare_settings(SimGateSettings), self._targets)
         self.connect(settings, gate, terrain)

@@ -30,6 +30,7 @@ _SETTINGS = {
     "policy": ("policy_server.policy", "A policy file, or none."),
     "path": ("path_follower.start.path", "A path file or built-in name, to follow at once."),
     "terrain": ("{driver}_driver.terrain", "A height map file; in a simulator, also KIND:SEED."),
+    "map_source": ("{driver}_driver.map_source", "The robot's map: file, camera or topic."),
 }
 """Each argument that stands for a setting. Left empty, it yields to the parameter file."""
 _SIM_SETTINGS = {

@@ -1,20 +1,23 @@
 """The terrain and the footsteps, for rviz."""
 
+import time
 from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
 from geometry_msgs.msg import Point
 from rclpy.qos import DurabilityPolicy, QoSProfile
+from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from dog_model.arrays import Array
 from dog_model.drawing.palette import ACTUAL, FEET, rgb
-from dog_model.drawing.terrain_mesh import coarsened, height_colors, triangulate
+from dog_model.drawing.terrain_mesh import coarsened, height_colors, known_points, triangulate
 from dog_model.height_map import HeightMap
 from dog_model.state import LEGS
 from dog_ros.background import Background
+from dog_ros.map_messages import cloud_message
 from dog_ros.messages import set_xyz
 from dog_ros.node import DogNode
 from dog_ros.qos import LATCHED
@@ -25,6 +28,9 @@ TILES = 32
 _MOST_CELLS = 16_000
 _MOST_STEPS = 100
 """Further steps get a dot, but no number."""
+_MOST_POINTS = 150_000
+_SETTLED = 1.0
+"""A map is shown as points at once, and as a surface once it has lasted this long, s."""
 _PERIOD = 0.2
 """s."""
 
@@ -35,15 +41,19 @@ class Markers:
     def __init__(self, node: DogNode) -> None:
         self._node, self._background = node, Background(node)
         self._terrain: tuple[HeightMap, str] | None = None
+        self._points: tuple[HeightMap, str] | None = None
+        self._arrival = 0.0
         self._plan: tuple[Plan | None, str] | None = None
         self._drawing = False
         tiles = QoSProfile(depth=TILES, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         self._to_terrain = node.create_publisher(Marker, "terrain_markers", tiles)
         self._to_steps = node.create_publisher(MarkerArray, "footstep_markers", LATCHED)
+        self._to_points = node.create_publisher(PointCloud2, "terrain_points", LATCHED)
         node.every(_PERIOD, self._look)
 
     def show_terrain(self, terrain: HeightMap, frame: str) -> None:
-        self._terrain = terrain, frame
+        self._terrain = self._points = terrain, frame
+        self._arrival = time.monotonic()
 
     def show_plan(self, plan: Plan | None, frame: str) -> None:
         """None clears the last one."""
@@ -52,10 +62,14 @@ class Markers:
     def _look(self) -> None:
         if self._drawing:
             return
+        settled = time.monotonic() - self._arrival > _SETTLED
         if self._plan and self._to_steps.get_subscription_count():
             self._drawing, plan, self._plan = True, self._plan, None
             self._node.executor.create_task(self._draw_plan(*plan))
-        elif self._terrain and self._to_terrain.get_subscription_count():
+        elif self._points and self._to_points.get_subscription_count():
+            self._drawing, terrain, self._points = True, self._points, None
+            self._node.executor.create_task(self._draw_points(*terrain))
+        elif self._terrain and settled and self._to_terrain.get_subscription_count():
             self._drawing, terrain, self._terrain = True, self._terrain, None
             self._node.executor.create_task(self._draw_terrain(*terrain))
 
@@ -64,6 +78,11 @@ class Markers:
         self._to_steps.publish(
             await self._background.run(partial(plan_markers, plan, frame, radius))
         )
+        self._drawing = False
+
+    async def _draw_points(self, terrain: HeightMap, frame: str) -> None:
+        points = await self._background.run(lambda: known_points(coarsened(terrain, _MOST_POINTS)))
+        self._to_points.publish(cloud_message(points, frame))
         self._drawing = False
 
     async def _draw_terrain(self, terrain: HeightMap, frame: str) -> None:

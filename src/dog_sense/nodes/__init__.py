@@ -1,0 +1,1 @@
+"""ROS nodes round the sensing stages."""
