@@ -164,7 +164,9 @@ class Robot:
 
     @cached_property
     def rated_speeds(self) -> tuple[float, ...]:
-        """The URDF's velocity limits, rad/s, or likely ones where it has none."""
+        """The actuator's, or the URDF's velocity limits, or else likely ones, rad/s."""
+        if self.actuator.speed:
+            return (self.actuator.speed,) * 12
         assumed, most = _UNIT_JOINT_SPEED / math.sqrt(self.size), self._most_joint_speed
         return tuple(min(j.velocity, most) if j.velocity > 0 else assumed for j in self.joints)
 

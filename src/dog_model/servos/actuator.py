@@ -48,6 +48,8 @@ class Actuator:
     """It is rigid up to its stall torque, keeps to the URDF's velocity, and barely varies."""
     scale: float | None = None
     """If omnidog chose this kind for the robot: its torques over the named kind's."""
+    speed: float | None = None
+    """The most that it is driven at, rad/s; None for the URDF's velocity."""
 
     @property
     def dry_frictions(self) -> tuple[float, ...]:
@@ -70,7 +72,7 @@ class Actuator:
     def changed(self, figures: "ActuatorSettings") -> "Actuator":
         """With the figures that are set."""
         given = figures.model_dump(exclude_none=True)
-        if self.ideal and (spring := given.keys() - {"stall", "latency", "command_rate"}):
+        if self.ideal and (spring := given.keys() - {"stall", "speed", "latency", "command_rate"}):
             raise InputError(
                 f"actuator.{min(spring)}: the {self.name} servo is ideal, and has none;"
                 f" choose {' or '.join(REAL_KINDS)}"
@@ -140,6 +142,7 @@ class ActuatorSettings(Settings):
     dry_friction: float | None = setting(None, "N m", "Of every joint.", 0, 100)
     knee_dry_friction: float | None = setting(None, "N m", "Of the knees, if it differs.", 0, 100)
     stall: float | None = setting(None, "N m", "The most torque.", 0.001, 10_000)
+    speed: float | None = setting(None, "rad/s", "In place of the URDF's velocity.", 0.1, 100)
     backlash: float | None = setting(None, "rad", "Free play, to either side.", 0, 0.1)
     latency: float | None = setting(
         None, "s", "From a sample to the command that answers it.", TICK, 0.1

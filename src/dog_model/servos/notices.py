@@ -21,7 +21,7 @@ def servo_notices(robot: Robot) -> list[str]:
     if speed * math.sqrt(robot.size) < _SLOWEST_SERVO:
         notices.append(
             f"the URDF limits {joint} to {speed:g} rad/s, which looks like a placeholder and makes"
-            " the robot slow; give the joints' real velocity"
+            " the robot slow; give the joints' real velocity, there or as actuator.speed"
         )
     return notices
 
