@@ -45,6 +45,9 @@
     ## The most torque. (N m; 0.001 to 10000)
     # actuator.stall: null
 
+    ## In place of the URDF's velocity. (rad/s; 0.1 to 100)
+    # actuator.speed: null
+
     ## Free play, to either side. (rad; 0 to 0.1)
     # actuator.backlash: null
 
@@ -251,7 +254,10 @@
     ## Publishes robot_description.
     # publish_description: true
 
-    ## An omnidog.plants entry point, used in place of the hw/ topics.
+    ## To the servos: topics, go2, feetech or dynamixel.
+    # link: "topics"
+
+    ## An omnidog.plants entry point, used in place of the link.
     # plant: ""
 
     ## position_controller, trajectory or joint_state.
@@ -272,6 +278,15 @@
     ## Stops when the pose is silent this long. (s; 0.02 to 1)
     # pose_timeout: 0.08
 
+    ## The serial adapter of a Feetech or Dynamixel bus.
+    # bus.port: "/dev/ttyUSB0"
+
+    ## The servos' own. (Bd; 9600 to 4e+06)
+    # bus.baud_rate: 1000000
+
+    ## A reply that takes longer counts as lost. (s; 0.001 to 0.5)
+    # bus.reply_timeout: 0.007
+
     ## Stops when a motion's commands cease for this long. (s; 0.02 to 1)
     # gate.command_timeout: 0.08
 
@@ -287,7 +302,22 @@
     ## For each stage of standing up or sitting down. (s; 0.2 to 10; scales)
     # gate.rise_time: 0.8
 
-    ## The hardware's twelve names; by default the URDF's.
+    ## A unitree_go/LowState.
+    # go2.state_topic: "lowstate"
+
+    ## A unitree_go/LowCmd.
+    # go2.command_topic: "lowcmd"
+
+    ## kd after a stop, on disarming and on exit, when kp is zero. (N m s/rad; 0.5 to 8)
+    # go2.safe_damping: 3.0
+
+    ## A bus servo or Go2 motor this hot stops the robot, and is let go. (°C; 30 to 100)
+    # health.max_temperature: 65.0
+
+    ## So does a supply that stays below this. (V; 3 to 60)
+    # health.min_voltage: 6.4
+
+    ## The hardware's twelve; else the URDF's or the link's.
     # joints.names: []
 
     ## 1 or -1: hardware angle = sign * URDF angle + offset.
@@ -307,6 +337,12 @@
 
     ## The IMU's roll, pitch and yaw on the body. (rad)
     # sensors.imu_rpy: []
+
+    ## rad/s or deg/s.
+    # sensors.gyro_unit: "rad/s"
+
+    ## m/s2 or g.
+    # sensors.accelerometer_unit: "m/s2"
 
     ## Newtons for each unit of a foot's sensor. (1e-09 or more)
     # sensors.force_scale: 1.0
@@ -433,15 +469,51 @@
     ## How fast its world runs. (0.01 to 1)
     # faults.real_time_factor: 1.0
 
+    ## This joint's motor gives no torque; -1 for none. (-1 to 11)
+    # faults.dead_joint: -1
+
+    ## This joint seizes. (-1 to 11)
+    # faults.jammed_joint: -1
+
+    ## Every servo is without power.
+    # faults.power_cut: false
+
+    ## It is picked up.
+    # faults.lifted: false
+
+    ## It is picked up and rolled over.
+    # faults.rolled: false
+
+    ## This joint's bus servo or Go2 motor overheats. (-1 to 11)
+    # faults.hot_joint: -1
+
+    ## A bus's or Go2's supply is too low.
+    # faults.flat_battery: false
+
+    ## The share of a bus's replies with a wrong bit. (0 to 1)
+    # faults.damage: 0.0
+
+    ## This joint's bus servo is unplugged. (-1 to 11)
+    # faults.absent_joint: -1
+
+    ## The bus's adapter is pulled out.
+    # faults.unplugged: false
+
+    ## Go2's own controller sends commands.
+    # faults.own_controller: false
+
+    ## L2 and B are held on Go2's remote.
+    # faults.remote_stop: false
+
 /**/path_follower:
   ros__parameters:
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The cruising speed. (m/s; 0.01 to 4; scales)
-    # speed: 0.51
+    # speed: 0.53
 
     ## The share of it that is used sideways. (0.1 to 1)
-    # side_share: 0.9
+    # side_share: 0.92
 
     ## The fastest turn. (rad/s; 0.05 to 6; scales)
     # turn_rate: 3.5
@@ -453,7 +525,7 @@
     # lead: 0.0149
 
     ## Feedback on distance. (1/s; 0.1 to 30; scales)
-    # position_gain: 6.14
+    # position_gain: 8.5
 
     ## Feedback on heading. (1/s; 0.1 to 30; scales)
     # heading_gain: 10.9
@@ -627,7 +699,7 @@
     # rise: -0.0359
 
     ## Outward shift of each foot. (m; -0.1 to 0.3; scales)
-    # spread: 0.0378
+    # spread: 0.03
 
     ## Shift of front and back feet away from each other. (m; -0.2 to 0.2; scales)
     # stretch: -0.00549

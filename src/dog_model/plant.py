@@ -20,6 +20,16 @@ class Plant(Protocol):
         """Release the robot or the simulator."""
 
 
+class HardwarePlant(Plant, Protocol):
+    """The hooks that a physical robot's plant may have besides: either, or both."""
+
+    def arm(self) -> None:
+        """Turn the servos on, before the first `write`. An exception refuses, with its message."""
+
+    def go_safe(self) -> None:
+        """Go limp or damped, until the next `arm`: after a stop, on disarming, and on exit."""
+
+
 PlantFactory = Callable[[int], Plant]
 """Builds the world of a seed, with the robot standing at the origin."""
 

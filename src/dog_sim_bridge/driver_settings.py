@@ -10,6 +10,7 @@ from dog_model.settings import Settings, setting
 from dog_sim_bridge.estimation import PRESS, RELEASE
 from dog_sim_bridge.gate import GateSettings
 
+LinkName = Literal["topics", "go2", "feetech", "dynamixel"]
 CommandType = Literal["position_controller", "trajectory", "joint_state"]
 PoseSource = Literal["mocap", "odometry", "localiser", "legs"]
 ContactSource = Literal["force", "bool", "none"]
@@ -67,7 +68,8 @@ class HardwareSettings(DriverSettings):
     publish_map_tf: bool = setting(
         False, "", "Publishes an identity from map to odom. Never with a localiser."
     )
-    plant: str = setting("", "", "An omnidog.plants entry point, used in place of the hw/ topics.")
+    link: LinkName = setting("topics", "", "To the servos: topics, go2, feetech or dynamixel.")
+    plant: str = setting("", "", "An omnidog.plants entry point, used in place of the link.")
     command_type: CommandType = setting(
         "position_controller", "", "position_controller, trajectory or joint_state."
     )
@@ -127,7 +129,7 @@ class JointSettings(Settings):
 
     section: ClassVar[str] = "hardware_driver.joints"
 
-    names: list[str] = setting([], "", "The hardware's twelve names; by default the URDF's.")
+    names: list[str] = setting([], "", "The hardware's twelve; else the URDF's or the link's.")
     signs: list[float] = setting([], "", "1 or -1: hardware angle = sign * URDF angle + offset.")
     offsets: list[float] = setting([], "rad", "What the hardware reads at the URDF's zero.")
     command_order: list[str] = setting([], "", "The position controller's own list of joints.")
@@ -139,6 +141,8 @@ class SensorSettings(Settings):
     marker_position: list[float] = setting([], "m", "x, y, z of the tracked frame on the body.")
     marker_rpy: list[float] = setting([], "rad", "Its roll, pitch and yaw on the body.")
     imu_rpy: list[float] = setting([], "rad", "The IMU's roll, pitch and yaw on the body.")
+    gyro_unit: Literal["rad/s", "deg/s"] = setting("rad/s", "", "rad/s or deg/s.")
+    accelerometer_unit: Literal["m/s2", "g"] = setting("m/s2", "", "m/s2 or g.")
     force_scale: float = setting(1.0, "", "Newtons for each unit of a foot's sensor.", 1e-9)
     force_zeros: list[float] = setting([], "", "What each of the four reads in the air.")
     press: float = setting(

@@ -12,7 +12,7 @@ from dog_model.settings import Settings, Values
 from dog_model.shared_settings import SharedSettings
 from dog_sense.mapping.settings import MapperSettings
 from dog_sim_bridge import driver_settings as drivers
-from dog_sim_bridge.hardware import mock
+from dog_sim_bridge.hardware import link_settings, mock
 from dog_stack.joystick import JoystickSettings
 from gait_library.node_settings import GuardSettings, LibrarySettings
 from gait_library.settings import CrawlSettings, PlannerSettings
@@ -44,6 +44,9 @@ GROUPS: tuple[type[Settings], ...] = (
     drivers.JointSettings,
     drivers.SensorSettings,
     drivers.HardwareGateSettings,
+    link_settings.BusSettings,
+    link_settings.Go2Settings,
+    link_settings.HealthSettings,
     mock.MockSettings,
     mock.FaultSettings,
 )

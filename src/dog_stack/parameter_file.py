@@ -1,10 +1,13 @@
-"""Writes the commented parameter file and its page of the docs from the settings' declarations."""
+"""Writes parameter files: one robot's, and the commented one with its page of the docs."""
 
 import json
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from dog_model.io.settings_file import write_settings
+from dog_model.settings import Values
+from dog_model.shared_settings import SharedSettings
 from dog_stack.catalog import GROUPS
 
 _YAML_HEADING = """\
@@ -50,6 +53,14 @@ def parameter_page() -> str:
         lines += [f"| `{r.name}` | `{r.default}` | {r.limits} | {r.meaning} |" for r in rows]
         lines += [""]
     return "\n".join(lines)
+
+
+def write_robot_file(file: Path, values: Values, comment: str) -> None:
+    """One robot's settings, which then hold from any folder."""
+    shared = dict(values.get(SharedSettings.section, {}))
+    if urdf := shared.get("robot"):
+        shared["robot"] = urdf if urdf == "littledog" else str(Path(urdf).expanduser().absolute())
+    write_settings(file, values | {SharedSettings.section: shared}, comment)
 
 
 def _rows() -> dict[str, list[_Row]]:

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dog_cli.bench.faults.breakable import BreakableSimulator
 from dog_model.errors import RobotError
 from dog_model.robot import load_robot
 from dog_model.state import TICK, BodyVelocity, RobotState
 from dog_sim_bridge.gate import Gate, GateSettings, Phase
+from dog_sim_bridge.mocks.breakable import BreakableSimulator
 from dog_sim_bridge.postures import Postures
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller

@@ -8,6 +8,8 @@ from dog_sim_bridge.postures import Postures
 
 
 class Dog:
+    enabled = battery_flat = False
+
     def __init__(self):
         self._angles = Postures.of(load_robot()).seated
 
@@ -25,6 +27,14 @@ class Dog:
 
     def set_angles(self, angles):
         self._angles = angles
+
+    def enable(self):
+        if self.battery_flat:
+            raise RuntimeError("the battery is flat")
+        Dog.enabled = True
+
+    def relax(self):
+        Dog.enabled = False
 
     def disconnect(self):
         pass

@@ -1,23 +1,30 @@
-"""`omnidog doctor`: listens to a robot as the driver would. It has no publisher toward it."""
+"""`omnidog doctor`: listens to a robot as the driver would. It sends it no command."""
 
 import time
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from rclpy.qos import DurabilityPolicy
+from rosgraph_msgs.msg import Clock
 
 from dog_cli.nodes.up import no_robot
+from dog_model.errors import InputError
 from dog_model.settings import Values
+from dog_model.state import TICK
 from dog_ros.messages import seconds
 from dog_ros.node import DogNode
 from dog_ros.process import Process
 from dog_ros.qos import SENSOR
 from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings
 from dog_sim_bridge.hardware import checks
+from dog_sim_bridge.hardware.buses.survey import BUSES
 from dog_sim_bridge.hardware.checks import Check
+from dog_sim_bridge.hardware.link import Link
 from dog_sim_bridge.hardware.vendor import VendorLink
-from dog_sim_bridge.nodes.topic_link import COMMAND_TYPES, TopicSensors
+from dog_sim_bridge.hardware.wiring import UNCALIBRATED
+from dog_sim_bridge.nodes.connection import FAST_STREAM, Connection, go2_messages
+from dog_sim_bridge.nodes.topic_link import COMMAND_TYPES, WORLD_TOPIC
 from dog_stack.catalog import node_parameters
 
 _DISCOVERY = 4.0
@@ -37,61 +44,134 @@ def examine(values: Values, namespace: str, duration: float) -> list[Check]:
         return list(doctor.conclude())
 
 
+class Heard(NamedTuple):
+    arrival: float
+    """s."""
+    simulated_time: float | None
+    """By `/clock` at that moment, s."""
+    message: Any
+
+
 class Doctor(DogNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("doctor", **options)
-        self.settings = self.declare_settings(HardwareSettings)
+        self.settings = settings = self.declare_settings(HardwareSettings)
+        self.robot = settings.sensed(self.robot)
         self.declare_settings(HardwareGateSettings)
-        self._sensors = TopicSensors(self, self.settings)
-        self.heard: dict[str, list[tuple[float, Any]]] = {}
-        """Each topic's messages, with the time at which they came."""
-        for topic, message_type, *_ in self._sensors.inputs:
-            self.heard[topic] = []
-            self.create_subscription(message_type, topic, partial(self._hear, topic), SENSOR)
+        self._connection = connection = Connection(self, settings)
+        self.heard: dict[str, list[Heard]] = {}
+        self._types: dict[str, Any] = {}
+        self._simulated_time: float | None = None
+        self._link: Link | None = None
+        self._refusal = ""
+        """Why a bus could not be opened."""
+        if settings.plant:
+            return
+        self.create_subscription(Clock, "/clock", self._on_clock, SENSOR)
+        for topic, message_type, *_ in connection.sensors.inputs:
+            self._listen(topic, message_type)
+        if settings.link == "go2":
+            self._link = connection.listen_to_go2()
+            self._listen(connection.go2.state_topic, go2_messages().LowState, raw=True)
+        elif settings.link in BUSES:
+            try:
+                self._link = connection.open_bus_link()
+            except InputError as error:
+                self._refusal = str(error)
+        if self._link:
+            self.every(TICK, partial(self._read, self._link))
 
     def conclude(self) -> Iterator[Check]:
-        sensors, senses = self._sensors, self._sensors.senses
-        if not any(self.count_publishers(self.resolve_topic_name(topic)) for topic in self.heard):
+        sensors, settings = self._connection.sensors, self.settings
+        published = any(self.count_publishers(self.resolve_topic_name(t)) for t in self.heard)
+        if self.heard and not published and settings.link not in BUSES:
             yield Check("robot", False, no_robot())
-        for topic, message_type, _, stream in sensors.inputs:
+        for topic, message_type in self._types.items():
             yield from self._check_input(topic, message_type)
+        for topic, _, _, stream in sensors.inputs:
             if self.heard[topic] and stream.value is None:
                 yield Check(f"{topic} values", False, "no sample is whole and finite")
-        yield self._check_commands(sensors.topics.commands)
-        if heard := self.heard[sensors.topics.joint_states]:
-            names = {name for _, message in heard for name in message.name[: len(message.position)]}
+        if self._refusal:
+            yield Check("servo bus", False, self._refusal)
+        elif self._link:
+            yield from self._link.checks()
+        if settings.link == "go2":
+            yield self._check_commands(self._connection.go2.command_topic, go2_messages().LowCmd)
+        elif settings.link == "topics":
+            yield from self._check_servo_topics()
+        yield from self._check_values()
+
+    def wind_down(self) -> None:
+        if self._link:
+            self._link.close()
+
+    def _listen(self, topic: str, message_type: Any, raw: bool = False) -> None:
+        self.heard[topic], self._types[topic] = [], message_type
+
+        def hear(message: Any) -> None:
+            self.heard[topic].append(Heard(time.time(), self._simulated_time, message))
+
+        self.create_subscription(message_type, topic, hear, FAST_STREAM, raw=raw)
+
+    def _on_clock(self, clock: Clock) -> None:
+        self._simulated_time = seconds(clock.clock)
+
+    def _read(self, link: Link) -> None:
+        link.read(time.monotonic())
+
+    def _check_servo_topics(self) -> Iterator[Check]:
+        sensors = self._connection.sensors
+        kind = COMMAND_TYPES[self.settings.command_type]
+        yield self._check_commands(sensors.topics.commands, kind)
+        if heard := self.heard.get(sensors.topics.joint_states):
+            names = {name for *_, each in heard for name in each.name[: len(each.position)]}
             yield checks.check_names(sensors.joint_map.names, names)
+        if not self.robot.sensors.encoders and sensors.joint_map.uncalibrated:
+            yield Check("wiring", False, UNCALIBRATED)
+
+    def _check_values(self) -> Iterator[Check]:
+        senses, sensors = self._connection.sensors.senses, self.robot.sensors
         if senses.imu.value:
             yield from checks.check_imu(*senses.imu.value)
-        reading = senses.read(time.monotonic())
+        if senses.joints.value:
+            yield checks.check_joints(self.robot, senses.joints.value)
+        reading = senses.read(time.monotonic()) if senses.pose.value and sensors.pose else None
         if reading and reading.state:
-            yield checks.check_joints(self.robot, reading.state.joints)
-            if senses.pose.value:
-                yield checks.check_pose(reading.state)
-            felt = all(foot.value is not None for foot in senses.feet)
-            if self.settings.contact_source == "force" and felt:
-                yield checks.check_forces(self.robot, reading.state)
-
-    def _hear(self, topic: str, message: Any) -> None:
-        self.heard[topic].append((time.time(), message))
+            yield checks.check_pose(reading.state)
+        forces = [foot.value for foot in senses.feet if foot.value is not None]
+        if self.settings.contact_source == "force" and len(forces) == 4 and senses.joints.value:
+            yield checks.check_forces(self.robot, senses.joints.value, forces)
+        if sensors.notice:
+            yield Check("sensors", True, sensors.notice)
 
     def _check_input(self, topic: str, message_type: Any) -> Iterator[Check]:
         publishers = self.get_publishers_info_by_topic(self.resolve_topic_name(topic))
-        if len(self.heard[topic]) < 2:
+        topics, heard = self._connection.sensors.topics, self.heard[topic]
+        is_pose = topic in (topics.pose, topics.odometry)
+        if is_pose and self.robot.sensors.localiser and heard:
+            yield Check(topic, True, "it is heard, and a localiser may have any rate and lag")
+            return
+        if len(heard) < 2:
             yield self._mismatch(topic, message_type, publishers, "publisher") or Check(
                 topic, False, "it has a publisher, but is silent; is its controller active?"
             )
             return
-        arrivals, messages = zip(*self.heard[topic], strict=True)
-        is_pose = topic in (self._sensors.topics.pose, self._sensors.topics.odometry)
+        arrivals, simulated_times, messages = zip(*heard, strict=True)
         timeout = self.settings.pose_timeout if is_pose else self.settings.state_timeout
-        yield checks.check_rate(topic, arrivals, timeout)
-        if hasattr(messages[0], "header"):
-            yield checks.check_delay(topic, [seconds(m.header.stamp) for m in messages], arrivals)
+        if not hasattr(messages[0], "header"):
+            yield checks.check_rate(topic, arrivals, timeout)
+            return
+        stamps = [seconds(message.header.stamp) for message in messages]
+        on_clock = None not in simulated_times and abs(simulated_times[-1] - stamps[-1]) < 1.0
+        named = bool(self.count_publishers(self.resolve_topic_name(WORLD_TOPIC)))
+        pace = checks.simulated_pace(stamps, arrivals, on_clock or named)
+        yield checks.check_rate(topic, arrivals, timeout, pace)
+        now = simulated_times if on_clock else arrivals
+        yield checks.check_delay(topic, stamps, now, own_clock=named and not on_clock)
 
-    def _check_commands(self, topic: str) -> Check:
-        subscribers = self.get_subscriptions_info_by_topic(self.resolve_topic_name(topic))
-        message_type = COMMAND_TYPES[self.settings.command_type]
+    def _check_commands(self, topic: str, message_type: Any) -> Check:
+        ends = self.get_subscriptions_info_by_topic(self.resolve_topic_name(topic))
+        subscribers = [end for end in ends if end.node_name != self.get_name()]
         if mismatch := self._mismatch(topic, message_type, subscribers, "subscriber"):
             return mismatch
         if all(s.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL for s in subscribers):
@@ -114,7 +194,7 @@ class Doctor(DogNode):
 
 def _examine_plant(doctor: Doctor, duration: float) -> Iterator[Check]:
     name, timeout = doctor.settings.plant, doctor.settings.state_timeout
-    link, end = VendorLink(name, doctor.robot, timeout), time.monotonic() + duration
+    link, end = VendorLink(doctor.robot, doctor.settings), time.monotonic() + duration
     arrivals: dict[float | None, float] = {}
     while (reading := link.read(now := time.monotonic())) and now < end:
         arrivals.setdefault(reading.state.time if reading.state else None, now)
@@ -124,6 +204,7 @@ def _examine_plant(doctor: Doctor, duration: float) -> Iterator[Check]:
         yield Check(name, False, reading.missing)
         return
     yield checks.check_rate(name, list(arrivals.values()), timeout)
-    yield from checks.check_imu(reading.state.gyro, reading.state.acceleration)
+    if doctor.robot.sensors.imu:
+        yield from checks.check_imu(reading.state.gyro, reading.state.acceleration)
     yield checks.check_joints(doctor.robot, reading.state.joints)
     yield checks.check_pose(reading.state)

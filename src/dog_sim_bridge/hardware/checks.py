@@ -10,13 +10,16 @@ import numpy as np
 
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
-from dog_model.state import GRAVITY, RobotState, Vector3
+from dog_model.state import RobotState, Vector3
+from dog_sim_bridge.hardware.imu_units import accelerometer_fault, gyro_fault
 from dog_sim_bridge.monitors.angles import impossible_angles
 
 _LEAST_RATE = 45.0
 """Hz."""
 _MOST_DELAY = 0.04
 """s."""
+_AGES = 1e9
+"""Stamps this far behind, s, don't count from 1970."""
 _MOST_TILT = 0.35
 """rad."""
 
@@ -28,9 +31,12 @@ class Check(NamedTuple):
     """With what to do about it, unless it is `ok`."""
 
 
-def check_rate(topic: str, arrivals: Sequence[float], timeout: float) -> Check:
-    """Of messages that came at `arrivals`, s, to a driver that stops after `timeout`, s."""
-    rate = (len(arrivals) - 1) / (arrivals[-1] - arrivals[0])
+def check_rate(topic: str, arrivals: Sequence[float], timeout: float, pace: float = 1.0) -> Check:
+    """Of messages that came at `arrivals`, s, to a driver that stops after `timeout`, s.
+
+    A simulator's time passes at `pace`.
+    """
+    rate = (len(arrivals) - 1) / (arrivals[-1] - arrivals[0]) / pace
     gap = max(after - before for before, after in pairwise(arrivals))
     finding = f"{rate:.0f} Hz, longest gap {1000 * gap:.0f} ms"
     if rate < _LEAST_RATE:
@@ -41,12 +47,17 @@ def check_rate(topic: str, arrivals: Sequence[float], timeout: float) -> Check:
     return Check(topic, True, finding)
 
 
-def check_delay(topic: str, stamps: Sequence[float], arrivals: Sequence[float]) -> Check:
+def check_delay(
+    topic: str, stamps: Sequence[float], arrivals: Sequence[float], own_clock: bool = False
+) -> Check:
+    """With its `own_clock`, the sender is a simulator whose time is not that of `arrivals`."""
     subject, delay = f"{topic} delay", median(np.subtract(arrivals, stamps))
     if not any(stamps):
         return Check(subject, False, "its stamps are zero; stamp each sample, to order them")
     if len(set(stamps)) == 1:
         return Check(subject, False, "its stamp never changes; stamp each sample as it is taken")
+    if own_clock or delay > _AGES:
+        return Check(subject, True, "unknown, since it keeps its own time, as a simulator does")
     if abs(delay) > 1.0:
         advice = "synchronise the two clocks, with chrony for example"
         return Check(subject, False, f"its stamps are {delay:.1f} s behind this clock; {advice}")
@@ -54,6 +65,12 @@ def check_delay(topic: str, stamps: Sequence[float], arrivals: Sequence[float]) 
         advice = f"bring it under {1000 * _MOST_DELAY:.0f} ms, or run omnidog on the robot"
         return Check(subject, False, f"{1000 * delay:.0f} ms; {advice}")
     return Check(subject, True, f"{1000 * delay:.1f} ms")
+
+
+def simulated_pace(stamps: Sequence[float], arrivals: Sequence[float], known: bool) -> float:
+    """Seconds of a simulator for each real one; 1 unless it is `known` or seen to be one."""
+    simulated = stamps[-1] > stamps[0] and (known or arrivals[0] - stamps[0] > _AGES)
+    return (stamps[-1] - stamps[0]) / (arrivals[-1] - arrivals[0]) if simulated else 1.0
 
 
 def check_names(wanted: Sequence[str], heard: set[str]) -> Check:
@@ -79,9 +96,8 @@ def check_joints(robot: Robot, joints: Sequence[float]) -> Check:
 def check_imu(gyro: Vector3, acceleration: Vector3) -> Iterator[Check]:
     """Of readings in the body's frame."""
     strength, (x, y, z) = math.hypot(*acceleration), acceleration
-    if abs(strength - GRAVITY) > 1.5:
-        advice = f"publish m/s², with gravity left in, so that it reads {GRAVITY}"
-        yield Check("IMU orientation", False, f"it reads {strength:.2f} at rest; {advice}")
+    if fault := accelerometer_fault(strength):
+        yield Check("IMU orientation", False, fault)
     elif z < strength * math.cos(_MOST_TILT):
         roll, pitch = math.atan2(y, z), math.atan2(-x, math.hypot(y, z))
         advice = f"turn hardware_driver.sensors.imu_rpy by [{roll:.2f}, {pitch:.2f}, its yaw]"
@@ -89,9 +105,8 @@ def check_imu(gyro: Vector3, acceleration: Vector3) -> Iterator[Check]:
         yield Check("IMU orientation", False, finding)
     else:
         yield Check("IMU orientation", True, "z is up; its yaw can't be told at rest")
-    rate = math.hypot(*gyro)
-    advice = "; keep the robot still, calibrate the gyro, and publish rad/s" * (rate > 0.1)
-    yield Check("gyro", not advice, f"{rate:.3f} rad/s at rest{advice}")
+    fault = gyro_fault(rate := math.hypot(*gyro))
+    yield Check("gyro", not fault, fault or f"{rate:.3f} rad/s at rest")
 
 
 def check_pose(state: RobotState) -> Check:
@@ -100,10 +115,10 @@ def check_pose(state: RobotState) -> Check:
     return Check("pose", not advice, f"the body leans by {tilt:.2f} rad{advice}")
 
 
-def check_forces(robot: Robot, state: RobotState) -> Check:
-    forces, advice = state.foot_forces, ""
+def check_forces(robot: Robot, joints: Sequence[float], forces: Sequence[float]) -> Check:
+    advice = ""
     # Feet that reach well below the belly carry the robot.
-    feet = max(z for _, _, z in robot.feet(state.joints))
+    feet = max(z for _, _, z in robot.feet(joints))
     stands = feet < robot.body_box[0][2] - 0.2 * robot.leg_length
     if not (sum(forces) < 1.5 * robot.weight and min(forces) > -0.1 * robot.weight):
         advice = "; set hardware_driver.sensors.force_zeros and force_scale"

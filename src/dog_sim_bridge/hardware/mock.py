@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from dog_model.settings import Settings, setting
 from dog_sim_bridge.driver_settings import CommandType, ContactSource, PoseSource
+from dog_sim_bridge.hardware.link_settings import HealthSettings
 
 MOTORS = (7, 2, 11, 0, 5, 9, 3, 10, 1, 6, 4, 8)
 """The motor that turns each joint. Messages list the motors by number."""
@@ -58,6 +59,30 @@ class FaultSettings(Settings):
     swapped_feet: bool = setting(False, "", "The left and right feet's topics are exchanged.")
     clock_shift: float = setting(0.0, "s", "Added to every stamp.", -1e6, 1e6)
     real_time_factor: float = setting(1.0, "", "How fast its world runs.", 0.01, 1.0)
+    dead_joint: int = setting(-1, "", "This joint's motor gives no torque; -1 for none.", -1, 11)
+    jammed_joint: int = setting(-1, "", "This joint seizes.", -1, 11)
+    power_cut: bool = setting(False, "", "Every servo is without power.")
+    lifted: bool = setting(False, "", "It is picked up.")
+    rolled: bool = setting(False, "", "It is picked up and rolled over.")
+    hot_joint: int = setting(-1, "", "This joint's bus servo or Go2 motor overheats.", -1, 11)
+    flat_battery: bool = setting(False, "", "A bus's or Go2's supply is too low.")
+    damage: float = setting(0.0, "", "The share of a bus's replies with a wrong bit.", 0.0, 1.0)
+    absent_joint: int = setting(-1, "", "This joint's bus servo is unplugged.", -1, 11)
+    unplugged: bool = setting(False, "", "The bus's adapter is pulled out.")
+    own_controller: bool = setting(False, "", "Go2's own controller sends commands.")
+    remote_stop: bool = setting(False, "", "L2 and B are held on Go2's remote.")
+
+    @property
+    def break_the_body(self) -> bool:
+        broken = max(self.dead_joint, self.jammed_joint) >= 0
+        return broken or self.power_cut or self.lifted or self.rolled
+
+    def temperature(self, joint: int, limits: HealthSettings) -> float:
+        """°C."""
+        return limits.max_temperature + (5 if joint == self.hot_joint else -25)
+
+    def voltage(self, limits: HealthSettings) -> float:
+        return limits.min_voltage * (0.9 if self.flat_battery else 1.16)
 
 
 class LossyLink:

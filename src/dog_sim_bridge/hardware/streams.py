@@ -3,7 +3,7 @@
 import math
 from typing import Generic, TypeVar
 
-from dog_model.state import TICK
+from dog_model.state import TICK, clamp
 
 Value = TypeVar("Value")
 
@@ -13,6 +13,8 @@ _SLACK = 0.999
 """Running a little slow keeps the count of ticks from creeping ahead of the robot's clock."""
 _LEAP = 0.2
 """A stamp this much older than the last means that the clock was set back, s."""
+_MOST_DRIFT = 0.001
+"""Between two computers' clocks, s/s."""
 
 
 class Stream(Generic[Value]):
@@ -45,3 +47,21 @@ class RobotClock:
             return False
         self.time = newest_stamp + (lead if 0 < lead <= self._most_lead else 0.0)
         return True
+
+
+class RemoteClock:
+    """Stamps on this computer's clock, for a robot that counts its own time from anywhere."""
+
+    def __init__(self) -> None:
+        self._last, self._offset = -math.inf, 0.0
+
+    def stamp(self, theirs: float, arrival: float) -> float | None:
+        """None for a straggler or a repeat. A robot whose clock is zero has none. All are in s."""
+        if not theirs:
+            return arrival
+        if -_LEAP < (step := theirs - self._last) <= 0:
+            return None
+        error = arrival - theirs - self._offset
+        self._offset += clamp(error, _MOST_DRIFT * step) if abs(step) < _LEAP else error
+        self._last = theirs
+        return theirs + self._offset

@@ -1,34 +1,39 @@
 """A vendor's SDK, plugged in as a `Plant` through an entry point."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import entry_points
 from typing import Any
 
-from dog_model.allowance import Allowance
-from dog_model.errors import InputError
+from dog_model.errors import InputError, RobotError
 from dog_model.plant import Plant
 from dog_model.robot import Robot
 from dog_model.sensors import Sensors
 from dog_model.state import RobotState
 from dog_sense.estimator import Estimator
+from dog_sim_bridge.driver_settings import HardwareSettings
+from dog_sim_bridge.hardware.link import Link
 from dog_sim_bridge.hardware.senses import Reading
 from dog_sim_bridge.postures import Postures
 
 ENTRY_POINTS = "omnidog.plants"
-"""Each names a callable that takes the `Robot` and returns a `Plant`."""
+"""Each names a callable that takes the `Robot` and returns a `Plant` or a `HardwarePlant`."""
 
 
-class VendorLink:
+class VendorLink(Link):
     """A plant that raises, or gives nonsense, or whose time stands still, counts as stale."""
 
-    def __init__(self, name: str, robot: Robot, timeout: float) -> None:
+    def __init__(self, robot: Robot, settings: HardwareSettings) -> None:
+        name = settings.plant
         found = entry_points(group=ENTRY_POINTS)
         if name not in found.names:
             choices = ", ".join(sorted(found.names)) or "none"
             raise InputError(f"no plant is named {name!r} in {ENTRY_POINTS}; installed: {choices}")
         self._plant: Plant = found[name].load()(robot)
-        self._timeout, self._sensors, self._estimator = timeout, robot.sensors, Estimator(robot)
+        self._arm = getattr(self._plant, "arm", None)
+        self._go_safe = getattr(self._plant, "go_safe", None)
+        self._settings, self._sensors, self._estimator = settings, robot.sensors, Estimator(robot)
         self._seated = Postures.of(robot).seated
         """Where joints without encoders are taken to be at first."""
         self._command: Sequence[float] | None = None
@@ -37,37 +42,53 @@ class VendorLink:
         self._fault = ""
 
     def read(self, now: float, crawling: bool = False) -> Reading:
-        fault, self._fault = self._fault, ""
-        try:
+        with self._guarded():
             state = _checked(self._plant.read(), self._sensors)
             if self._state is None or state.time != self._state.time:
                 limp = None if self._state or self._sensors.encoders else self._seated
                 self._state = self._estimator.step(state, self._command or limp)
                 self._arrival = now
-        except Exception as error:  # Whatever the SDK raises, the robot must come to a safe stop.
-            fault = f"the plant failed: {error}"
-        stale = now - self._arrival > self._timeout
+        fault, self._fault = self._fault, ""
+        stale = now - self._arrival > self._settings.state_timeout
         return Reading(self._state, fault or "the plant's state is stale" * stale, stale)
 
     def write(self, joint_targets: Sequence[float]) -> None:
         self._command = joint_targets
-        try:
+        with self._guarded():
             self._plant.write(joint_targets)
-        except Exception as error:
-            self._fault = f"the plant failed: {error}"
 
     @property
     def feels_ground(self) -> bool:
-        return self._sensors.feet
+        return self._sensors.feet and self._settings.contact_source != "none"
 
-    def restricted(self, allowance: Allowance) -> Allowance:
-        return allowance
+    @property
+    def lets_go(self) -> bool:
+        return self._go_safe is not None
 
-    def warnings(self) -> list[str]:
-        return []
+    def arm(self) -> None:
+        try:
+            if self._arm:
+                self._arm()
+        except Exception as error:
+            self.go_safe()  # It may have turned some of its servos on.
+            raise RobotError(f"the plant won't arm: {error}") from None
+
+    def go_safe(self) -> None:
+        if self._go_safe:
+            self._command = None
+            with self._guarded():
+                self._go_safe()
 
     def close(self) -> None:
         self._plant.close()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """Whatever the SDK raises, the robot must come to a safe stop."""
+        try:
+            yield
+        except Exception as error:
+            self._fault = f"the plant failed: {error}"
 
 
 def _checked(state: RobotState, sensors: Sensors) -> RobotState:

@@ -3,20 +3,30 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dog_model.errors import InputError
 from dog_model.robot import Robot
 from dog_model.rotations import matrix_rpy, rpy_matrix
 from dog_model.state import Vector3
-from dog_sim_bridge.driver_settings import JointSettings, SensorSettings
+from dog_sim_bridge.driver_settings import JointSettings, LinkName, SensorSettings
+from dog_sim_bridge.hardware.go2.messages import JOINT_MOTORS
+from dog_sim_bridge.hardware.imu_units import ACCELEROMETER_UNITS, GYRO_UNITS
+
+UNCALIBRATED = "the servos' signs and zeros are not known; run omnidog calibrate"
+
+_BUS_NAMES = tuple(f"servo_{servo}" for servo in range(1, 13))
+_USUAL_NAMES = {"go2": JOINT_MOTORS, "feetech": _BUS_NAMES, "dynamixel": _BUS_NAMES}
 
 
 class JointMap:
     """hardware angle = sign * URDF angle + offset."""
 
-    def __init__(self, robot: Robot, settings: JointSettings) -> None:
-        self.names = settings.names or list(robot.joint_names)
+    def __init__(self, robot: Robot, settings: JointSettings, link: LinkName = "topics") -> None:
+        self.names = settings.names or list(_USUAL_NAMES.get(link, robot.joint_names))
         """The hardware's, in the order of `Robot.joint_names`."""
+        self.uncalibrated = not settings.offsets and self.names != list(robot.joint_names)
+        """Its servos have names of their own, and nothing is said of their zeros."""
         self.command_names = settings.command_order or self.names
         self._signs = _sized(settings.signs or [1.0] * 12, 12, "joints.signs")
         self._offsets = _sized(settings.offsets, 12, "joints.offsets")
@@ -36,9 +46,15 @@ class JointMap:
         terms = zip(angles, self._signs, self._offsets, strict=True)
         return [sign * (angle - offset) for angle, sign, offset in terms]
 
+    def to_servos(self, joints: Sequence[float]) -> list[float]:
+        """In the order of `names`, rad."""
+        terms = zip(joints, self._signs, self._offsets, strict=True)
+        return [sign * joint + offset for joint, sign, offset in terms]
+
     def to_hardware(self, joints: Sequence[float]) -> list[float]:
         """In the order of `command_names`, rad."""
-        return [self._signs[i] * joints[i] + self._offsets[i] for i in self._command_places]
+        angles = self.to_servos(joints)
+        return [angles[place] for place in self._command_places]
 
 
 class Mounts:
@@ -49,7 +65,10 @@ class Mounts:
         self._marker_place = np.array(
             _sized(settings.marker_position, 3, "sensors.marker_position")
         )
-        self._imu_turn = rpy_matrix(*_angles(settings.imu_rpy, "sensors.imu_rpy"))
+        imu_turn = rpy_matrix(*_angles(settings.imu_rpy, "sensors.imu_rpy"))
+        self._from_gyro = imu_turn * GYRO_UNITS[settings.gyro_unit]
+        self._from_accelerometer = imu_turn * ACCELEROMETER_UNITS[settings.accelerometer_unit]
+        self.knows_force_zeros = bool(settings.force_zeros)
         self._force_zeros = _sized(settings.force_zeros, 4, "sensors.force_zeros")
         self._force_scale = settings.force_scale
 
@@ -59,9 +78,10 @@ class Mounts:
         x, y, z = (position - turn @ self._marker_place).tolist()
         return (x, y, z), matrix_rpy(turn)
 
-    def from_imu(self, vector: Vector3) -> Vector3:
-        x, y, z = self._imu_turn.dot(vector).tolist()
-        return x, y, z
+    def imu(self, gyro: ArrayLike, acceleration: ArrayLike) -> tuple[Vector3, Vector3]:
+        p, q, r = self._from_gyro.dot(gyro).tolist()
+        x, y, z = self._from_accelerometer.dot(acceleration).tolist()
+        return (p, q, r), (x, y, z)
 
     def force(self, leg: int, reading: float) -> float:
         """N."""

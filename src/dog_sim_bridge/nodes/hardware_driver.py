@@ -1,6 +1,7 @@
 """A physical robot behind the drivers' topics. It starts disarmed."""
 
 import time
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
@@ -14,14 +15,17 @@ from dog_model.state import TICK
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED
 from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings
-from dog_sim_bridge.gate import Gate, Phase
+from dog_sim_bridge.gate import Phase
+from dog_sim_bridge.hardware.linked_gate import LinkedGate
 from dog_sim_bridge.hardware.senses import Reading
-from dog_sim_bridge.hardware.vendor import VendorLink
+from dog_sim_bridge.nodes.connection import Connection
 from dog_sim_bridge.nodes.driver import Driver, read_terrain
-from dog_sim_bridge.nodes.topic_link import WORLD_TOPIC, TopicLink, TopicSensors
+from dog_sim_bridge.nodes.topic_link import WORLD_TOPIC
 
 
 class HardwareDriver(Driver):
+    gate: LinkedGate
+
     def __init__(self, **options: Any) -> None:
         super().__init__("hardware_driver", **options)
         require_named_actuator(self.robot)
@@ -31,20 +35,16 @@ class HardwareDriver(Driver):
         reason = settings.allowance(self.robot).no_crawl or "no pose places the robot on it" * lost
         if settings.has_map and reason:
             raise InputError(f"hardware_driver.terrain can't be crossed: {reason}")
-        gate = Gate(self.robot, self.declare_settings(HardwareGateSettings))
-        self._link: VendorLink | TopicLink = (
-            VendorLink(settings.plant, self.robot, settings.state_timeout)
-            if settings.plant
-            else TopicLink(self, settings, TopicSensors(self, settings))
-        )
+        gate_settings, terrain = self.declare_settings(HardwareGateSettings), read_terrain(settings)
+        self._link = Connection(self, settings).open()
         self._reading = Reading(None, "no state has arrived from the robot", blind=True)
         self._due = False
         self._ticked = self._grace = time.monotonic()
         self._lapse = TICK
         """Between the last two ticks, s. Ticks spent waiting for a slow robot age no command."""
-        self._world, self._has_feet = "", settings.contact_source != "none"
+        self._world = ""
         self.create_subscription(String, WORLD_TOPIC, self._on_world, LATCHED)
-        self.connect(settings, gate, read_terrain(settings))
+        self.connect(settings, LinkedGate(self.robot, gate_settings, self._link), terrain)
         self.every(TICK, self._tick)
 
     def on_command(self, command: JointState) -> None:
@@ -63,12 +63,14 @@ class HardwareDriver(Driver):
 
     def wind_down(self) -> None:
         """Rather than leave the robot frozen in mid-stride."""
-        self.gate.stop("the driver is shutting down")
-        self.report()
-        while self.gate.gliding:
-            self._actuate()
-            time.sleep(TICK)
-        self._link.close()
+        with closing(self._link):
+            self.gate.stop("the driver is shutting down")
+            self.report()
+            while self.gate.armed and self.gate.gliding:
+                self._actuate()
+                time.sleep(TICK)
+            if self.gate.armed:
+                self.gate.disarm()
 
     def _on_world(self, world: String) -> None:
         self._world = world.data
@@ -91,7 +93,6 @@ class HardwareDriver(Driver):
 
     def _actuate(self) -> None:
         state, missing, blind = self._reading
-        self.gate.feels_ground = self._has_feet and self._link.feels_ground
         targets, self._due = self.gate.step(state, self._lapse, missing, blind), False
         self.report()
         if targets is not None:

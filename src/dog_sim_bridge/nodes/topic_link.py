@@ -26,9 +26,10 @@ from dog_sim_bridge.driver_settings import (
     SensorSettings,
     TopicSettings,
 )
+from dog_sim_bridge.hardware.link import SensedLink
 from dog_sim_bridge.hardware.senses import Senses
 from dog_sim_bridge.hardware.streams import Stream
-from dog_sim_bridge.hardware.wiring import JointMap, Mounts
+from dog_sim_bridge.hardware.wiring import UNCALIBRATED, JointMap, Mounts
 
 WORLD_TOPIC = "hw/simulated_world"
 """A simulator behind these topics names itself here, so that its fit is kept apart."""
@@ -48,22 +49,22 @@ class Input(NamedTuple):
 
 
 class TopicSensors:
-    """Feeds `senses` from the robot's topics. A sample that isn't whole and finite is dropped."""
+    """Feeds `senses` with what comes on topics. A sample that isn't whole and finite is dropped."""
 
     def __init__(self, node: DogNode, settings: HardwareSettings) -> None:
         self.topics = topics = node.declare_settings(TopicSettings)
         sensors = node.declare_settings(SensorSettings)
-        self.joint_map = JointMap(node.robot, node.declare_settings(JointSettings))
+        self.joint_map = JointMap(node.robot, node.declare_settings(JointSettings), settings.link)
         self.senses = senses = Senses(node.robot, settings, sensors)
-        self._node, self._mounts = node, Mounts(sensors)
+        self._node, self.mounts = node, Mounts(sensors)
         self._angles: dict[str, float] = {}
         if "{leg}" not in topics.feet:
             raise InputError("hardware_driver.topics.feet must hold {leg}")
         senses.epoch = node.get_clock().now().nanoseconds / 1e9 - time.monotonic()
         self.inputs: list[Input] = []
-        if senses.sensors.encoders:
+        if senses.sensors.encoders and settings.link == "topics":
             self.inputs += [Input(topics.joint_states, JointState, self._on_joints, senses.joints)]
-        if senses.sensors.imu:
+        if senses.sensors.imu and settings.link != "go2":
             self.inputs += [Input(topics.imu, Imu, self._on_imu, senses.imu)]
         poses = {
             "mocap": (topics.pose, PoseStamped, lambda m: self._on_pose(m, m.pose)),
@@ -73,7 +74,7 @@ class TopicSensors:
         if senses.sensors.pose or senses.sensors.localiser:
             self.inputs += [Input(*poses[settings.pose_source], senses.pose)]
         feet = {"force": (WrenchStamped, self._on_force), "bool": (Bool, self._on_contact)}
-        if senses.sensors.feet and settings.contact_source in feet:
+        if senses.sensors.feet and settings.contact_source in feet and settings.link != "go2":
             kind, receive = feet[settings.contact_source]
             for index, leg in enumerate(LEGS):
                 topic = topics.feet.replace("{leg}", leg)
@@ -101,7 +102,7 @@ class TopicSensors:
     def _on_imu(self, message: Imu) -> None:
         gyro, acceleration = xyz(message.angular_velocity), xyz(message.linear_acceleration)
         if math.isfinite(sum(gyro + acceleration)):
-            turned = self._mounts.from_imu(gyro), self._mounts.from_imu(acceleration)
+            turned = self.mounts.imu(gyro, acceleration)
             self.senses.imu.put(turned, seconds(message.header.stamp), time.monotonic())
 
     def _on_uncertain_pose(self, message: Odometry | PoseWithCovarianceStamped) -> None:
@@ -111,29 +112,30 @@ class TopicSensors:
     def _on_pose(self, message: Any, pose: Pose) -> None:
         position, angles = xyz(pose.position), rpy(pose.orientation)
         if math.isfinite(sum(position + angles)):
-            body = self._mounts.body_pose(position, angles)
+            body = self.mounts.body_pose(position, angles)
             self.senses.pose.put(body, seconds(message.header.stamp), time.monotonic())
 
     def _on_force(self, leg: int, message: WrenchStamped) -> None:
-        """ros2_control gives NaN for the axes that a sensor lacks."""
-        axes = [value for value in xyz(message.wrench.force) if not math.isnan(value)]
-        if axes and math.isfinite(reading := math.hypot(*axes)):
-            force = self._mounts.force(leg, reading)
+        if math.isfinite(reading := force_reading(message)):
+            force = self.mounts.force(leg, reading)
             self.senses.feet[leg].put(force, seconds(message.header.stamp), time.monotonic())
 
     def _on_contact(self, leg: int, message: Bool) -> None:
         self.senses.feet[leg].put(self._node.robot.weight / 2 * message.data, 0.0, time.monotonic())
 
 
-class TopicLink:
+def force_reading(message: WrenchStamped) -> float:
+    """Its magnitude. ros2_control gives NaN for the axes that a sensor lacks."""
+    axes = [value for value in xyz(message.wrench.force) if not math.isnan(value)]
+    return math.hypot(*axes) if axes else math.nan
+
+
+class CommandTopic:
     def __init__(self, node: DogNode, settings: HardwareSettings, sensors: TopicSensors) -> None:
-        self._senses = senses = sensors.senses
-        self.read, self.warnings, self.restricted = senses.read, senses.warnings, senses.restricted
-        self._node, self._joint_map = node, sensors.joint_map
-        self._command = COMMAND_TYPES[settings.command_type]()
+        self._node, self._command = node, COMMAND_TYPES[settings.command_type]()
         # With a depth of 1, a link that comes back is sent no backlog of old motion.
         self._publisher = node.create_publisher(type(self._command), sensors.topics.commands, 1)
-        names = list(self._joint_map.command_names)
+        names = list(sensors.joint_map.command_names)
         if isinstance(self._command, JointState):
             self._command.name = names
         if isinstance(self._command, JointTrajectory):
@@ -142,12 +144,16 @@ class TopicLink:
             self._command.joint_names, self._command.points = names, [point]
 
     @property
-    def feels_ground(self) -> bool:
-        return self._senses.feels_ground
+    def silence(self) -> str:
+        """Says so if nothing listens."""
+        heard = self._publisher.get_subscription_count()
+        return f"nothing listens on {self._publisher.topic_name}; start the servos' node" * (
+            not heard
+        )
 
-    def write(self, joint_targets: Sequence[float]) -> None:
-        self._senses.commanded(joint_targets)
-        command, angles = self._command, array("d", self._joint_map.to_hardware(joint_targets))
+    def publish(self, hardware_angles: Sequence[float]) -> None:
+        """In the order of `JointMap.command_names`, rad."""
+        command, angles = self._command, array("d", hardware_angles)
         if isinstance(command, JointState):
             command.header.stamp, command.position = self._node.get_clock().now().to_msg(), angles
         elif isinstance(command, JointTrajectory):
@@ -156,5 +162,22 @@ class TopicLink:
             command.data = angles
         self._publisher.publish(command)
 
-    def close(self) -> None:
-        """The node's end closes the topics."""
+
+class TopicLink(SensedLink):
+    def __init__(self, node: DogNode, settings: HardwareSettings, sensors: TopicSensors) -> None:
+        super().__init__(sensors.senses)
+        self._joint_map, self._topic = sensors.joint_map, CommandTopic(node, settings, sensors)
+
+    @property
+    def fault(self) -> str:
+        """Without encoders, nothing else would tell that the servos' node has ended."""
+        return "" if self.senses.sensors.encoders else self._topic.silence
+
+    @property
+    def objection(self) -> str:
+        """Nor would anything tell of a wrong zero."""
+        return UNCALIBRATED * (self._joint_map.uncalibrated and not self.senses.sensors.encoders)
+
+    def write(self, joint_targets: Sequence[float]) -> None:
+        self.senses.commanded(joint_targets)
+        self._topic.publish(self._joint_map.to_hardware(joint_targets))

@@ -7,7 +7,7 @@ from geometry_msgs.msg import WrenchStamped
 from dog_cli.bench.nodes.children import Child
 from dog_cli.nodes import doctor
 from dog_model.robot import load_robot
-from dog_model.state import GRAVITY, ZERO, RobotState
+from dog_model.state import GRAVITY
 from dog_ros.client import Client
 from dog_ros.messages import set_xyz
 from dog_ros.process import Process
@@ -68,8 +68,7 @@ def test_each_finding_comes_with_advice(check, advice):
 def test_feet_that_carry_nothing_are_a_fault_unless_the_robot_lies():
     robot = load_robot()
     for joints, ok in [(robot.standing_joints, False), (Postures.of(robot).seated, True)]:
-        state = RobotState(0.0, *[ZERO] * 5, joints, [False] * 4, [0.0] * 4)
-        assert checks.check_forces(robot, state).ok == ok
+        assert checks.check_forces(robot, joints, [0.0] * 4).ok == ok
 
 
 def test_samples_that_are_all_dropped_are_a_fault():

@@ -45,6 +45,8 @@ def test_sensors_are_taken_to_the_body():
     )
     position, rpy = Mounts(settings).body_pose((1.0, 2.1, 0.2), (0, 0, math.pi / 2 + 0.5))
     assert (*position, *rpy) == pytest.approx((1.0, 2.0, 0.15, 0, 0, math.pi / 2))
-    assert Mounts(settings).from_imu((1.0, 0.0, 9.8)) == pytest.approx((0, 1, 9.8))
+    mounts = Mounts(settings.changed(gyro_unit="deg/s", accelerometer_unit="g"))
+    gyro, acceleration = mounts.imu((180.0, 0.0, 0.0), (0.1, 0.0, 1.0))
+    assert (*gyro, *acceleration) == pytest.approx((0, math.pi, 0, 0, 0.981, 9.81))
     with pytest.raises(InputError, match="degrees"):
         Mounts(SensorSettings(imu_rpy=[180, 0, 0]))

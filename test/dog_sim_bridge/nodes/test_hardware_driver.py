@@ -133,11 +133,29 @@ def test_a_vendors_plant_stands_up_and_a_failing_one_is_stopped(example_plant, m
         driver = process.add(HardwareDriver, {**values["hardware_driver"], "gate.rise_time": 0.3})
         client = Client(process)
         client.wait(lambda: driver.state, "a state")
-        assert client.call(SetBool, "arm", data=True).success
+        monkeypatch.setattr(example_plant.Dog, "battery_flat", True)
+        assert "battery is flat" in client.call(SetBool, "arm", data=True).message
+        assert driver.gate.phase.value == "disarmed"
+        monkeypatch.setattr(example_plant.Dog, "battery_flat", False)
+        assert client.call(SetBool, "arm", data=True).success and example_plant.Dog.enabled
         client.wait(lambda: driver.gate.phase.value == "ready", "the robot to stand")
         assert math.dist(driver.state.joints, driver.robot.standing_joints) < 0.05
         monkeypatch.setattr(example_plant.Dog, "latest", lambda _: 1 / 0)
         client.wait(lambda: "division by zero" in driver.gate.reason, "a stop")
+        client.wait(lambda: not example_plant.Dog.enabled, "it to go safe")
+
+
+@pytest.mark.parametrize("hooks", [True, False])
+def test_on_exit_a_plant_goes_safe_if_it_has_that_hook(example_plant, monkeypatch, hooks):
+    import acme_dog
+
+    if not hooks:
+        monkeypatch.delattr(acme_dog.AcmePlant, "go_safe")
+    with Process() as process:
+        driver = process.add(HardwareDriver, {"plant": "acme", "state_timeout": 0.5})
+        process.spin_until(lambda: driver.state, 20.0)
+        driver.gate.arm()
+    assert example_plant.Dog.enabled != hooks
 
 
 def test_the_robot_may_publish_under_the_usual_names():

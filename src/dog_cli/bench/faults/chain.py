@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 
-from dog_cli.bench.faults.breakable import BreakableSimulator
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
 from dog_model.settings import SettingsT, Values
@@ -11,6 +10,7 @@ from dog_model.state import STILL, TICK, BodyVelocity
 from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings, SensorSettings
 from dog_sim_bridge.gate import Gate, Phase
 from dog_sim_bridge.hardware.senses import Senses
+from dog_sim_bridge.mocks.breakable import BreakableSimulator
 from dog_stack.controller import Controller
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy

@@ -60,8 +60,11 @@ class Child:
         self.process.kill()
         self.process.wait()
 
-    def close(self) -> None:
+    def interrupt(self) -> None:
         self.process.send_signal(signal.SIGINT)
+
+    def close(self) -> None:
+        self.interrupt()
         try:
             self.process.wait(10)
         finally:

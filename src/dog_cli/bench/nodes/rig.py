@@ -53,12 +53,15 @@ class Rig:
 
     def recover(self) -> None:
         """Does as an operator would: releases any stop, arms, and sends the robot to the origin."""
-        # A restarted node takes a moment to appear, and its dead self a while to vanish.
+        self.retry(self._recover)
+
+    def retry(self, task: Callable[[], Result]) -> Result:
+        """A restarted node takes a moment to appear, and its dead self a while to vanish."""
         for _ in range(_RETRIES):
             with suppress(RobotError):
-                return self._recover()
+                return task()
             self.client.pause(0.5)
-        return self._recover()
+        return task()
 
     def complete(self, task: Callable[[], Result]) -> Result:
         """A busy computer looks like a dead link. Such a stop is counted, and the task redone."""
@@ -75,13 +78,16 @@ class Rig:
     def lap(self, path: PlanarPath) -> PathErrors:
         self.truths.clear()
         finish(self.client, self.client.follow(path))
+        return path_errors(path, self.trace())
+
+    def trace(self) -> Trace:
         trace = Trace()
         for truth in self.truths:
             where = xyz(truth.pose.position), rpy(truth.pose.orientation)
             trace.append(
                 TrueState(seconds(truth.header.stamp), *where, [0] * 12, [True] * 4, False)
             )
-        return path_errors(path, trace)
+        return trace
 
     def stop_began(self, after: float) -> float:
         """When the first command of the first stop since `after` was sent, s; NaN if none was."""

@@ -6,7 +6,7 @@ from typing import Any
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_quaternion
-from dog_model.state import TICK
+from dog_model.state import TICK, Pose2D, RobotState
 from dog_sim_bridge.simulation.simulator import Simulator
 
 _GRIP = 400.0
@@ -20,13 +20,31 @@ _SEIZED = 1e4
 
 
 class BreakableSimulator(Simulator):
-    def __init__(self, robot: Robot, seed: int, terrain: HeightMap | None = None) -> None:
+    def __init__(
+        self,
+        robot: Robot,
+        seed: int,
+        terrain: HeightMap | None = None,
+        start: Pose2D = Pose2D(),
+        joints: Sequence[float] | None = None,
+    ) -> None:
         self._grasp = 0.0
         """How far the hands have closed, from 0 to 1."""
-        super().__init__(robot, "mujoco", seed, terrain=terrain)
+        super().__init__(robot, "mujoco", seed, start, terrain, joints)
         engine: Any = self._engine
         self._robot, self._model, self._data = robot, engine._model, engine._data
         self._gains = self._model.actuator_gainprm.copy(), self._model.actuator_biasprm.copy()
+
+    @property
+    def newest(self) -> RobotState:
+        """As `read`, without the sensors' lag."""
+        return self._newest
+
+    def set_gains(self, shares: Sequence[float], dampings: Sequence[float]) -> None:
+        """Each servo's share of its stiffness, and its added damping, N m s/rad."""
+        gains, biases = self._model.actuator_gainprm, self._model.actuator_biasprm
+        gains[:, 0] = self._gains[0][:, 0] * shares
+        biases[:, 1], biases[:, 2] = -gains[:, 0], self._gains[1][:, 2] * shares - dampings
 
     def cut_power(self, joints: Sequence[int]) -> None:
         """A real servo's gears still drag."""

@@ -1,0 +1,1 @@
+"""Serial buses of smart servos, through their makers' SDKs."""

@@ -1,0 +1,1 @@
+"""Unitree Go2, over its low-level topics."""

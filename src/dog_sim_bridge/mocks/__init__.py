@@ -1,0 +1,1 @@
+"""Simulated robots behind the protocols of physical ones, for rehearsals and tests."""

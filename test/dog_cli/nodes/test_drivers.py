@@ -1,0 +1,141 @@
+"""Each ready parameter file, over ROS: its mock, `doctor`, `calibrate`, and the driver."""
+
+import math
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import Imu, JointState
+from std_msgs.msg import Float64MultiArray
+from std_srvs.srv import SetBool
+
+from dog_cli.nodes.calibrate import add_stand, calibrate
+from dog_cli.nodes.doctor import Doctor
+from dog_cli.nodes.mock import add_mock
+from dog_model.errors import InputError
+from dog_ros.client import Client
+from dog_ros.messages import set_stamp
+from dog_ros.process import Process
+from dog_sim_bridge.nodes import stand as stand_module
+from dog_sim_bridge.nodes.hardware_driver import HardwareDriver
+from dog_stack.catalog import gather, node_parameters
+from dog_stack.parameter_file import write_robot_file
+from lockstep import CONFIG
+from person import Person
+from robots import A1, littledog
+
+PATIENT = [
+    "hardware_driver.state_timeout=1",
+    "hardware_driver.bus.reply_timeout=0.2",
+    "hardware_driver.gate.rise_time=0.4",
+    "mock_robot.seed=1001",
+]
+
+
+@contextmanager
+def mocked(name):
+    values = gather(CONFIG / f"{name}.yaml", PATIENT + [f"**.robot={A1}"] * (name == "go2"))
+    with Process() as process:
+        mock, values = add_mock(process, values, "")
+        client = Client(process)
+        client.wait(lambda: mock.body.time > 1.0, "the mock to settle", 60)
+        yield client, mock, values
+
+
+def faults(client, values):
+    doctor = client.process.add(Doctor, node_parameters("hardware_driver", values))
+    client.wait(lambda: all(len(heard) > 30 for heard in doctor.heard.values()), "the sensors")
+    client.pause(0.3)
+    checks = list(doctor.conclude())
+    client.process.remove(doctor)
+    # Rates and delays depend on how busy this machine is.
+    return {c.subject: c.finding for c in checks if not c.ok and " ms" not in c.finding}
+
+
+@pytest.mark.parametrize("name", ["go2", "feetech", "dynamixel", "pwm"])
+def test_the_doctor_passes_it_and_the_driver_stands_it_up_and_leaves_it_safe(name):
+    def limp():
+        return all(map(math.isnan, goals[-1].position))
+
+    with mocked(name) as (client, mock, values):
+        goals = client.record(JointState, "mock/goals")
+        assert faults(client, values) == {} and limp()
+        driver = client.process.add(HardwareDriver, node_parameters("hardware_driver", values))
+        client.wait(lambda: client.call(SetBool, "arm", data=True).success, "it to arm")
+        client.wait(lambda: driver.gate.phase.value == "ready", "it to stand")
+        high = 0.85 * driver.robot.standing_height
+        client.wait(lambda: mock.plant.truth().position[2] > high, "the body to rise")
+        client.process.remove(driver)
+        client.pause(0.2)
+        client.wait(lambda: limp() == (name != "pwm"), "the safe state")
+
+
+def test_the_doctor_names_go2s_own_controller():
+    with mocked("go2") as (client, _, values):
+        client.set_parameters("mock_robot", {"faults.own_controller": True})
+        assert "sport_mode" in faults(client, values)["own controller"]
+
+
+def test_an_absent_servo_stops_the_start_and_the_doctor_names_it():
+    with mocked("feetech") as (client, _, values):
+        client.set_parameters("mock_robot", {"faults.absent_joint": 2})
+        client.pause(0.1)
+        assert "servo 12 (fl_knee)" in faults(client, values)["servo bus"]
+        with pytest.raises(InputError, match=r"servo 12 \(fl_knee\)"):
+            client.process.add(HardwareDriver, node_parameters("hardware_driver", values))
+
+
+def test_write_only_servos_wont_arm_before_they_are_calibrated():
+    with mocked("pwm") as (client, _, _):
+        values = gather(CONFIG / "pwm.yaml", PATIENT)
+        assert "calibrate" in faults(client, values)["wiring"]
+        client.process.add(HardwareDriver, node_parameters("hardware_driver", values))
+        client.wait(lambda: "calibrate" in client.call(SetBool, "arm", data=True).message, "it")
+
+
+def test_the_doctor_accepts_a_slow_simulators_clock():
+    with Process() as process:
+        doctor = process.add(Doctor, {"actuator": "pwm", "sensors": "imu", "state_timeout": 1.0})
+        client, clock, imu = Client(process), Clock(), Imu()
+        for tick in range(30):
+            set_stamp(clock.clock, 1.6e9 + 0.01 * tick)
+            client.publish("/clock", clock)
+            client.wait(lambda: doctor._simulated_time, "the clock")
+            imu.header.stamp = clock.clock
+            client.pause(0.02)
+            client.publish("hw/imu", imu)
+        found = {check.subject: check for check in doctor.conclude()}
+    assert found["hw/imu"].ok and found["hw/imu delay"].ok
+
+
+def test_calibrate_writes_the_file_of_write_only_servos(tmp_path, monkeypatch):
+    monkeypatch.setattr(stand_module, "_SPEED", 100.0)
+    monkeypatch.setattr(stand_module, "_MOMENT", 0.0)
+    values = gather(CONFIG / "pwm.yaml")
+    person = Person(littledog(), 7, values["hardware_driver.joints"]["names"])
+    with Process() as process:
+        client, stand = Client(process), add_stand(process, values, "")
+        commands = client.record(Float64MultiArray, "forward_position_controller/commands")
+
+        def ask(text):
+            if commands or stand._sent:
+                client.wait(lambda: commands and list(commands[-1].data) == stand._sent, "a move")
+                person.move(commands[-1].data)
+            return person(text)
+
+        write_robot_file(file := tmp_path / "my.yaml", calibrate(stand, ask, values, "joints"), "")
+    joints = gather(file)["hardware_driver.joints"]
+    assert joints.pop("command_order") == person.names
+    person.assert_found(**joints, within=0.01)
+
+
+@pytest.mark.parametrize("answers", ["", "maybe\nn\n"])
+def test_without_a_yes_calibrate_writes_nothing(tmp_path, answers):
+    words = ["calibrate", "--params", CONFIG / "pwm.yaml", "--out", tmp_path / "my.yaml"]
+    ended = subprocess.run(
+        [sys.executable, "-m", "dog_cli", *words], input=answers, text=True, capture_output=True
+    )
+    assert ended.returncode == 1 and "no file was written" in ended.stderr
+    assert not list(tmp_path.iterdir())
