@@ -7,7 +7,7 @@ import pytest
 
 from dog_model.errors import InputError
 from dog_model.path import PlanarPath
-from dog_model.state import BodyPose, BodyVelocity
+from dog_model.state import BodyPose, BodyVelocity, rotate
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
 from dog_stack.headless import carry_out
@@ -114,8 +114,8 @@ def test_it_passes_rough_ground_blind(robot, obstacle):
 
 
 def test_latency_that_it_is_not_told_of_costs_little_speed():
-    with closing(Simulator(with_total_latency(littledog(), 0.03, SEED), seed=SEED)) as plant:
-        assert sprint(Controller(), plant, 0.3) > 0.27
+    kit, actual = Kit.of(littledog()), with_total_latency(littledog(), 0.03, SEED)
+    assert sprint(kit, choose_policy(kit), 0.3, "pybullet", SEED, actual) > 0.27
 
 
 @pytest.mark.parametrize(("name", "wrong"), [("a1", 1.6), ("a1", 1 / 1.6), ("busdog", 1.0)])
@@ -133,11 +133,38 @@ def test_adapt_finds_the_servos_without_being_told_and_keeps_them(name, wrong, t
     assert found[:2] == pytest.approx(true[:2], rel=0.25)
     assert found.latency == pytest.approx(0.04, abs=0.0101)
     controller.policy.save(tmp_path / "policy.npz", actual)
-    assert Policy.load(tmp_path / "policy.npz", actual, "default").servo == found
+    loaded = Policy.load(tmp_path / "policy.npz", actual, "default")
+    assert loaded.servo == found and 0.04 < loaded.lag == controller.policy.lag < 0.15
+    assert np.array_equal(loaded.slip, controller.policy.slip)
 
 
 @pytest.mark.parametrize(("stiffness", "damping"), [(48, 0.4), (27, 0.6)])
 def test_unmeasured_servos_that_are_late_and_off_their_table_keep_the_speed(stiffness, damping):
     figures = {"stiffness": stiffness, "damping": damping, "latency": 0.03}
-    with closing(Simulator(ROBOTS["a1"].with_actuator(None, figures), "mujoco", 0)) as plant:
-        assert sprint(Controller(ROBOTS["a1"]), plant, 0.8) == pytest.approx(0.8, rel=0.1)
+    kit, actual = Kit.of(ROBOTS["a1"]), ROBOTS["a1"].with_actuator(None, figures)
+    assert sprint(kit, choose_policy(kit), 0.8, "mujoco", 0, actual) == pytest.approx(0.8, rel=0.1)
+
+
+def test_servos_of_less_than_half_their_stiffness_are_no_fault():
+    actual = ROBOTS["a1"].with_actuator(None, {"stiffness": 22.0})
+    controller = Controller(ROBOTS["a1"].with_actuator(None, {"stiffness": 56.0}))
+    controller.adapt(6)
+    with closing(Simulator(actual, "mujoco", 0)) as plant:
+        run(controller, plant, 400)
+    assert controller.failure is None
+
+
+def test_a_lost_heading_is_regained_before_the_speed():
+    controller = Controller(ROBOTS["a1"])
+    controller.drive(BodyVelocity(x=1.0))
+    with closing(Simulator(ROBOTS["a1"], "mujoco", SEED)) as plant:
+        run(controller, plant, 150)
+        speeds = []
+        for tick in range(400):  # As if a stumble had turned it by 0.8 rad.
+            state, turn = plant.read(), min(0.8, 0.08 * tick)
+            velocity = (*rotate(*state.velocity[:2], turn), state.velocity[2])
+            rpy = (*state.rpy[:2], state.rpy[2] + turn)
+            plant.write(controller.step(replace(state, rpy=rpy, velocity=velocity)))
+            speeds.append(controller.gait.status.velocity.x)
+        assert plant.truth().rpy[2] == pytest.approx(-0.8, abs=0.1)
+    assert min(speeds) < 0.5 and speeds[-1] == 1.0

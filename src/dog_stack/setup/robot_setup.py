@@ -42,7 +42,7 @@ def set_up(
     search = tune(first, "mujoco", generations, workers, _SPREAD)
     *_, (tuned, _) = progress(search, "tuning", generations)
     # A short search is noisy, and may only have learned the ways of its own simulator.
-    kit = safe_speeds({"derived": first, "tuned": tuned}, workers, progress)
+    kit = safe_speeds(first, tuned, workers, progress)
     plan = TrainingPlan(worlds=worlds, manoeuvres=_MANOEUVRES)
     policy = train(kit, plan, basis_file, workers, progress=progress).mean_policy
     write_tuned(params, kit, "setup", robot=robot.file, basis=basis_file)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import closing
 from functools import cache, partial
 from statistics import fmean
 from typing import NamedTuple
@@ -11,11 +10,11 @@ from dog_model.errors import RobotError
 from dog_model.io.parallel import Progress, in_order, no_progress, run_jobs
 from dog_model.shapes import CIRCLES
 from dog_model.state import FALL_TILT
-from dog_sim_bridge.simulation.simulator import Simulator
-from dog_stack.controller import Controller
-from dog_stack.setup.stress import sprint, worst_tilt
-from dog_stack.setup.trials import adapted_lap, as_if_adapted
+from dog_stack.headless import follow
+from dog_stack.learning import adapt
+from dog_stack.setup.stress import FLAT_OUT, sprint, worst_tilt
 from omni_gait.kit import Kit
+from omni_gait.shipped import guessed_basis
 
 _FASTER = (1.12, 1.25)
 _SLOWER = (0.9, 0.75, 0.6, 0.4, 0.2)
@@ -23,10 +22,14 @@ _SLOWER = (0.9, 0.75, 0.6, 0.4, 0.2)
 
 _WORTHWHILE = 1.04
 """The least gain in pace for which a higher speed is taken. Stumbles can eat all of it."""
+_FINER = 0.7
+"""The share of an error that counts as clearly less."""
 
 _SEEDS = range(200_000, 200_006)
 _STRESS_TIME = 12.0
 """For each seed, s at size 1."""
+_ADAPTING_TIME = 30.0
+"""s."""
 
 _SAFE_TILT = 0.5 * FALL_TILT
 _ACCURATE = 0.02
@@ -34,27 +37,41 @@ _ACCURATE = 0.02
 
 
 class Verdict(NamedTuple):
-    """The better of two is the greater."""
+    """Of a gait that has adapted to each of a few worlds."""
 
+    kit: Kit
     safe: bool
     """Random commands past its limits leave it well short of falling."""
-    accurate: bool
+    error: float
+    """Its mean distance RMSE round the circles, in hip-to-hip lengths."""
     pace: float
-    """Its mean speed round the circles, m/s."""
-    kit: Kit
+    """Its mean speed round them, m/s."""
+    top_speed: float = 0.0
+    """m/s."""
+
+    @property
+    def accurate(self) -> bool:
+        return self.error < _ACCURATE
+
+    def beats(self, other: "Verdict") -> bool:
+        """Clearly, since a few worlds are a noisy judge."""
+        if self.safe != other.safe:
+            return self.safe
+        if self.top_speed < _SLOWER[0] * other.top_speed:
+            return False
+        faster = self.pace > _WORTHWHILE * other.pace and self.error < max(other.error, _ACCURATE)
+        return faster or (
+            self.pace > other.pace / _WORTHWHILE and self.error < _FINER * other.error
+        )
 
 
 def safe_speeds(
-    kits: dict[str, Kit], workers: int | None = None, progress: Progress = no_progress
+    derived: Kit, tuned: Kit, workers: int | None = None, progress: Progress = no_progress
 ) -> Kit:
-    """The first of the named gaits unless another is clearly better, at a speed that suits it."""
-    judges = [cache(partial(_judge, name, kit, workers, progress)) for name, kit in kits.items()]
-
-    def merit(judge: Callable[[float], Verdict]) -> tuple[bool, bool, float]:
-        safe, accurate, pace, _ = judge(1.0)
-        return safe, accurate, pace * (_WORTHWHILE if judge is judges[0] else 1.0)
-
-    best = settle(max(judges, key=merit))
+    """The derived gait, unless the tuned one is clearly better, at a speed that suits it."""
+    judge_derived = cache(partial(_judge, "derived", derived, workers, progress))
+    judge_tuned = cache(partial(_judge, "tuned", tuned, workers, progress))
+    best = settle(judge_tuned if judge_tuned(1.0).beats(judge_derived(1.0)) else judge_derived)
     if not best.safe:
         raise RobotError(
             f"{best.kit.robot.name} falls even at {_SLOWER[-1]:.0%} of the tuned speed;"
@@ -64,7 +81,7 @@ def safe_speeds(
 
 
 def settle(judge: Callable[[float], Verdict]) -> Verdict:
-    """Slows until it is safe; or speeds up while that pays, and is safe one step faster too."""
+    """Slows until it is safe; or speeds up while that pays, staying a step below an unsafe speed."""
     best = candidate = judge(1.0)
     if not best.safe:
         return next((verdict for verdict in map(judge, _SLOWER) if verdict.safe), best)
@@ -79,24 +96,29 @@ def settle(judge: Callable[[float], Verdict]) -> Verdict:
 
 def _judge(name: str, kit: Kit, workers: int | None, progress: Progress, share: float) -> Verdict:
     kit, label = kit.with_top_speed(share), f"the {name} gait at {share:.0%} of its speed"
-    results = in_order(
-        run_jobs(partial(_trial, kit), _SEEDS, workers), len(_SEEDS), label, progress
+    runs = in_order(run_jobs(partial(_trial, kit), _SEEDS, workers), len(_SEEDS), label, progress)
+    return Verdict(
+        kit,
+        safe=all(run.safe for run in runs),
+        error=fmean(run.error for run in runs),
+        pace=fmean(run.pace for run in runs),
+        top_speed=fmean(run.top_speed for run in runs),
     )
-    tilts, errors, paces = zip(*results, strict=True)
-    accurate = fmean(errors) < _ACCURATE * kit.robot.hip_to_hip
-    return Verdict(max(tilts) < _SAFE_TILT, accurate, fmean(paces), kit)
 
 
-def _trial(kit: Kit, seed: int) -> tuple[float, float, float]:
-    """The worst tilt, rad; then a circle's distance RMSE, m, and mean speed, m/s."""
-    size, circle = kit.robot.size, list(CIRCLES)[seed % len(CIRCLES)]
+def _trial(kit: Kit, seed: int) -> Verdict:
+    """In one world, as a user would try it: abrupt commands, `adapt`, a sprint and a circle."""
+    size, circle = kit.robot.size, list(CIRCLES.values())[seed % len(CIRCLES)]
     seconds = _STRESS_TIME * math.sqrt(size)
     tilt = worst_tilt(kit, kit.proportional_policy(), "pybullet", seed, seconds)
-    with closing(Simulator(kit.robot, "pybullet", seed)) as plant:
-        speed = sprint(Controller.of(kit, as_if_adapted(kit, seed)), plant, math.sqrt(size) * 10)
-    if not speed > kit.cruising_speed / 2:  # Flat out, it fell or lost its stride.
-        tilt = FALL_TILT
-    lap = adapted_lap(kit, circle, "pybullet", seed)
+    try:
+        policy = adapt(kit, guessed_basis(kit), "pybullet", seed, _ADAPTING_TIME)[0].policy()
+    except RobotError:
+        return Verdict(kit, safe=False, error=math.inf, pace=0.0)
+    speed = sprint(kit, policy, FLAT_OUT, "pybullet", seed)
+    lap = follow(circle(0.5 * size), kit, policy, "pybullet", seed)
+    safe = tilt < _SAFE_TILT and speed > kit.cruising_speed / 2 and not lap.trace.fallen
     if math.isnan(lap.metrics.lap_time):
-        return FALL_TILT if lap.trace.fallen else tilt, math.inf, 0.0
-    return tilt, lap.metrics.distance_rmse, lap.path.length / lap.metrics.lap_time
+        return Verdict(kit, safe, error=math.inf, pace=0.0)
+    error = lap.metrics.distance_rmse / kit.robot.hip_to_hip
+    return Verdict(kit, safe, error, lap.path.length / lap.metrics.lap_time, speed if safe else 0.0)

@@ -5,11 +5,15 @@ from contextlib import closing
 
 import numpy as np
 
+from dog_model.robot import Robot
 from dog_model.state import FALL_TILT, TICK, BodyVelocity
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
+
+FLAT_OUT = 10.0
+"""m/s."""
 
 _RUN_UP, _TIMED = 2.0, 3.0
 """s."""
@@ -34,21 +38,29 @@ def worst_tilt(kit: Kit, policy: Policy | None, engine: str, seed: int, seconds:
     return worst
 
 
-def sprint(controller: Controller, plant: Simulator, speed: float) -> float:
+def sprint(
+    kit: Kit,
+    policy: Policy | None,
+    speed: float,
+    engine: str,
+    seed: int,
+    actual: Robot | None = None,
+) -> float:
     """The mean forward speed over 3 s, m/s, after 2 s of run-up toward `speed`; NaN after a fall.
 
-    The robot must also come to a stand again.
+    The robot must also come to a stand again. `actual` is the one that is simulated, if it differs.
     """
+    controller, marks = Controller.of(kit, policy), []
     controller.drive(BodyVelocity(speed))
-    marks = []
-    for duration in (_RUN_UP, _TIMED, _TIMED):
-        for _ in range(round(duration / TICK)):
-            plant.write(controller.step(plant.read()))
-            if plant.truth().fallen or controller.failure:
-                return math.nan
-            if not controller.busy:
-                break
-        marks.append(plant.truth().position[0])
-        if len(marks) == 2:
-            controller.drive(BodyVelocity())
+    with closing(Simulator(actual or kit.robot, engine, seed)) as plant:
+        for duration in (_RUN_UP, _TIMED, _TIMED):
+            for _ in range(round(duration / TICK)):
+                plant.write(controller.step(plant.read()))
+                if plant.truth().fallen or controller.failure:
+                    return math.nan
+                if not controller.busy:
+                    break
+            marks.append(plant.truth().position[0])
+            if len(marks) == 2:
+                controller.drive(BodyVelocity())
     return (marks[1] - marks[0]) / _TIMED

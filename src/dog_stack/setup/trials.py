@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,13 +11,11 @@ from dog_model.path import PlanarPath
 from dog_model.servos.actuator import ServoFit
 from dog_model.shapes import CIRCLES
 from dog_model.state import FALL_TILT, TICK
-from dog_sim_bridge.simulation.simulator import Simulator
 from dog_sim_bridge.simulation.world import Servos
-from dog_stack.controller import Controller
-from dog_stack.headless import PathRun, follow
+from dog_stack.headless import follow
 from dog_stack.setup.blind import Obstacle, pass_blind
 from dog_stack.setup.centering import LAP_FAILURE, centered_policy, lap_cost
-from dog_stack.setup.stress import sprint, worst_tilt
+from dog_stack.setup.stress import FLAT_OUT, sprint, worst_tilt
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
 
@@ -70,10 +67,6 @@ def as_if_adapted(kit: Kit, seed: int) -> Policy:
     return replace(kit.proportional_policy(), servo=fit)
 
 
-def adapted_lap(kit: Kit, name: str, engine: str, seed: int) -> PathRun:
-    return follow(_half_lap(kit, name), kit, as_if_adapted(kit, seed), engine, seed)
-
-
 def _half_lap(kit: Kit, name: str) -> PlanarPath:
     """It shows nearly all that a whole one would."""
     poses = CIRCLES[name](0.5 * kit.robot.size).poses
@@ -95,7 +88,7 @@ def _centered_laps_cost(easier: str, kit: Kit, engine: str, seed: int) -> float:
 
 
 def _lap_cost(name: str, aims: Aims, kit: Kit, engine: str, seed: int) -> float:
-    run = adapted_lap(kit, name, engine, seed)
+    run = follow(_half_lap(kit, name), kit, as_if_adapted(kit, seed), engine, seed)
     if run.failure or math.isnan(run.metrics.lap_time):
         return _FAILURE
     mark = aims.distance * (0.6 if name == "circle-tangent" else 1.0)
@@ -110,8 +103,7 @@ def _stress_cost(kit: Kit, engine: str, seed: int) -> float:
 
 
 def _sprint_cost(aims: Aims, kit: Kit, engine: str, seed: int) -> float:
-    with closing(Simulator(kit.robot, engine, seed)) as plant:
-        speed = sprint(Controller.of(kit, as_if_adapted(kit, seed)), plant, 10.0)
+    speed = sprint(kit, as_if_adapted(kit, seed), FLAT_OUT, engine, seed)
     if not speed > 0:
         return _FAILURE / 2
     return min(2 * math.log(aims.speed / speed), _FAILURE / 2)

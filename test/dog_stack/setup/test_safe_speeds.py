@@ -16,10 +16,28 @@ from dog_stack.setup.safe_speeds import Verdict, settle
 )
 def test_it_settles_on_the_highest_speed_that_suits(safe_to, accurate_to, gains_to, chosen):
     def judge(share):
-        return Verdict(share <= safe_to, share <= accurate_to, min(share, gains_to), share)
+        return Verdict(
+            share, share <= safe_to, 0.0 if share <= accurate_to else 1.0, min(share, gains_to)
+        )
 
     assert settle(judge).kit == chosen
 
 
 def test_a_robot_that_always_falls_is_not_called_safe():
-    assert not settle(lambda share: Verdict(False, True, share, share)).safe
+    assert not settle(lambda share: Verdict(share, False, 0.0, share)).safe
+
+
+@pytest.mark.parametrize(
+    ("change", "better"),
+    [
+        ({"pace": 1.02, "error": 0.029}, False),
+        ({"pace": 1.1}, False),  # At the same error, which is too large.
+        ({"pace": 1.1, "error": 0.029}, True),
+        ({"error": 0.01}, True),
+        ({"pace": 1.1, "error": 0.01, "top_speed": 2.0}, False),
+        ({"pace": 2.0, "error": 0.001, "safe": False}, False),
+    ],
+)
+def test_a_tuned_gait_must_be_clearly_better(change, better):
+    derived = Verdict(None, safe=True, error=0.03, pace=1.0, top_speed=3.0)
+    assert derived._replace(**change).beats(derived) == better

@@ -1,14 +1,11 @@
 """What `omnidog bench servos` runs in one world."""
 
-from contextlib import closing
 from dataclasses import dataclass
 
 from dog_model.errors import RobotError
 from dog_model.robot import Robot
 from dog_model.shapes import CIRCLES
 from dog_model.state import TICK
-from dog_sim_bridge.simulation.simulator import Simulator
-from dog_stack.controller import Controller
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
 from dog_stack.metrics import Metrics
@@ -42,8 +39,7 @@ def unadapted(
         name: follow(circle(0.5 * kit.robot.size), kit, policy, engine, seed, actual=actual).metrics
         for name, circle in CIRCLES.items()
     }
-    with closing(Simulator(actual or kit.robot, engine, seed)) as plant:
-        return Run(circles, sprint(Controller.of(kit, policy), plant, speed))
+    return Run(circles, sprint(kit, policy, speed, engine, seed, actual))
 
 
 def adapted(

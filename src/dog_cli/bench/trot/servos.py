@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,15 +18,10 @@ from dog_cli.bench.trot.servo_runs import Run, adapted, misinformed, unadapted
 from dog_cli.choices import Choices
 from dog_model.errors import InputError
 from dog_model.shapes import CIRCLES
-from dog_sim_bridge.simulation.simulator import Simulator
-from dog_stack.controller import Controller
 from dog_stack.setup.blind import Obstacle, pass_blind, with_total_latency
-from dog_stack.setup.stress import sprint
+from dog_stack.setup.stress import FLAT_OUT, sprint
 
 Result = TypeVar("Result")
-
-_FLAT_OUT = 10.0
-"""m/s."""
 
 
 @dataclass(frozen=True)
@@ -110,9 +104,9 @@ class _Bench:
             self._target(f"{label}: worst circle (cm)", worst, 3)
 
     def laps(self, chosen: Choices, goals: _Goals, top_speed: float | None) -> None:
-        runs = self._run("unadapted", partial(unadapted, chosen.kit, chosen.policy(), _FLAT_OUT))
+        runs = self._run("unadapted", partial(unadapted, chosen.kit, chosen.policy(), FLAT_OUT))
         before = self._circles("unadapted", runs)
-        runs = self._run("adapted", partial(adapted, chosen.kit, chosen.basis_file, _FLAT_OUT))
+        runs = self._run("adapted", partial(adapted, chosen.kit, chosen.basis_file, FLAT_OUT))
         after = self._circles("adapted", runs)
         for path, laps, lap, distance in zip(
             CIRCLES, after, goals.laps, goals.distances, strict=True
@@ -177,5 +171,4 @@ def _reached(runs: list[Run]) -> float:
 
 def _late_speed(chosen: Choices, engine: str, seed: int) -> float:
     actual = with_total_latency(chosen.kit.robot, 0.03, seed)
-    with closing(Simulator(actual, engine, seed)) as plant:
-        return sprint(Controller.of(chosen.kit, chosen.policy()), plant, 0.3)
+    return sprint(chosen.kit, chosen.policy(), 0.3, engine, seed, actual)
