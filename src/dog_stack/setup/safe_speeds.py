@@ -81,7 +81,7 @@ def safe_speeds(
 
 
 def settle(judge: Callable[[float], Verdict]) -> Verdict:
-    """Slows until it is safe; or speeds up while that pays, staying a step below an unsafe speed."""
+    """Slows until it is safe; or speeds up while that pays, to a step below an unsafe speed."""
     best = candidate = judge(1.0)
     if not best.safe:
         return next((verdict for verdict in map(judge, _SLOWER) if verdict.safe), best)

@@ -43,15 +43,17 @@ class Foot:
         self.awaits_ground, self.seen_lifted = True, False
 
     def swing(
-        self, progress: float, foothold: Vector3, lift: float, settings: TrotSettings
+        self, progress: float, foothold: Vector3, lift: float, rising: float, settings: TrotSettings
     ) -> None:
         """Closes on `foothold`, a point that moves with the ground, whose z is over the plane.
 
-        So the foot leaves and lands at ground speed, whatever the command does meanwhile.
+        So the foot leaves and lands at ground speed, whatever the command does meanwhile. For the
+        share `rising` of its swing it only rises, which frees it from a riser that it has met.
         """
         before = self._progress
         self._progress = progress = 1.0 if progress > 1.0 else max(before, progress)
-        left, self._left = self._left, 1 - _travelled(progress, settings.ramp)
+        travelled = _travelled(max(0.0, progress - rising) / (1 - rising), settings.ramp)
+        left, self._left = self._left, min(self._left, 1 - travelled)
         share = 1 - self._left / left if left > 0 else 1.0
         self.x += share * (foothold[0] - self.x)
         self.y += share * (foothold[1] - self.y)

@@ -33,6 +33,8 @@ _SETTLING_TIME = 0.1
 """For the body to catch up with commands that have come to rest, s."""
 _SIDE_HASTE = 1.4
 """Sideways speed hurries the legs this much more than forward speed."""
+_HURRY = 1.8
+"""A foot in a hurry has no time to rise before it sets off."""
 _FEEDBACK = ("height_damping", "speed_damping", "roll_damping", "pitch_damping", "turn_damping")
 _COMPENSATION = ("damping_share", "armature_share")
 
@@ -172,7 +174,8 @@ class Trot(Gait[TrotSettings]):
         speed = math.hypot(vx, _SIDE_HASTE * vy, turn * self.robot.stance_radius)
         haste = min(1.0, speed / (self._tempo * settings.fast_speed))
         schedule.advance(settings, haste, ground.roughness, self._tempo, elapsed)
-        self._move_feet(velocity, offset, at_rest, elapsed)
+        rising = settings.rough_rising * ground.roughness * max(0.0, 1 - _HURRY * haste)
+        self._move_feet(velocity, offset, rising, at_rest, elapsed)
         self._touch.feel_landings(state, error, twist, delay, settings, elapsed)
         sag = self._touch.feel_stance(state, error, delay, settings)
         if sag is not None and self._fit is None and ground.level:
@@ -183,7 +186,7 @@ class Trot(Gait[TrotSettings]):
                 foot.x, foot.y = x, y
 
     def _move_feet(
-        self, velocity: BodyVelocity, offset: Offset, at_rest: bool, elapsed: float
+        self, velocity: BodyVelocity, offset: Offset, rising: float, at_rest: bool, elapsed: float
     ) -> None:
         robot, settings, error, schedule = self.robot, self._active, self._error, self._schedule
         height, swing = robot.mass_height + self._carriage.rise, 1 - schedule.duty
@@ -213,7 +216,7 @@ class Trot(Gait[TrotSettings]):
                 times = (swing - foot.phase) * schedule.period, schedule.duty * schedule.period
                 x, y = foothold(robot, leg, shift, velocity, sweep, *times, settings)
             z = -settings.clearance_gain * raised - settings.landing_depth
-            foot.swing(foot.phase / swing, (x, y, z), schedule.lift, settings)
+            foot.swing(foot.phase / swing, (x, y, z), schedule.lift, rising, settings)
         if standing:  # Their legs bring the body level, and back to its height over them.
             mean_bump = sum([foot.bump for foot, _ in standing]) / len(standing)
             mean_raised = sum([raised for _, raised in standing]) / len(standing)

@@ -115,6 +115,9 @@ class TrotSettings(Settings):
         0.47, "", "The share by which the period grows there.", -0.2, 1.0
     )
     rough_duty: float = setting(0.00748, "", "How much the duty grows there.", 0.0, 0.25)
+    rough_rising: float = setting(
+        0.0, "", "The share of a swing in which a foot only rises there.", 0.0, 0.4
+    )
     rough_reach: float = _sized(
         0.00311, "s", "It steps this much of its travel further there.", 0.0, 0.3
     )

@@ -22,11 +22,11 @@ class Reference(NamedTuple):
 
 REFERENCES: dict[type[Settings], dict[str, Reference]] = {
     TrotSettings: {
-        "max_speed": Reference(0.508, 2.15, 0.3),
+        "max_speed": Reference(0.508, 2.25, 0.3),
         "max_side_speed": Reference(0.48, 0.865, 0.3),
         "max_turn_rate": Reference(3.0, 5.9, 0.3),
         "manual_share": Reference(1.0, 1.0, 0.05),
-        "servo_use": Reference(0.555, 0.6, 0.25),
+        "servo_use": Reference(0.58, 0.6, 0.25),
         "max_acceleration": Reference(2.47, 2.74, 1.2),
         "acceleration_fade": Reference(0.349, 0.514, 0.45),
         "max_turn_acceleration": Reference(16.0, 16.0, 8.0),
@@ -74,8 +74,9 @@ REFERENCES: dict[type[Settings], dict[str, Reference]] = {
         "rough_rise": Reference(0.00119, 0.0125, 0.014),
         "rough_slowing": Reference(0.4, 0.216, 0.3),
         "rough_duty": Reference(0.0, 0.0119, 0.08),
+        "rough_rising": Reference(0.0, 0.2, 0.1),
         "rough_reach": Reference(0.02, 0.005, 0.035),
-        "rough_braking": Reference(0.3, 0.387, 0.3),
+        "rough_braking": Reference(0.3, 0.28, 0.3),
         "weight_share": Reference(1.12, 1.01, 0.15),
         "height_damping": Reference(4.79, 5.88, 8.0),
         "speed_damping": Reference(13.3, 14.2, 6.0),
@@ -92,10 +93,10 @@ REFERENCES: dict[type[Settings], dict[str, Reference]] = {
         "inertia_share": Reference(0.727, 0.517, 0.45),
     },
     FollowerSettings: {
-        "speed": Reference(0.48, 1.17, 0.3),
+        "speed": Reference(0.48, 1.2, 0.3),
         "side_share": Reference(0.992, 0.64, 0.25),
         "turn_rate": Reference(2.8, 5.5, 0.3),
-        "acceleration": Reference(0.591, 2.5, 0.4),
+        "acceleration": Reference(0.85, 2.5, 0.4),
         "lead": Reference(0.000164, 0.0317, 0.04),
         "position_gain": Reference(6.88, 8.25, 4.0),
         "heading_gain": Reference(8.37, 9.89, 6.0),

@@ -72,7 +72,7 @@ def test_a_swing_reaches_its_foothold_unless_the_ground_comes_early():
     for foot, ticks in ((early, 7), (usual, 10)):
         foot.lift_off(homing=False)
         for tick in range(ticks):
-            foot.swing((tick + 1) / 10, (0.1, 0.02, 0.0), 0.05, SETTINGS)
+            foot.swing((tick + 1) / 10, (0.1, 0.02, 0.0), 0.05, 0.0, SETTINGS)
     early.land(0.04, SETTINGS)
     assert (usual.x, usual.y, usual.lift, usual.step) == (0.1, 0.02, 0, Step.STANCE)
     assert (early.bump, early.lift, early.step) == (0.04, 0, Step.STANCE) and early.x < 0.09
