@@ -8,6 +8,7 @@ from dog_model.errors import RobotError
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_model.state import TICK, RobotState, wrap_angle
+from dog_sim_bridge.braking import Braking
 from dog_sim_bridge.monitors.angles import impossible_angles
 from dog_sim_bridge.monitors.servos import Footing, ServoMonitor
 from dog_sim_bridge.monitors.tilt import TiltMonitor
@@ -84,6 +85,7 @@ class Gate:
         self._missing = "no state has arrived from the robot"
         self._blind = False
         self._robot, self._tilt, self._servos = robot, TiltMonitor(), ServoMonitor(robot)
+        self._braking = Braking(robot)
         self._airborne = self._repeats = 0
 
     @property
@@ -98,6 +100,11 @@ class Gate:
         return self._obeying
 
     @property
+    def braking(self) -> bool:
+        """Whether it is stopped, but still lets the gait slow the robot from a run."""
+        return self._braking.under_way
+
+    @property
     def gliding(self) -> bool:
         """Whether a move of its own is under way."""
         return self._glide is not None
@@ -110,6 +117,8 @@ class Gate:
         resting = math.dist(command, self._command) < _REST_STEP
         self._commands_at_rest = self._commands_at_rest + 1 if resting else 0
         self._command, self._command_age, self.silent = command, 0.0, False
+        if self.braking:
+            self._target = command
         if self.phase is not Phase.READY:
             return
         # A motion that went on through a stop is never taken up again: it must come to rest first.
@@ -137,6 +146,8 @@ class Gate:
             if self._obeying and self._commands_at_rest < _REST_COMMANDS:
                 self.stop("joint commands ceased in mid-motion")
             self.silent = True
+        if self.braking and (self.silent or blind or not self._braking.goes_on(elapsed)):
+            self._brace()
         if not self._powered or (blind and self._glide is None):
             return None
         target = self._target if self._glide is None else self._glide_on(self._glide)
@@ -160,12 +171,16 @@ class Gate:
         self._enter(Phase.STOPPED)
         self.reason = reason
         if trotting:
-            self._glide_to(self._postures.braced, self._settings.brace_time)
+            self._braking.begin()
+            if not self.braking:
+                self._brace()
 
     def release(self) -> None:
         """Ends a stop. A robot that was walking stands; any other stays as it is."""
         if self.phase is not Phase.STOPPED:
             return
+        if self.braking:
+            raise RobotError("the robot is still braking")
         if self._after_stop is not Phase.DISARMED:
             self._healthy_state()
         self._enter(self._after_stop)
@@ -234,6 +249,8 @@ class Gate:
             self.stop("the pose jumped")
         elif self._steps_in_the_air(state):
             self.stop("no foot touches the ground: it was lifted, or its foot sensors are dead")
+        if self.braking or self.phase is Phase.READY:
+            self._braking.watch(state)
         if was_blind and not blind and self._after_stop is Phase.RISING:
             # The robot may have heard nothing either, so go on from where it really is.
             self._hold(state.joints)
@@ -241,13 +258,15 @@ class Gate:
 
     @property
     def _footing(self) -> Footing:
-        if self.phase is not Phase.READY:
+        if self.phase is not Phase.READY and not self.braking:
             return Footing.DRAGGING
         return Footing.ROUGH if self.rough_ground else Footing.LEVEL
 
     def _stop_for_servos(self) -> None:
         """Even a stopped robot may lose its power. Afterwards it rises only when told to."""
         self.stop("")
+        if self.braking:
+            self._brace()
         if not self._tilt.toppled:  # Then the ground holds its legs, and the fall is the cause.
             self.reason = self._servos.cause
         self._after_stop = Phase.SEATED
@@ -279,7 +298,11 @@ class Gate:
 
     def _hold(self, joints: Sequence[float]) -> None:
         self._output = self._target = self._limited(joints)
-        self._glide, self._next_postures = None, []
+        self._glide, self._next_postures, self._braking.under_way = None, [], False
+
+    def _brace(self) -> None:
+        self._braking.under_way = False
+        self._glide_to(self._postures.braced, self._settings.brace_time)
 
     def _join(self, command: Sequence[float]) -> None:
         ticks = max(

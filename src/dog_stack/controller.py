@@ -142,7 +142,7 @@ class Controller:
         self._command = list(gate.step(state) or self._command)
         if gate.phase is Phase.STOPPED:
             self._fail(gate.reason)
-            if not self.gait.standing:
+            if not (self.gait.standing or gate.braking):
                 self.gait = self.gait.afresh()
         return self._command
 

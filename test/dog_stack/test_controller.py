@@ -8,6 +8,7 @@ import pytest
 from dog_model.errors import InputError
 from dog_model.path import PlanarPath
 from dog_model.state import BodyPose, BodyVelocity, rotate
+from dog_sim_bridge.gate import Gate, GateSettings
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
 from dog_stack.headless import carry_out
@@ -168,3 +169,31 @@ def test_a_lost_heading_is_regained_before_the_speed():
             speeds.append(controller.gait.status.velocity.x)
         assert plant.truth().rpy[2] == pytest.approx(-0.8, abs=0.1)
     assert min(speeds) < 0.5 and speeds[-1] == 1.0
+
+
+@pytest.mark.parametrize("velocity", [(9, 0), (0, 9), (-9, 0), (0.7, 0)])
+def test_a_stop_from_a_run_leaves_it_on_its_feet(velocity):
+    kit = Kit.of(ROBOTS["a1"]).emboldened()
+    controller = Controller.of(kit, as_if_adapted(kit, SEED))
+    controller.drive(BodyVelocity(*velocity))
+    with closing(Simulator(kit.robot, "mujoco", SEED)) as plant:
+        run(controller, plant, 200)
+        controller.gate.stop("estop")
+        poses = run(controller, plant, 250)
+    assert controller.failure == "estop" and np.abs(poses[:, 3:5]).max() < 0.6
+    assert np.ptp(poses[-50:, :2], axis=0).max() < 0.02
+
+
+def test_commands_that_do_not_brake_are_cut_off():
+    controller = Controller(ROBOTS["a1"])
+    gate = Gate(ROBOTS["a1"], GateSettings(), controller.gate.step(None))
+    controller.drive(BodyVelocity(1.5))
+    with closing(Simulator(ROBOTS["a1"], "mujoco", SEED)) as plant:
+        braking = []
+        for tick in range(260):
+            if tick == 200:
+                gate.stop("estop")
+            gate.offer(controller.targets(plant.read()))
+            plant.write(gate.step(plant.read()))
+            braking.append(gate.braking)
+    assert 10 < sum(braking) < 50 and not braking[-1]

@@ -42,7 +42,8 @@ class TrotGait(DogNode):
         self._manual = VelocityStream(settings.timeout)
         self._steering = VelocityStream(_STEERING_TIMEOUT)
         self._steered_at = -math.inf
-        self._down = False
+        self._down = self._braking = False
+        """From a run, the gate lets the gait slow the robot before it braces."""
         self._waiting: RobotState | None = None
         self.claim = Claim(self, "velocity", self._on_lost)
         self._lease, self._veto = GroundLease(self.robot.size), String()
@@ -92,8 +93,9 @@ class TrotGait(DogNode):
         if authority.mode != "learn":
             self.gait.trial = Trial()
         was_down, self._down = self._down, authority.mode in _DOWN
-        if self._down and not was_down:
-            self.gait = self.gait.afresh()
+        self._braking |= self._down and not was_down
+        if self._braking and (self.gait.status.velocity == STILL or not self._down):
+            self.gait, self._braking = self.gait.afresh(), False
         velocity = self._manual.velocity if self.claim.granted else steering
         joints = self.gait.step(state, self._allowed(velocity, state.time))
         set_status(self._status, self.gait.status)
