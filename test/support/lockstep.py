@@ -115,7 +115,9 @@ class Lockstep:
         self._sense(self.body.step(self.servos.drives, self.faults))
         if reading := self.link.read(self.now):
             self.state, missing, blind = reading
-            if self.gate.phase is Phase.READY:
+            if self.gate.braking:
+                self.controller.drive(STILL)
+            if self.gate.phase is Phase.READY or self.gate.braking:
                 self.gate.offer(self.controller.targets(self.state))
             if targets := self.gate.step(self.state, TICK, missing, blind):
                 self.link.write(targets)

@@ -19,6 +19,11 @@ class LinkedGate(Gate):
     def armed(self) -> bool:
         return self._powered
 
+    @property
+    def stopping(self) -> bool:
+        """Whether a stop is still slowing or bracing the robot. Let go now, it would tumble."""
+        return self.armed and self.phase is Phase.STOPPED and (self.braking or self.gliding)
+
     def arm(self) -> None:
         if self.phase is Phase.DISARMED:
             if objection := self._missing or self._link.objection or self._imu.objection:
@@ -42,7 +47,7 @@ class LinkedGate(Gate):
             self._imu.put(state.gyro, state.acceleration)
         self.feels_ground = self._link.feels_ground
         targets = super().step(state, elapsed, missing, blind)
-        if self.armed and self.phase is Phase.STOPPED and not self.gliding and self._link.lets_go:
+        if self.armed and self.phase is Phase.STOPPED and not self.stopping and self._link.lets_go:
             self.disarm()
             return None
         return targets

@@ -66,7 +66,7 @@ class HardwareDriver(Driver):
         with closing(self._link):
             self.gate.stop("the driver is shutting down")
             self.report()
-            while self.gate.armed and self.gate.gliding:
+            while self.gate.stopping:
                 self._actuate()
                 time.sleep(TICK)
             if self.gate.armed:
