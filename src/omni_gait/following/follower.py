@@ -28,7 +28,7 @@ class FollowerSettings(Settings):
     speed: float = setting(0.53, "m/s", "The cruising speed.", 0.01, 4.0, scaled=True)
     side_share: float = setting(0.92, "", "The share of it that is used sideways.", 0.1, 1.0)
     turn_rate: float = setting(3.5, "rad/s", "The fastest turn.", 0.05, 6.0, scaled=True)
-    acceleration: float = setting(1.1, "m/s²", "For starts, corners and the goal.", 0.05, 5.0)
+    acceleration: float = setting(1.4, "m/s²", "For starts, corners and the goal.", 0.05, 5.0)
     lead: float = setting(
         0.0149, "s", "The lag that feed-forward allows for, until `adapt`.", 0.0, 0.5
     )

@@ -14,9 +14,9 @@ from nav2_msgs.srv import ClearEntireCostmap
 from nav_msgs.msg import Path
 from rclpy.task import Future
 
+from dog_cli.bench.trot.grid_plans import grid_plan
 from dog_model.state import wrap_angle
 from dog_ros.messages import path_message
-from grid_plans import grid_plan
 from ros_robot import line, simulated
 
 OFFICIAL_HASHES = {

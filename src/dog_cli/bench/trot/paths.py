@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dog_cli.bench.findings import Findings
+from dog_cli.bench.trot.grid_plans import measure_grid_plans
 from dog_cli.bench.trot.laps import adapted_policies, run_laps
 from dog_model.shapes import CIRCLES, SHAPES
 from omni_gait.kit import Kit
@@ -12,7 +13,7 @@ from omni_gait.shipped import choose_policy
 
 _UNLEARNED = {"lap (s)": 14.0, "distance (cm)": 1.0, "angle (rad)": 0.07}
 _ERRORS = {"distance (cm)": 0.5, "angle (rad)": 0.023, "foot hit (s)": 0.03}
-_OTHER_SEEDS = 10
+_OTHER_SEEDS, _GRID_SEEDS = 10, 3
 
 
 def measure_paths(kit: Kit, seeds: int, workers: int | None) -> Findings:
@@ -36,4 +37,5 @@ def measure_paths(kit: Kit, seeds: int, workers: int | None) -> Findings:
         findings.tables[title] = [lap.row(path=name) for name, lap in laps.items()]
         for name, lap in laps.items():
             lap.check(findings.about(f"{condition}, {name}"), bounds)
+    measure_grid_plans(findings, kit, min(seeds, _GRID_SEEDS), workers)
     return findings

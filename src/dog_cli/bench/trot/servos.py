@@ -10,8 +10,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from dog_cli.bench.blind_levels import BLIND_GOALS, BlindGoal
 from dog_cli.bench.commands import run_command
-from dog_cli.bench.findings import Findings, Target
+from dog_cli.bench.findings import Findings
 from dog_cli.bench.runner import over_seeds
 from dog_cli.bench.trot.laps import Laps
 from dog_cli.bench.trot.servo_runs import Run, adapted, misinformed, unadapted
@@ -30,23 +31,15 @@ class _Goals:
     """Spin, tangent and fixed, s."""
     distances: tuple[float, float, float]
     """cm."""
-    blind_speed: float
-    """m/s."""
-    obstacles: list[Obstacle]
+    blind: BlindGoal
     learning_gain: float | None = None
     """The adapted distance RMSE over the unadapted."""
 
 
-def _obstacles(slope: float, step: float, bumps: float, *more: Obstacle) -> list[Obstacle]:
-    slopes = [Obstacle("up", slope), Obstacle("down", slope), Obstacle("across", slope)]
-    return [*slopes, Obstacle("step", step), Obstacle("bumps", bumps), *more]
-
-
-_HARD = _obstacles(20, 0.2, 0.3, Obstacle("slippery", 0.3), Obstacle("late", 0.05))
 _GOALS = {
-    "littledog": _Goals((7, 7, 7), (0.3, 0.3, 0.3), 0.3, _HARD),
-    "busdog": _Goals((10.5, 10.5, 10.5), (0.6, 0.6, 0.6), 0.2, _obstacles(15, 0.12, 0.2), 0.6),
-    "go1": _Goals((7, 5.3, 7), (2, 1.1, 2), 0.6, _HARD, 0.6),
+    "littledog": _Goals((7, 7, 7), (0.3, 0.3, 0.3), BLIND_GOALS["LittleDog"]),
+    "busdog": _Goals((10.5, 10.5, 10.5), (0.6, 0.6, 0.6), BLIND_GOALS["bus dog"], 0.6),
+    "go1": _Goals((7, 5.3, 7), (2, 1.1, 2), BLIND_GOALS["Go1"], 0.6),
 }
 _VEERS = {Obstacle("flat"): 2.0, Obstacle("across", 10): 5.0}
 """%."""
@@ -67,7 +60,7 @@ def measure_servos(
     with TemporaryDirectory() as folder:
         if "go1" in names and not params:
             cost = run_command("setup", str(go1), "--actuator", "unitree", "--out", folder)
-            findings.targets.append(Target("go1: setup (min)", cost.seconds / 60, "<=", 10))
+            findings.at_most("go1: setup (min)", cost.seconds / 60, 10)
             params = Path(folder, "params.yaml")
         for name in names:
             for engine in engines:
@@ -114,8 +107,8 @@ class _Bench:
             self._target(f"adapted, {path}: lap (s)", laps.mean("lap (s)"), lap)
             self._target(f"adapted, {path}: distance (cm)", laps.mean("distance (cm)"), distance)
         if top_speed:
-            self.findings.targets.append(
-                Target(f"{self.name}, adapted: top speed (m/s)", _reached(runs), ">=", top_speed)
+            self.findings.at_least(
+                f"{self.name}, adapted: top speed (m/s)", _reached(runs), top_speed
             )
         for figure, most in (("distance (cm)", goals.learning_gain), ("lap (s)", 1.0)):
             if goals.learning_gain and most:
@@ -124,22 +117,22 @@ class _Bench:
 
     def blind(self, chosen: Choices, goals: _Goals) -> None:
         attempt, rows = partial(pass_blind, chosen.kit, chosen.policy()), []
-        for obstacle in goals.obstacles:
+        for obstacle in goals.blind.obstacles:
             label = f"{obstacle.kind} {obstacle.level:g}"
-            runs = self._run(label, partial(attempt, obstacle, goals.blind_speed))
+            runs = self._run(label, partial(attempt, obstacle, goals.blind.speed))
             passed, falls = sum(run.passed for run in runs), sum(run.fallen for run in runs)
             rows.append({"ground": label, "passed": passed, "falls": falls})
             self._target(f"blind, {label}: failures", self.seeds - passed, self.seeds // 20)
         self.findings.tables[f"{self.name}: blind ground, unadapted"] = rows
         for obstacle, most in _VEERS.items():
             label = f"veer under cmd_vel, {obstacle.kind} (%)"
-            runs = self._run(label, partial(attempt, obstacle, goals.blind_speed, follower=False))
+            runs = self._run(label, partial(attempt, obstacle, goals.blind.speed, follower=False))
             self._target(label, 100 * float(np.mean([run.veer for run in runs])), most)
 
     def untold_latency(self, chosen: Choices) -> None:
         speeds = self._run("30 ms", partial(_late_speed, chosen))
         name = f"{self.name}, 30 ms of latency: least share of 0.3 m/s"
-        self.findings.targets.append(Target(name, float(np.min(speeds)) / 0.3, ">=", 0.9))
+        self.findings.at_least(name, np.min(speeds) / 0.3, 0.9)
 
     def _run(self, label: str, work: Callable[[str, int], Result]) -> list[Result]:
         seeds = range(1, self.seeds + 1)
@@ -161,7 +154,7 @@ class _Bench:
         return circles
 
     def _target(self, name: str, measured: float, most: float) -> None:
-        self.findings.targets.append(Target(f"{self.name}, {name}", measured, "<=", most))
+        self.findings.at_most(f"{self.name}, {name}", measured, most)
 
 
 def _reached(runs: list[Run]) -> float:
