@@ -8,7 +8,7 @@ from omni_gait.trot.settings import TrotSettings
 
 _MOST_SHIFT = (0.35, 0.3)
 """Along x and y, in leg lengths."""
-_MOST_CATCH = 0.1
+_MOST_SPEED_SHIFT = 0.1
 """In leg lengths. Feet set further back, on a slope that holds the robot up, run out of reach."""
 
 
@@ -21,18 +21,20 @@ def stance_shift(
     settings: TrotSettings,
 ) -> Offset:
     """Of all feet from their usual places at mid-stance, m. The mass is `height` above them."""
-    lean, catch = settings.lean * height / GRAVITY, settings.gyro_step_gain
-    tip_x = height * (settings.tilt_step_gain * error.coming_pitch + catch * error.pitch_rate)
-    tip_y = -height * (settings.tilt_step_gain * error.coming_roll + catch * error.roll_rate)
+    lean, tipping_gain = settings.lean * height / GRAVITY, settings.gyro_step_gain
+    tip_x = height * (
+        settings.tilt_step_gain * error.coming_pitch + tipping_gain * error.pitch_rate
+    )
+    tip_y = -height * (settings.tilt_step_gain * error.coming_roll + tipping_gain * error.roll_rate)
     x = (
-        clamp(settings.step_gain * error.vx, _MOST_CATCH * robot.leg_length)
+        clamp(settings.step_gain * error.vx, _MOST_SPEED_SHIFT * robot.leg_length)
         + tip_x
         - lean * acceleration[0]
         - offset[0]
     )
     y = settings.side_step_gain * error.vy + tip_y - lean * acceleration[1] - offset[1]
     return (
-        clamp(x + settings.stance_ahead, _MOST_SHIFT[0] * robot.leg_length),
+        clamp(x, _MOST_SHIFT[0] * robot.leg_length),
         clamp(y, _MOST_SHIFT[1] * robot.leg_length),
     )
 

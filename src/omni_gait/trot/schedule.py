@@ -2,7 +2,6 @@
 
 from omni_gait.trot.settings import TrotSettings
 
-_MOST_DUTY = 0.8
 _EASING = 10.0
 """How quickly the timing follows a change of speed or of settings, 1/s."""
 
@@ -21,7 +20,6 @@ class Schedule:
         period = settings.period + haste * (settings.fast_period - settings.period)
         period *= (1 + roughness * settings.rough_slowing) / tempo**0.5
         duty = settings.duty + haste * (settings.fast_duty - settings.duty)
-        duty = min(duty + roughness * settings.rough_duty, _MOST_DUTY)
         lift = settings.lift + haste * (settings.fast_lift - settings.lift)
         lift += roughness * max(0.0, settings.rough_lift - lift)
         share = _EASING * elapsed

@@ -53,7 +53,6 @@ class TrotSettings(Settings):
     stretch: float = _sized(
         -0.00549, "m", "Shift of front and back feet away from each other.", -0.2, 0.2
     )
-    stance_ahead: float = _sized(0.00308, "m", "Forward shift of all feet.", -0.2, 0.2)
     offset_lead: float = _sized(
         0.0389, "s", "The centre offset over the forward speed, before learning.", -0.1, 0.2
     )
@@ -114,7 +113,6 @@ class TrotSettings(Settings):
     rough_slowing: float = setting(
         0.47, "", "The share by which the period grows there.", -0.2, 1.0
     )
-    rough_duty: float = setting(0.00748, "", "How much the duty grows there.", 0.0, 0.25)
     rough_rising: float = setting(
         0.0, "", "The share of a swing in which a foot only rises there.", 0.0, 0.4
     )

@@ -24,7 +24,7 @@ REFERENCES: dict[type[Settings], dict[str, Reference]] = {
     TrotSettings: {
         "max_speed": Reference(0.508, 2.25, 0.3),
         "max_side_speed": Reference(0.48, 0.865, 0.3),
-        "max_turn_rate": Reference(3.0, 5.9, 0.3),
+        "max_turn_rate": Reference(3.4, 5.9, 0.3),
         "manual_share": Reference(1.0, 1.0, 0.05),
         "servo_use": Reference(0.58, 0.6, 0.25),
         "max_acceleration": Reference(2.47, 3.0, 1.2),
@@ -44,7 +44,6 @@ REFERENCES: dict[type[Settings], dict[str, Reference]] = {
         "rise": Reference(-0.0149, -0.0453, 0.012),
         "spread": Reference(0.037, 0.0326, 0.016),
         "stretch": Reference(0.00695, 0.0251, 0.013),
-        "stance_ahead": Reference(-0.00239, 0.00131, 0.011),
         "offset_lead": Reference(0.0117, 0.00409, 0.02),
         "side_offset_lead": Reference(0.00629, -0.00261, 0.02),
         "lean": Reference(0.645, 0.558, 0.5),
@@ -73,7 +72,6 @@ REFERENCES: dict[type[Settings], dict[str, Reference]] = {
         "rough_lift": Reference(0.032, 0.0457, 0.014),
         "rough_rise": Reference(0.00119, 0.0125, 0.014),
         "rough_slowing": Reference(0.4, 0.216, 0.3),
-        "rough_duty": Reference(0.0, 0.0119, 0.08),
         "rough_rising": Reference(0.0, 0.2, 0.1),
         "rough_reach": Reference(0.02, 0.005, 0.035),
         "rough_braking": Reference(0.3, 0.28, 0.3),
@@ -95,7 +93,7 @@ REFERENCES: dict[type[Settings], dict[str, Reference]] = {
     FollowerSettings: {
         "speed": Reference(0.48, 1.2, 0.3),
         "side_share": Reference(0.992, 0.64, 0.25),
-        "turn_rate": Reference(2.8, 5.5, 0.3),
+        "turn_rate": Reference(3.2, 5.5, 0.3),
         "acceleration": Reference(0.85, 2.6, 0.4),
         "lead": Reference(0.000164, 0.0317, 0.04),
         "position_gain": Reference(6.88, 10.5, 4.0),
