@@ -519,7 +519,7 @@
     # turn_rate: 3.5
 
     ## For starts, corners and the goal. (m/s²; 0.05 to 5)
-    # acceleration: 1.1
+    # acceleration: 1.4
 
     ## The lag that feed-forward allows for, until `adapt`. (s; 0 to 0.5)
     # lead: 0.0149
@@ -704,9 +704,6 @@
     ## Shift of front and back feet away from each other. (m; -0.2 to 0.2; scales)
     # stretch: -0.00549
 
-    ## Forward shift of all feet. (m; -0.2 to 0.2; scales)
-    # stance_ahead: 0.00308
-
     ## The centre offset over the forward speed, before learning. (s; -0.1 to 0.2; scales)
     # offset_lead: 0.0389
 
@@ -791,8 +788,8 @@
     ## The share by which the period grows there. (-0.2 to 1)
     # rough_slowing: 0.47
 
-    ## How much the duty grows there. (0 to 0.25)
-    # rough_duty: 0.00748
+    ## The share of a swing in which a foot only rises there. (0 to 0.4)
+    # rough_rising: 0.0
 
     ## It steps this much of its travel further there. (s; 0 to 0.3; scales)
     # rough_reach: 0.00311
