@@ -7,6 +7,7 @@ from omnidog import msg
 
 from dog_ros.messages import set_rpy
 from dog_ros.qos import LATCHED
+from robots import A1
 from ros_robot import simulated, twist
 
 
@@ -74,3 +75,20 @@ def test_a_body_pose_is_taken_up_on_soft_servos_and_a_stop_undoes_it():
         robot.run(1.0)
         robot.estop(False)
         robot.wait(lambda: abs(robot.plant.truth().rpy[1]) < 0.02, "a level body")
+
+
+def test_an_estop_at_a_run_lets_the_gait_brake():
+    values = {
+        "/**": {"robot": str(A1), "actuator": "unitree"},
+        "trot_gait.cmd_vel": {"timeout": 9.0},
+    }
+    with simulated(values) as robot:
+        driver, tilts, braking = robot.nodes["sim_driver"], [], []
+        robot.drive(2.0, 1.8)
+        driver.watchers.append(lambda truth: tilts.append(truth.rpy[:2]))
+        driver.watchers.append(lambda _: braking.append(driver.gate.braking))
+        robot.estop(True)
+        robot.run(2.5)
+        assert sum(braking) > 20 and not braking[-1] and np.abs(tilts).max() < 0.5
+        assert robot.estop(False).success
+        robot.assert_stands()
