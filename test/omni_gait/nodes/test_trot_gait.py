@@ -80,7 +80,7 @@ def test_a_body_pose_is_taken_up_on_soft_servos_and_a_stop_undoes_it():
 def test_an_estop_at_a_run_lets_the_gait_brake():
     values = {
         "/**": {"robot": str(A1), "actuator": "unitree"},
-        "trot_gait.cmd_vel": {"timeout": 9.0},
+        "trot_gait.cmd_vel": {"timeout": 5.0},
     }
     with simulated(values) as robot:
         driver, tilts, braking = robot.nodes["sim_driver"], [], []
