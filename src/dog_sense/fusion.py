@@ -56,7 +56,9 @@ class Fusion:
         return self._given(raw, may_leap=True, elapsed=0.0)
 
     def step(self, raw: RobotState, command: Sequence[float] | None, elapsed: float) -> RobotState:
-        """A clock that has been set back, or has leapt ahead, counts as one tick."""
+        """A clock that has been set back counts as one tick."""
+        if elapsed > _LONGEST_GAP:
+            self._odometry.miss(elapsed)
         elapsed = elapsed if 0 < elapsed <= _LONGEST_GAP else TICK
         self._odometry.advance(raw, command, elapsed)
         return self._given(raw, command is None, elapsed)

@@ -22,7 +22,7 @@ _FIRST_NOISE, _MOST_EXCESS = 0.3, 3.0
 """As shares of the weight."""
 _ALOFT = 3
 """After this many ticks without a load, a foot is surely in the air."""
-_TO_TOUCH, _TO_CORRECT = 2.5, 1.5
+_TO_TOUCH, _TO_CORRECT = 5.0, 2.0
 """Standard deviations that it takes: to make a contact, and to change a contact's load."""
 _MOST_SMOOTHING = 0.03
 """A time constant, s."""

@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from dog_model.jit import kernel
-from dog_model.state import TICK, ZERO, Vector3
+from dog_model.state import TICK, ZERO, Vector3, clamp
 from dog_sense.odometry.kalman import (
     DRIFT,
     FEET,
     JOINT_BIASES,
     POSITION,
     SLIP,
+    TURN,
     VELOCITY,
     couple,
     observe,
@@ -26,6 +27,8 @@ _CRUISE_TIME = 0.2
 """A time constant, s. The sway within a step says nothing of the creep."""
 _LONGEST_FLIGHT = 0.25
 """With no foot loaded for longer, s, the robot has been lifted or lies, and is taken to stay."""
+_MOST_SLIDE, _LOST_TILT = 0.2, 0.05
+"""m/s at size 1; and the standard deviation that the tilt gains meanwhile, rad."""
 _CARRIED_SPEED = 0.1
 """m/s."""
 
@@ -36,6 +39,8 @@ def new_footing(trust: Trust, size: float) -> Record:
         **{**trust._asdict(), **lengths},
         loads=np.zeros(4),  # Those of the last tick.
         cruise=np.zeros(2),  # The smoothed velocity, forward and leftward, m/s.
+        slide=np.zeros(3),  # The smoothed velocity of the stillest standing foot, m/s.
+        most_slide=_MOST_SLIDE * size**0.5,
         flight=0.0,  # Since a foot last bore a load, s.
     )
 
@@ -45,14 +50,17 @@ def correct(kalman: Record, legs: Record, footing: Record, elapsed: float) -> No
     state, covariance, row = kalman.state, kalman.covariance, kalman.row
     _creep(kalman, footing, elapsed)
     footing.flight += elapsed
+    least_miss = (1.0, 0.0, 0.0)
     for leg in range(4):
         first = 3 * leg
         put(state, FEET + first, plus(triple(state, FEET + first), triple(legs.rolls, first), 1.0))
         miss = plus(triple(legs.feet, first), triple(state, FEET + first), -1.0)
         slip = _slip_variance(footing, footing.loads[leg], legs.loads[leg], miss)
         footing.loads[leg] = legs.loads[leg]
-        if slip < _FREE:
+        if slip < math.inf:
             footing.flight = 0.0
+            if dot(miss, miss) < dot(least_miss, least_miss):
+                least_miss = miss
         for i in range(3):
             foot = FEET + first + i
             covariance[foot, foot] += min(slip * (footing.sink**2 if i == 2 else 1.0), _FREE)
@@ -60,7 +68,9 @@ def correct(kalman: Record, legs: Record, footing: Record, elapsed: float) -> No
             for joint in range(first, first + 3):
                 row[JOINT_BIASES + joint] = -legs.jacobians[3 * joint + i]
             observe(kalman, miss[i], footing.foot**2)
-    if footing.flight > _LONGEST_FLIGHT:
+    if footing.flight == 0.0:
+        _doubt_speed(kalman, footing, plus(ZERO, least_miss, 1 / elapsed), elapsed)
+    elif footing.flight > _LONGEST_FLIGHT:
         for i in range(VELOCITY, VELOCITY + 3):
             covariance[i, i] += _CARRIED_SPEED**2
             row[i] = 1.0
@@ -77,6 +87,19 @@ def follow_slope(kalman: Record, footing: Record, ground: Record) -> None:
     put(kalman.row, VELOCITY, (-slope[0], -slope[1], 1.0))
     observe(kalman, slope[0] * x + slope[1] * y - z, footing.climb**2)
     settle(kalman)
+
+
+@kernel
+def _doubt_speed(kalman: Record, footing: Record, slide: Vector3, elapsed: float) -> None:
+    """If even the stillest foot seems to slide on and on, the filter's own speed is wrong."""
+    share, most = elapsed / (_CRUISE_TIME + elapsed), 2 * footing.most_slide
+    for i in range(3):
+        footing.slide[i] += share * (clamp(slide[i], most) - footing.slide[i])
+    if dot(triple(footing.slide, 0), triple(footing.slide, 0)) > footing.most_slide**2:
+        for i in range(3):
+            kalman.covariance[VELOCITY + i, VELOCITY + i] += share * most**2
+        for i in range(TURN, TURN + 2):
+            kalman.covariance[i, i] += share * _LOST_TILT**2
 
 
 @kernel

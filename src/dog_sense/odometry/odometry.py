@@ -11,23 +11,27 @@ from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.sensors import NoiseSettings
-from dog_model.state import TICK, Covariances, Pose2D, RobotState, Vector3
+from dog_model.state import TICK, Covariances, Pose2D, RobotState
 from dog_sense.legs.feeling import Feeling
 from dog_sense.odometry import kalman as parts
 from dog_sense.odometry.footing import correct, follow_slope, new_footing
 from dog_sense.odometry.inertial import new_imu, predict
-from dog_sense.odometry.rest import SAMPLES, Rest
+from dog_sense.odometry.rest import SAMPLES, Means, Rest
 from dog_sense.odometry.trust import MEASURED, PREDICTED
 from dog_sense.records import Boxed, boxed
 
 _FIRST_SPEED, _FIRST_TILT, _FIRST_HEIGHT = 0.02, 0.03, 0.003
 """Standard deviations at the start: m/s, rad, and m at size 1."""
-_LEGS_TURN, _UNFELT = 0.5, 10.0
+_LEGS_TURN, _JOLTS = 0.5, 10.0
 """Without an IMU: the noise of the legs' turn rate, rad/s, and the acceleration, m/s²."""
+_LOST_SPEED, _LOST_TILT = 0.03, 0.1
+"""Errors at rest that no noise explains: m/s, and rad."""
+_LONGEST_MOTION, _UNSEEN_ACCELERATION, _UNSEEN_TURN = 0.3, 3.0, 0.7
+"""In a gap: the time until the robot has stopped, s; and standard deviations, m/s² and rad/s."""
 _ABSURD = 1000.0
 """m/s² or rad/s."""
-_MOST_REPEATS = 3
-"""Of the joints' angles. After that they are taken to be still."""
+_LONGEST_REPEAT = 3.5 * TICK
+"""A link that bridges lost samples repeats the joints. After this, s, they are really still."""
 
 
 class Odometry:
@@ -39,16 +43,17 @@ class Odometry:
             self._turn_noise, self._imu = noise.gyro, new_imu(noise)
         else:
             self._turn_noise = _LEGS_TURN
-            self._imu = new_imu(noise.changed(accelerometer=_UNFELT))
+            self._imu = new_imu(noise.changed(accelerometer=_JOLTS))
             self._imu["turn_noise"] = 0.0, 0.0, _LEGS_TURN**2 * TICK
             self._imu["gyro_drift"] = self._imu["accelerometer_drift"] = 0.0
         # Looking a field up takes longer than filling it.
         self._state, self._turn = self.kalman["state"], self.kalman["turn"]
         self._gyro, self._acceleration = self._imu["gyro"], self._imu["acceleration"]
-        self.feeling = Feeling(
-            robot, self._turn, self._imu["force"], self._state[parts.VELOCITY : parts.TURN]
-        )
-        self._rest, self._repeats = Rest(noise.gyro), 0
+        self._velocity = self._state[parts.VELOCITY : parts.TURN]
+        self.feeling = Feeling(robot, self._turn, self._imu["force"], self._velocity)
+        self._rest = Rest(noise.gyro)
+        self._unfelt = 0.0
+        """Since the legs last corrected the filter, s."""
         legs, ground = self.feeling.legs, self.feeling.ground
         self._boxes = boxed(self.kalman, self._imu, self._footing, legs, ground)
 
@@ -61,9 +66,7 @@ class Odometry:
     ) -> None:
         """At rest at `start`, on the terrain or else on ground of height zero."""
         self._take_imu(raw)
-        x, y, z = self._acceleration.tolist()
-        tilt = math.atan2(y, z), math.atan2(-x, math.hypot(y, z))
-        self._turn[:] = rpy_matrix(*tilt, start.yaw).ravel()
+        self._level(self._acceleration, start.yaw)
         self.feeling.begin(raw, command)
         feet = self.feeling.feet
         self._state[parts.FEET : parts.SLIP] = feet.ravel()
@@ -77,17 +80,26 @@ class Odometry:
         self._take_imu(raw)
         kalman, imu, footing, legs, ground = self._boxes
         _predict(kalman, imu, elapsed, self._rest.resting)
-        # A link that bridges a lost sample gives the last one again.
-        moved = feeling.take(raw, command)
-        self._repeats = 0 if moved else (self._repeats + 1) % (_MOST_REPEATS + 1)
-        if self._repeats:
-            return
-        feeling.feel(raw, elapsed)
-        _correct(kalman, footing, legs, ground, elapsed, not sensors.feet)
-        if not sensors.imu:
-            self._gyro[2] += 0.5 * feeling.unseen_turn() / elapsed
-        elif mean := self._rest.update(feeling.joints, self._gyro.tolist()):
-            self._learn_gyro_bias(mean)
+        self._unfelt += elapsed
+        if feeling.take(raw, command) or self._unfelt > _LONGEST_REPEAT:
+            feeling.feel(raw, self._unfelt)
+            _correct(kalman, footing, legs, ground, self._unfelt, not sensors.feet)
+            if not sensors.imu:
+                self._gyro[2] += 0.5 * feeling.unseen_turn() / self._unfelt
+            self._unfelt = 0.0
+        if sensors.imu and (
+            means := self._rest.update(feeling.joints, self._gyro, self._acceleration)
+        ):
+            self._check_at_rest(means)
+
+    def miss(self, gap: float) -> None:
+        """No sample has come for so long, s. Whatever the robot did meanwhile is unknown."""
+        spreads, gap = np.zeros(parts.SIZE), min(gap, _LONGEST_MOTION)
+        spreads[: parts.VELOCITY] = gap * np.linalg.norm(self._velocity)
+        spreads[parts.VELOCITY : parts.TURN] = gap * _UNSEEN_ACCELERATION
+        spreads[parts.TURN : parts.GYRO_BIAS] = gap * _UNSEEN_TURN * self._sensors.imu
+        spreads[parts.FEET : parts.SLIP] = self._robot.leg_length
+        self.kalman["covariance"] += np.diag(spreads**2)
 
     @property
     def pose(self) -> parts.Pose:
@@ -140,7 +152,24 @@ class Odometry:
         if self._sensors.imu and math.hypot(*raw.gyro, *raw.acceleration) < _ABSURD:
             self._gyro[:], self._acceleration[:] = raw.gyro, raw.acceleration
 
-    def _learn_gyro_bias(self, mean: Vector3) -> None:
+    def _level(self, gravity: Array, yaw: float) -> None:
+        x, y, z = gravity.tolist()
+        tilt = math.atan2(y, z), math.atan2(-x, math.hypot(y, z))
+        self._turn[:] = rpy_matrix(*tilt, yaw).ravel()
+
+    def _check_at_rest(self, means: Means) -> None:
+        """A filter that moves or leans while the robot doesn't has lost track, and starts anew."""
+        upright = self._turn[6:] @ means.acceleration / (np.linalg.norm(means.acceleration) + 1e-9)
+        if upright < math.cos(_LOST_TILT) or np.linalg.norm(self._velocity) > _LOST_SPEED:
+            kept, covariance = [0, 1, 2, parts.YAW], self.kalman["covariance"]
+            variances = self._first_deviations() ** 2
+            variances[kept] += covariance.diagonal()[kept]
+            variances[parts.FEET : parts.SLIP] = self._robot.leg_length**2
+            self._level(means.acceleration, self.pose[5])
+            covariance[:], self._state[parts.VELOCITY :] = np.diag(variances), 0.0
+        self._learn_gyro_bias(means.gyro)
+
+    def _learn_gyro_bias(self, mean: Array) -> None:
         variance, covariance = 2 * self._noise.gyro**2 / SAMPLES, self.kalman["covariance"]
         for i, reading in enumerate(mean, parts.GYRO_BIAS):
             miss = reading - self._state[i]

@@ -13,6 +13,7 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker
 
 from dog_model.rotations import rpy_matrix
+from dog_model.sensors import NoiseSettings
 from dog_model.state import Covariances, RobotState
 from dog_ros.messages import set_rpy, set_state, set_xyz
 from dog_ros.node import DogNode
@@ -37,6 +38,9 @@ class StatePublisher:
         self._joints = JointState(header=on_body, name=list(node.robot.joint_names))
         self._imu = Imu(header=on_body, orientation=self._odometry.pose.pose.orientation)
         self._imu.angular_velocity = self._odometry.twist.twist.angular
+        noise = NoiseSettings.sized(node.robot.size, node.robot.sensors.noise)
+        self._imu.angular_velocity_covariance[::4] = noise.gyro**2
+        self._imu.linear_acceleration_covariance[::4] = noise.accelerometer**2
         self._feet = Marker(header=on_body, type=Marker.SPHERE_LIST, frame_locked=True)
         set_xyz(self._feet.scale, [2.6 * node.robot.foot_radius] * 3)
         self._feet.color, self._feet.points = _TOUCHING, [Point() for _ in node.robot.legs]
@@ -69,6 +73,7 @@ class StatePublisher:
             self._to_joints.publish(self._joints)
         if self._to_imu and self._to_imu.get_subscription_count():
             set_xyz(self._imu.linear_acceleration, state.acceleration)
+            self._imu.orientation_covariance[:] = covariances.pose[3:, 3:].ravel()
             self._to_imu.publish(self._imu)
 
     def draw_feet(self, joints: Sequence[float], contacts: Sequence[bool]) -> None:

@@ -57,6 +57,8 @@ def write_tuned(file: Path, kit: Kit, command: str, **files: str | Path | None) 
     named = {name: str(Path(each).expanduser().resolve()) for name, each in files.items() if each}
     values: Values = {**actuator_values(kit.robot.actuator), **kit.values}
     values[SharedSettings.section] |= {"gait": kit.name, **named}
+    if not (sensors := kit.robot.sensors).pose:
+        values[SharedSettings.section] |= {"sensors": sensors.name, "localiser": sensors.localiser}
     use = "Use it with --params or params_file:=."
     write_settings(file, values, f"Made for {kit.robot.name} by `omnidog {command}`. {use}")
 

@@ -7,11 +7,13 @@ import pybullet_data
 import pytest
 import yaml
 from diagnostic_msgs.msg import DiagnosticArray
+from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Imu, JointState
 from tf2_msgs.msg import TFMessage
 
+from dog_model.state import Pose2D
 from dog_ros.messages import xyz
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED
@@ -149,3 +151,19 @@ def test_a_fast_simulator_waits_again_for_a_gait_that_once_fell_behind():
         gait = robot.nodes["trot_gait"].gait
         robot.run(0.5, lambda: ages.append(driver.state.time - gait.status.time))
         assert max(ages) < 0.005
+
+
+@pytest.mark.parametrize(("actuator", "sensors"), [("littledog", "onboard"), ("pwm", "imu")])
+def test_odom_is_the_estimate_with_its_covariances_and_a_twist_in_the_body(actuator, sensors):
+    shared = {"actuator": actuator, "sensors": sensors}
+    with simulated({"/**": shared, "sim_driver": {"start_yaw": 1.5, "seed": 2001}}) as robot:
+        odometry = robot.record(Odometry, "odom")
+        robot.wait(lambda: odometry, "odom")
+        path = line(0.4).placed(Pose2D(yaw=1.5))
+        assert robot.outcome(robot.follow(path)).result.error_msg == ""
+        assert robot.plant.truth().position[:2] == pytest.approx(path.goal[:2], abs=0.06)
+    first, last = (np.reshape(odometry[i].pose.covariance, (6, 6)) for i in (0, -1))
+    assert 0 <= first[0, 0] < last[0, 0] < 0.05**2 and np.linalg.eigvalsh(last).min() > 0
+    assert odometry[-1].twist.covariance[::7].min() > 0
+    forward, left, _ = np.sum([xyz(each.twist.twist.linear) for each in odometry], axis=0)
+    assert odometry[-1].child_frame_id == "base_link" and forward > 5 * abs(left)
