@@ -100,6 +100,8 @@ TOOL_FEATURES = {
     ),
     "record": Feature(("1 lap", "10 laps")),
     "joystick": Feature(("100 messages", "1000 messages")),
+    "keyboard": Feature(("10 keys", "100 keys")),
+    "page": Feature(("1 board", "10 boards")),
     "go": Feature(("0.5 m", "10 m"), None, lambda g: ["go", g.pick(5, 100) / 10, 0, 0], True),
     "follow running": Feature(
         ("1 lap", "10 laps"), None, lambda g: ["follow", g.path_file, "--running"], True

@@ -78,11 +78,14 @@ def timed(job: Job) -> float:
     return time.perf_counter() - started
 
 
-def follow_job(file: Path, given: Inputs) -> Job:
+def follow_job(file: Path, given: Inputs, sensors: str = "mocap") -> Job:
+    from dog_stack.controller import Controller
     from dog_stack.headless import follow
     from omni_gait.shipped import choose_policy
 
-    return lambda: follow(load_path(file), given.kit, choose_policy(given.kit)).metrics
+    kit = Kit.of(given.kit.robot.with_sensors(sensors))
+    Controller.of(kit, None)  # Loading its compiled parts belongs to starting up.
+    return lambda: follow(load_path(file), kit, choose_policy(kit)).metrics
 
 
 def _report(given: Inputs) -> Job:
@@ -159,6 +162,11 @@ CORE_FEATURES = {
         ("1 lap", "10 laps"),
         lambda g: follow_job(g.path_file, g),
         lambda g: ["follow", g.path_file],
+    ),
+    "follow onboard": Feature(
+        ("1 lap", "10 laps"),
+        lambda g: follow_job(g.path_file, g, "onboard"),
+        lambda g: ["follow", g.path_file, "--sensors", "onboard"],
     ),
     "dense path": Feature(
         ("10 000 points", "100 000 points"),

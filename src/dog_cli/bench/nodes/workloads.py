@@ -1,22 +1,30 @@
 """The features of `dog_cli.bench.workloads`, through ROS."""
 
+import os
+import pty
+import re
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 from typing import Any
+from urllib.request import urlopen
 
 import numpy as np
 from geometry_msgs.msg import Twist
 from omnidog.action import Adapt, FollowPath, WalkFootsteps
 from sensor_msgs.msg import Joy
 
-from dog_cli.bench.nodes.children import NAMESPACE
+from dog_cli.bench.nodes.children import NAMESPACE, Child
 from dog_cli.bench.nodes.service_timing import service_seconds
 from dog_cli.bench.tool_workloads import staircase_file
 from dog_cli.bench.workloads import Inputs, timed
 from dog_cli.nodes.laps import finish
 from dog_cli.nodes.recorder import Recorder
+from dog_model.errors import RobotError
 from dog_model.path_files import load_path
 from dog_model.settings import Values
 from dog_ros.client import Client
@@ -31,10 +39,12 @@ _PATIENCE = 600.0
 
 
 @contextmanager
-def _robot(given: Inputs, sim: dict[str, Any], nav2: str = "none") -> Iterator[Client]:
+def _robot(
+    given: Inputs, sim: dict[str, Any], nav2: str = "none", sensors: str = "mocap"
+) -> Iterator[Client]:
     """Standing, with the simulator as fast as it goes."""
     values: Values = {
-        "/**": {"frame_prefix": f"{NAMESPACE}/"},
+        "/**": {"frame_prefix": f"{NAMESPACE}/", "sensors": sensors},
         "sim_driver": {"real_time_factor": 100.0, "publish_clock": False, **sim},
         "policy_server": {"folder": str(given.folder)},
         "footstep_server.library": {"folder": str(given.folder), "learn": False},
@@ -56,8 +66,10 @@ def _act(given: Inputs, action: Any, name: str, sim: dict[str, Any], **goal: Any
         return _until_it_stands(client, action, name, **goal)
 
 
-def _follow(file: Path, given: Inputs) -> float:
-    return _act(given, FollowPath, "follow_path", {}, path=path_message(load_path(file).poses, MAP))
+def _follow(file: Path, given: Inputs, sensors: str = "mocap") -> float:
+    path = path_message(load_path(file).poses, MAP)
+    with _robot(given, {}, sensors=sensors) as client:
+        return _until_it_stands(client, FollowPath, "follow_path", path=path)
 
 
 def _nav2(given: Inputs) -> float:
@@ -92,6 +104,42 @@ def _joystick(given: Inputs) -> float:
         return timed(lambda: client.wait(lambda: len(answers) >= count, "cmd_vel"))
 
 
+def _keyboard(given: Inputs) -> float:
+    """Each key of `omnidog drive` waits until cmd_vel has answered the one before."""
+    keyboard, terminal = pty.openpty()
+    command = [sys.executable, "-m", "dog_cli", "drive", "--namespace", NAMESPACE]
+    with (
+        _robot(given, {"real_time_factor": 1.0}) as client,
+        Popen(command, stdin=terminal, stdout=DEVNULL) as drive,
+    ):
+        commands = client.record(Twist, "cmd_vel")
+
+        def press(key: bytes, sign: int) -> None:
+            os.write(keyboard, key)
+            client.wait(lambda: commands and sign * commands[-1].linear.x > 0, "cmd_vel")
+
+        try:
+            client.wait(lambda: os.write(keyboard, b"s") and commands, "omnidog drive")
+            keys = [(b"w", 1), (b"s", -1)] * given.pick(5, 50)
+            return timed(lambda: [press(*key) for key in keys])
+        finally:
+            drive.terminate()
+
+
+def _page(given: Inputs) -> float:
+    """From starting `omnidog up --view` on a terrain until it serves the page."""
+    words = ["up", "--view", "--namespace", NAMESPACE, "--terrain", str(given.terrain_file)]
+    started = time.perf_counter()
+    with closing(Child("-m", "dog_cli", *words)) as up:
+        while not (address := re.search(r"http://[\d.:]+", up.output)):
+            if up.process.poll() is not None:
+                raise RobotError(up.output)
+            time.sleep(0.01)
+        with urlopen(address[0]) as page:
+            page.read()
+        return time.perf_counter() - started
+
+
 def _cross(given: Inputs) -> float:
     from gait_library.planner import warm_up
 
@@ -107,6 +155,7 @@ def _plan(method: str, given: Inputs) -> float:
 
 OVER_ROS: dict[str, Callable[[Inputs], float]] = {
     "follow": lambda given: _follow(given.path_file, given),
+    "follow onboard": lambda given: _follow(given.path_file, given, "onboard"),
     "dense path": lambda given: _follow(given.dense_path_file, given),
     "adapt": lambda given: _act(given, Adapt, "adapt", {}, duration=float(given.pick(10, 600))),
     "plan by library": partial(_plan, "library"),
@@ -115,6 +164,8 @@ OVER_ROS: dict[str, Callable[[Inputs], float]] = {
     "grid plan": _nav2,
     "record": _record,
     "joystick": _joystick,
+    "keyboard": _keyboard,
+    "page": _page,
 }
 
 
