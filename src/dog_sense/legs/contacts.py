@@ -6,7 +6,7 @@ from dog_model.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import GRAVITY, ZERO, clamp
-from dog_sense.records import Record, dot, plus, record, triple
+from dog_sense.records import Record, dot, plus, put, record, triple
 
 _GIVE = 0.02
 """The doubt of a foot's height counts as a spring: leg lengths under the whole weight."""
@@ -27,6 +27,7 @@ def new_ground(robot: Robot) -> Record:
         stretches=np.zeros(12),  # How far its load has turned each joint, rad.
         stays=np.zeros(4),  # For how many ticks each foot has kept its place in odom.
         twist=0.0,  # Of fl and br over the plane, and fr and bl under it, on a flat floor, m.
+        slack_feet=np.zeros(12),  # Where the feet would be without their loads, m.
         heights=np.zeros(4),
         springs=np.zeros(4),
     )
@@ -43,17 +44,17 @@ def stand_on_all(legs: Record, ground: Record) -> None:
 @kernel
 def share_weight(legs: Record, ground: Record, force: Array, elapsed: float) -> None:
     """Lowers the body until the legs push as hard as the accelerometer says."""
-    _feel_slope(legs, ground, elapsed)
-    heights, springs = ground.heights, ground.springs
+    heights, springs, slack = ground.heights, ground.springs, ground.slack_feet
     for leg in range(4):
-        x, y, z = triple(legs.feet, 3 * leg)
-        heights[leg], give = z - ground.slope[0] * x - ground.slope[1] * y, ground.give
-        heights[leg] -= _TWIST_SIGNS[leg] * ground.twist
+        (x, y, z), give = triple(legs.feet, 3 * leg), ground.give
         for joint in range(3 * leg, 3 * leg + 3):
             lever = legs.jacobians[3 * joint + 2]
-            heights[leg] -= lever * ground.stretches[joint]
+            z -= lever * ground.stretches[joint]
             give += ground.compliance * lever**2
-        springs[leg] = 1 / give
+        z -= _TWIST_SIGNS[leg] * ground.twist
+        put(slack, 3 * leg, (x, y, z))
+        heights[leg], springs[leg] = z - ground.slope[0] * x - ground.slope[1] * y, 1 / give
+    _feel_slope(ground, elapsed)
     total, level = max(force[2] / GRAVITY, 0.0), np.inf
     impact = max(1.0, total)  # It is over before the legs have given way.
     total /= impact
@@ -80,10 +81,13 @@ def notice_stays(legs: Record, ground: Record, velocity: Array, elapsed: float) 
 
 
 @kernel
-def _feel_slope(legs: Record, ground: Record, elapsed: float) -> None:
-    """Along a diagonal pair that is down. Tipping about that line changes nothing of it."""
-    feet, slope = legs.feet, ground.slope
-    twist = (feet[2] + feet[11] - feet[5] - feet[8]) / 2 - 2 * ground.twist
+def _feel_slope(ground: Record, elapsed: float) -> None:
+    """Along a diagonal pair that is down. Tipping about that line changes nothing of it.
+
+    By slack legs, so that the pair comes to share the weight. Bent ones would fit any slope.
+    """
+    feet, slope = ground.slack_feet, ground.slope
+    twist = (feet[2] + feet[11] - feet[5] - feet[8]) / 2
     for front, back, raised in ((0, 9, twist), (3, 6, -twist)):
         if raised < ground.give:
             x, y, z = line = plus(triple(feet, front), triple(feet, back), -1.0)
