@@ -182,6 +182,8 @@ def tune(
     for best, cost in progress(search, "generations", generations):
         tuning.write_tuned(out, best, "tune", robot=best.robot.file)
         costs.append(cost)
+    if not best.takes_velocity:
+        tuning.write_tuned(out, tuning.best_stride(best, workers), "tune", robot=best.robot.file)
     print_result({"params": str(out), "first_cost": costs[0], "last_cost": costs[-1]}, as_json)
 
 

@@ -48,7 +48,7 @@ Trial = Callable[[Kit, str, int], float]
 def trials(kit: Kit, aims: Aims, generation: int) -> list[Trial]:
     """Each generation takes its turn of the circles and the obstacles, which keeps it short."""
     if not kit.takes_velocity:
-        laps = partial(_centered_laps_cost, "circle-fixed" if generation % 2 else "circle-tangent")
+        laps = partial(centered_laps_cost, "circle-fixed" if generation % 2 else "circle-tangent")
         return [laps, *([] if generation % 3 else [_stress_cost])]
     circles = [partial(_lap_cost, name, aims) for name in CIRCLES]
     del circles[generation % len(circles)]
@@ -73,7 +73,7 @@ def _half_lap(kit: Kit, name: str) -> PlanarPath:
     return PlanarPath(poses[: len(poses) // 2 + 1])
 
 
-def _centered_laps_cost(easier: str, kit: Kit, engine: str, seed: int) -> float:
+def centered_laps_cost(easier: str, kit: Kit, engine: str, seed: int) -> float:
     """As Table I is measured: the gait learns its centering, and then laps without learning.
 
     The spinning circle counts twice, since that is where this gait fails.

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +13,14 @@ from dog_model.io.parallel import run_jobs
 from dog_model.io.settings_file import write_settings
 from dog_model.settings import Values
 from dog_model.shared_settings import SharedSettings, actuator_values
-from dog_stack.setup.trials import DISTANCE, Aims, Trial, trials
+from dog_stack.setup.trials import DISTANCE, Aims, Trial, centered_laps_cost, trials
 from omni_gait.kit import Kit, Knob
 
 POPULATION = 14
 
 _FIRST_SEED = 100_000
+_STRIDE_SHARES = (1.0, 0.85, 0.72, 0.6)
+_STRIDE_SEEDS = range(90_000, 90_006)
 
 
 def tune(
@@ -50,6 +53,21 @@ def tune(
         costs = [each for _, each in sorted(run_jobs(cost, kits, workers))]
         search.tell(points, costs)
         yield _decode(kit, knobs, search.result.xfavorite), float(np.median(costs))
+
+
+def best_stride(kit: Kit, workers: int | None = None) -> Kit:
+    """For a gait of one speed: the share of it that costs least in PyBullet, in the mean.
+
+    The search ranks within one world, so it is blind to rare falls, and it knows one engine only.
+    """
+    kits = [kit.with_top_speed(share) for share in _STRIDE_SHARES]
+    costs = dict(run_jobs(_stride_cost, kits, workers))
+    return kits[min(costs, key=costs.__getitem__)]
+
+
+def _stride_cost(kit: Kit) -> float:
+    easier = cycle(("circle-tangent", "circle-fixed"))
+    return sum(centered_laps_cost(next(easier), kit, "pybullet", seed) for seed in _STRIDE_SEEDS)
 
 
 def write_tuned(file: Path, kit: Kit, command: str, **files: str | Path | None) -> None:
