@@ -546,13 +546,13 @@
     # nav2.server: "none"
 
     ## d_dist, for the direction. (m; 0.01 to 2; scales)
-    # paper.look_ahead: 0.025
+    # paper.look_ahead: 0.0417
 
     ## d_ang, for the heading. (m; 0 to 2; scales)
-    # paper.turn_look_ahead: 0.0623
+    # paper.turn_look_ahead: 0.0634
 
     ## c_ω, the skew for each radian of error. (0.05 to 20)
-    # paper.turn_gain: 2.35
+    # paper.turn_gain: 2.68
 
     ## Close enough to the goal. (m; 0.001 to 1)
     # paper.goal_tolerance: 0.015
@@ -846,25 +846,25 @@
     # cmd_vel.timeout: 0.5
 
     ## f_x, outward from the stance. (m; -0.1 to 0.1; scales)
-    # paper.foot_x: 0.0039
+    # paper.foot_x: -0.012
 
     ## f_y, outward from the stance. (m; -0.1 to 0.15; scales)
-    # paper.foot_y: 0.0346
+    # paper.foot_y: 0.0391
 
     ## f_z, upward from the stance. (m; -0.1 to 0.1; scales)
-    # paper.foot_z: 0.0079
+    # paper.foot_z: 0.0154
 
     ## b_x, the box's length. (m; 0.005 to 0.5; scales)
     # paper.box_x: 0.032
 
     ## b_y, the box's width. (m; 0.005 to 0.5; scales)
-    # paper.box_y: 0.0278
+    # paper.box_y: 0.0249
 
     ## b_z, the box's height. (m; 0.002 to 0.3; scales)
-    # paper.box_z: 0.0167
+    # paper.box_z: 0.0158
 
     ## t, one cycle of all four feet. (s; 0.15 to 2; scales)
-    # paper.period: 0.22
+    # paper.period: 0.2
 
     ## ω_max, the largest turning angle. (rad; 0.05 to 1)
-    # paper.max_skew: 1.0
+    # paper.max_skew: 0.849

@@ -19,7 +19,7 @@ from omni_gait.kit import Kit, Knob
 POPULATION = 14
 
 _FIRST_SEED = 100_000
-_STRIDE_SHARES = (1.0, 0.85, 0.72, 0.6)
+_STRIDE_SHARES = (1.0, 0.85, 0.72, 0.6, 0.5, 0.4)
 _STRIDE_SEEDS = range(90_000, 90_006)
 
 

@@ -14,9 +14,9 @@ from omni_gait.following.course import Course
 class PaperFollowerSettings(Settings):
     section: ClassVar[str] = "path_follower.paper"
 
-    look_ahead: float = setting(0.025, "m", "d_dist, for the direction.", 0.01, 2.0, scaled=True)
-    turn_look_ahead: float = setting(0.0623, "m", "d_ang, for the heading.", 0.0, 2.0, scaled=True)
-    turn_gain: float = setting(2.35, "", "c_ω, the skew for each radian of error.", 0.05, 20.0)
+    look_ahead: float = setting(0.0417, "m", "d_dist, for the direction.", 0.01, 2.0, scaled=True)
+    turn_look_ahead: float = setting(0.0634, "m", "d_ang, for the heading.", 0.0, 2.0, scaled=True)
+    turn_gain: float = setting(2.68, "", "c_ω, the skew for each radian of error.", 0.05, 20.0)
     goal_tolerance: float = setting(0.015, "m", "Close enough to the goal.", 0.001, 1.0)
     patience: float = setting(
         10.0, "s", "It gives up after this long without progress.", 0.5, 600.0

@@ -20,14 +20,14 @@ class PaperGaitSettings(Settings):
 
     section: ClassVar[str] = "trot_gait.paper"
 
-    foot_x: float = setting(0.0039, "m", "f_x, outward from the stance.", -0.1, 0.1, scaled=True)
-    foot_y: float = setting(0.0346, "m", "f_y, outward from the stance.", -0.1, 0.15, scaled=True)
-    foot_z: float = setting(0.0079, "m", "f_z, upward from the stance.", -0.1, 0.1, scaled=True)
+    foot_x: float = setting(-0.012, "m", "f_x, outward from the stance.", -0.1, 0.1, scaled=True)
+    foot_y: float = setting(0.0391, "m", "f_y, outward from the stance.", -0.1, 0.15, scaled=True)
+    foot_z: float = setting(0.0154, "m", "f_z, upward from the stance.", -0.1, 0.1, scaled=True)
     box_x: float = setting(0.032, "m", "b_x, the box's length.", 0.005, 0.5, scaled=True)
-    box_y: float = setting(0.0278, "m", "b_y, the box's width.", 0.005, 0.5, scaled=True)
-    box_z: float = setting(0.0167, "m", "b_z, the box's height.", 0.002, 0.3, scaled=True)
-    period: float = setting(0.22, "s", "t, one cycle of all four feet.", 0.15, 2.0, scaled=True)
-    max_skew: float = setting(1.0, "rad", "ω_max, the largest turning angle.", 0.05, 1.0)
+    box_y: float = setting(0.0249, "m", "b_y, the box's width.", 0.005, 0.5, scaled=True)
+    box_z: float = setting(0.0158, "m", "b_z, the box's height.", 0.002, 0.3, scaled=True)
+    period: float = setting(0.2, "s", "t, one cycle of all four feet.", 0.15, 2.0, scaled=True)
+    max_skew: float = setting(0.849, "rad", "ω_max, the largest turning angle.", 0.05, 1.0)
 
 
 class PaperGait(Gait[PaperGaitSettings]):
