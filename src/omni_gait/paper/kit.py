@@ -17,6 +17,7 @@ from omni_gait.paper.fit import PaperBasis
 from omni_gait.paper.follower import PaperFollower, PaperFollowerSettings
 from omni_gait.paper.gait import PaperGait, PaperGaitSettings
 from omni_gait.paper.learner import PaperLearner, PaperLearnerSettings
+from omni_gait.paper.tuned import ON_REAL_SERVOS
 from omni_gait.policies.basis import Basis
 from omni_gait.policies.policy import Policy
 
@@ -56,11 +57,19 @@ class PaperKit(Kit):
 
     @classmethod
     def derived(cls, robot: Robot) -> "PaperKit":
-        return cls(
+        kit = cls(
             robot,
             PaperGaitSettings.sized(robot.size),
             PaperFollowerSettings.sized(robot.size),
             PaperLearnerSettings.sized(robot.size),
+        )
+        if robot.actuator.ideal:
+            return kit
+        return kit.changed(
+            {
+                group.section: {name: group.scaled(name, v, robot.size) for name, v in each.items()}
+                for group, each in ON_REAL_SERVOS.items()
+            }
         )
 
     @staticmethod
