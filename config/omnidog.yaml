@@ -135,27 +135,108 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The share of the servos' top speed that swings use. (0.1 to 1)
-    # pace: 0.9
+    # pace: 0.95
 
     ## A swinging foot's top speed. (m/s; 0.05 to 6; scales)
-    # swing_speed: 1.3
+    # swing_speed: 2.1
+
+    ## A swinging foot's, roughly. (m/s²; 1 to 300)
+    # swing_acceleration: 58.0
 
     ## A foot's speed as it nears the ground. (m/s; 0.02 to 2; scales)
-    # landing_speed: 0.3
+    # landing_speed: 0.25
 
-    ## A swing's height over the ground. (m; 0.012 to 0.06; scales)
-    # lift: 0.022
+    ## A swing's height over the ground. (m; 0.008 to 0.06; scales)
+    # lift: 0.0185
 
-    ## How fast the weight moves between support triangles. (m/s; 0.02 to 5; scales)
-    # shift_speed: 0.9
+    ## A swing gains and loses its speed over this. (s; 0 to 0.3; scales)
+    # easing: 0.01
 
-    ## Feedback from the body's position. (1/s; 1 to 8; scales)
-    # position_gain: 3.0
+    ## How fast the weight moves between feet. (m/s; 0.02 to 8; scales)
+    # shift_speed: 1.6
 
-    ## Feedback from the body's roll, pitch and yaw. (1/s; 0 to 15; scales)
-    # attitude_gain: 3.0
+    ## The least time on four feet between swings. (s; 0.01 to 1; scales)
+    # settle_time: 0.022
 
-    ## A foot this far off calls for a new plan. (m; 0.01 to 0.1; scales)
+    ## A foot takes up its load, or sheds it, in this. (s; 0.005 to 0.3; scales)
+    # handover: 0.03
+
+    ## The share of its load that a foot lands with. (0 to 1)
+    # preload: 0.55
+
+    ## A step of one foot takes this much longer. (1 to 4)
+    # crawl_slowing: 1.25
+
+    ## Without ROS, long stretches of open floor are trotted blind.
+    # cruise: true
+
+    ## Swings diagonal feet together where the next two allow it.
+    # trot: true
+
+    ## It trots on footholds up to this cost; level ground costs 0. (0 to 50)
+    # trot_foothold_cost: 1.5
+
+    ## And where their heights differ by no more. (m; 0 to 1; scales)
+    # trot_unevenness: 0.04
+
+    ## It trots where no swing takes longer. (s; 0 to 1.5; scales)
+    # trot_swing_time: 0.225
+
+    ## The trotting body leads its feet by this much travel. (s; -0.1 to 0.1; scales)
+    # trot_lead: 0.03
+
+    ## The share of the body's way that the pressure follows, between two feet. (0 to 1.5)
+    # trot_roll: 0.7
+
+    ## At 1 standing legs follow the body's level error; below 0 they push. (-1 to 1)
+    # give: 0.15
+
+    ## Against a level error of position. (1/s²; 0 to 500; scales)
+    # position_stiffness: 0.0
+
+    ## Against an error of roll or pitch. (1/s²; 0 to 2000; scales)
+    # tilt_stiffness: 0.0
+
+    ## Against an error of heading. (1/s²; 0 to 2000; scales)
+    # yaw_stiffness: 0.0
+
+    ## Against a level error of velocity. (1/s; 0 to 40; scales)
+    # speed_damping: 11.0
+
+    ## Against a vertical one. (1/s; 0 to 40; scales)
+    # height_damping: 8.0
+
+    ## Against an error of roll rate. (1/s; 0 to 80; scales)
+    # roll_damping: 25.0
+
+    ## The same, for pitch. (1/s; 0 to 80; scales)
+    # pitch_damping: 12.0
+
+    ## The same, for yaw. (1/s; 0 to 80; scales)
+    # yaw_damping: 12.0
+
+    ## 1 pushes the body sideways rather than let it tip. (0 to 1.3)
+    # upright: 0.7
+
+    ## Of the servos' damping, that is made up for. (0 to 1.6)
+    # damping_share: 1.0
+
+    ## The same for the rotors' and legs' inertia. (0 to 1.5)
+    # inertia_share: 1.0
+
+    ## Feedback from the body's position. (1/s; 1 to 9; scales)
+    # position_gain: 5.5
+
+    ## Feedback from its roll, pitch and yaw. (1/s; 0 to 30; scales)
+    # attitude_gain: 8.0
+
+    ## The share of the body's fall, up to 2 cm, that a foot steps after. (0 to 1.5)
+    # catch_step: 0.0
+
+    ## The share of the body's tilt and sag that a landing leg pushes back. (0 to 1)
+    # righting: 0.3
+
+    ## A foot or the body this far off calls for a new plan. (m; 0.01 to 0.1; scales)
     # stray_distance: 0.03
 
     ## New plans for one goal before giving up. (0 to 1000)
@@ -164,8 +245,14 @@
     ## Keeps the trot off rough and unknown ground.
     # trot_guard.enabled: true
 
-    ## The most that level ground varies under the robot. (m; 0.001 to 0.02; scales)
-    # trot_guard.max_rise: 0.015
+    ## The steepest ground that it trots on. (rad; 0.01 to 0.35)
+    # trot_guard.max_slope: 0.265
+
+    ## The highest step. (m; 0.001 to 0.036; scales)
+    # trot_guard.max_step: 0.027
+
+    ## The most that bumps vary under the robot, about their plane. (m; 0.001 to 0.06; scales)
+    # trot_guard.max_rise: 0.053
 
 /**/elevation_mapper:
   ros__parameters:

@@ -16,6 +16,7 @@ from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
 from dog_model.robot import Robot
 from dog_model.servos.notices import servo_notices
+from dog_model.settings import Values
 from dog_model.shared_settings import robot_of
 from dog_model.state import Pose2D, Vector3
 from dog_sim_bridge.driver_settings import SimSettings
@@ -38,6 +39,7 @@ class Request:
     crawl: CrawlSettings
     library_file: str
     world: SimSettings
+    values: Values
 
     @classmethod
     def of(
@@ -52,8 +54,19 @@ class Request:
         engine: str | None = None,
         seed: int | None = None,
         actuator: str | None = None,
+        sensors: str | None = None,
+        localiser: bool = False,
     ) -> "Request":
-        values = node_values(params, items, urdf, actuator=actuator, engine=engine, seed=seed)
+        values = node_values(
+            params,
+            items,
+            urdf,
+            actuator=actuator,
+            sensors=sensors,
+            localiser=localiser,
+            engine=engine,
+            seed=seed,
+        )
         robot = robot_of(values)
         for notice in servo_notices(robot):
             _note(notice)
@@ -71,9 +84,10 @@ class Request:
             first,
             route or last,
             PlannerSettings.sized(robot.size, values.get(PlannerSettings.section)),
-            CrawlSettings.sized(robot.size, values.get(CrawlSettings.section)),
+            CrawlSettings.of(robot, values.get(CrawlSettings.section)),
             values.get(LibrarySettings.section, {}).get("file", ""),
             SimSettings().changed(**values[SimSettings.section]),
+            values,
         )
 
     def planner(self, name: str, library: Path | None, method: str) -> "Planner":

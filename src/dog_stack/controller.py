@@ -1,14 +1,20 @@
 """The whole stack without ROS: a state in, twelve angles out."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from numpy.typing import ArrayLike
 
 from dog_model.allowance import Allowance
 from dog_model.errors import InputError, RobotError
+from dog_model.height_map import HeightMap
+from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot, load_robot
 from dog_model.sensors import NoiseSettings
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.servos.stage import holding_command
+from dog_model.settings import Values
 from dog_model.shared_settings import SharedSettings
 from dog_model.state import STILL, BodyPose, BodyVelocity, Pose2D, RobotState
 from dog_sense.estimator import Estimator
@@ -24,6 +30,9 @@ from omni_gait.policies.basis import Basis
 from omni_gait.policies.own_policy import BalancePolicy, as_policy
 from omni_gait.policies.policy import Policy
 from omni_gait.shipped import choose_basis, choose_policy
+
+if TYPE_CHECKING:
+    from dog_stack.rough_ground import RoughGround
 
 
 class Controller:
@@ -61,6 +70,7 @@ class Controller:
             policy = choose_policy(kit, file, shared.basis)
         frozen = values.get(OnlineSettings.section, {}).get("frozen", False)
         self._assemble(kit, policy, frozen, shared.basis)
+        self._values.update(values)
 
     @classmethod
     def of(cls, kit: Kit, policy: BalancePolicy | None, frozen: bool = False) -> "Controller":
@@ -86,16 +96,32 @@ class Controller:
         self._basis_file = basis_file
         self._request: Request = Driving(STILL)
         self._adapting: Adapting | None = None
+        self._values: Values = {}
+        self._rough: RoughGround | None = None
+        self._placed: RobotState | None = None
 
     @property
     def busy(self) -> bool:
         """Whether a request is under way, or the robot has yet to come to a stand."""
-        return not (self._request.done and self.gait.standing) or self.gate.gliding
+        stepping = not self.gait.standing or bool(self._rough and self._rough.navigator.busy)
+        return stepping or not self._request.done or self.gate.gliding
 
     @property
     def pose(self) -> Pose2D:
         """Where the robot was at the last step, by its own estimate."""
-        return self.estimator.pose
+        return self._placed.pose if self._placed else self.estimator.pose
+
+    @property
+    def rough_ground(self) -> "RoughGround":
+        """The navigator and the mapper. They are loaded when first needed."""
+        from dog_stack.rough_ground import RoughGround
+
+        self._rough = self._rough or RoughGround(self.kit.robot, self._values)
+        return self._rough
+
+    @rough_ground.setter
+    def rough_ground(self, stages: "RoughGround") -> None:
+        self._rough = stages
 
     @property
     def policy(self) -> Policy | None:
@@ -118,6 +144,25 @@ class Controller:
         """A renewed plan to the same goal keeps the progress made."""
         earlier = self._request.follower if isinstance(self._request, Following) else None
         self._begin(Following(self.kit, path, earlier))
+
+    def cross(
+        self,
+        goal: Pose2D | PlanarPath,
+        height_map: HeightMap | None = None,
+        method: str = DEFAULT_PLANNER,
+    ) -> None:
+        """Walks over rough ground, on planned footholds. With no map, it maps what it `see`s.
+
+        The call prepares the map, and the first one loads the planners: make it while standing.
+        """
+        if self._allowance.no_crawl:
+            raise InputError(f"the robot can't cross rough ground: {self._allowance.no_crawl}")
+        aim = goal if isinstance(goal, PlanarPath) else Pose2D(*map(float, goal))
+        self._begin(self.rough_ground.request(self.kit, aim, height_map, method))
+
+    def see(self, points: ArrayLike, time: float) -> None:
+        """Maps (n, 3) points, m, in the camera's optical frame. `time` is on the states' clock."""
+        self.rough_ground.mapping().see(points, time)
 
     def adapt(self, duration: float = DURATION, basis: Basis | None = None) -> None:
         """Learns servos and balance within a square of floor, and keeps them in `policy`."""
@@ -142,6 +187,8 @@ class Controller:
         self._command = list(gate.step(state) or self._command)
         if gate.phase is Phase.STOPPED:
             self._fail(gate.reason)
+            if self._rough:
+                self._rough.navigator.let_go()
             if not (self.gait.standing or gate.braking):
                 self.gait = self.gait.afresh()
         return self._command
@@ -157,15 +204,34 @@ class Controller:
     def _answer(self, state: RobotState) -> list[float]:
         gait, learner = self.gait, self.learner
         gait.steered = self._request.steers
-        targets = gait.step(state, self._velocity(state))
+        self._placed = placed = self._rough.placed(state) if self._rough else state
+        velocity = self._velocity(placed if self._request.on_map else state)
+        if self._rough and self._navigator_has_legs(self._rough):
+            return self._rough.navigator.step(placed)
+        gait = self.gait
+        targets = gait.step(state, velocity)
         if self._request.learns or not self.frozen:
             learner.update(gait.status, state.contacts)
         learner.advance()
         gait.correction, gait.twist = learner.correction, learner.twist
         return targets
 
+    def _navigator_has_legs(self, rough: "RoughGround") -> bool:
+        """The legs change hands only at rest. After a crossing, they stay as they stand."""
+        request, navigator = self._request, rough.navigator
+        if request.plans_steps and not rough.has_legs:
+            rough.has_legs = self.gate.rough_ground = True
+            navigator.let_go()
+        wants_gait = not (request.plans_steps or request.done)
+        if rough.has_legs and wants_gait and self.gate.still and not navigator.stepping:
+            rough.has_legs = self.gate.rough_ground = False
+            self.gait = self.gait.afresh()
+        return rough.has_legs
+
     def _velocity(self, state: RobotState) -> BodyVelocity:
-        if self.gate.obeying and not self._request.done:
+        rough, request = self._rough, self._request
+        changing_over = rough and (self.gate.gliding or (rough.has_legs and not request.on_map))
+        if self.gate.obeying and not (request.done or changing_over):
             try:
                 return self._request.step(state, self.gait)
             except RobotError as error:
@@ -186,6 +252,8 @@ class Controller:
         self.failure = self.failure or cause
 
     def _end(self) -> None:
+        if self._rough and self._request.on_map:
+            self._rough.navigator.stop()
         if self._request.learns:
             self.learner.restart(steady=False)
         self._request, self.gait.trial = Driving(STILL), Trial()

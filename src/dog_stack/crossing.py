@@ -6,43 +6,61 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from dog_model.errors import InputError
+from dog_model.camera import CameraSettings
 from dog_model.height_map import HeightMap
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
-from dog_model.plant import SimulatedPlant, Watcher
+from dog_model.plant import Watcher
+from dog_model.settings import Values
+from dog_model.shared_settings import SharedSettings
 from dog_model.state import TICK, Pose2D
-from dog_stack.plants import simulate
+from dog_sim_bridge.simulation.camera import DepthCamera
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
+from dog_stack.rough_ground import RoughGround
 from dog_stack.trace import Trace
-from gait_library.plan import NoPlanError, Plan, Stance
-from gait_library.planner import Planner
+from dog_stack.workers import ChargedWorker
+from gait_library.plan import Plan
+from gait_library.planner import Planner, warm_up
 from gait_library.settings import CrawlSettings
-from gait_library.walking.crawl import Crawl, Phase
-from gait_library.walking.motion import Motion
+from omni_gait.kit import Kit
+from omni_gait.shipped import choose_policy
 
 GOAL_RADIUS = 0.03
-"""The body has arrived when it comes this near the goal, m at size 1."""
+"""The body has arrived when it comes this near the goal, m at size 1; twice that without mocap."""
+_LEAST_TIME, _SLOWEST = 120.0, 0.01
+"""A run is given up after this time, s, plus that of its way at this speed, m/s at size 1."""
 
 
 @dataclass
 class Crossing:
     height_map: HeightMap
-    plans: list[Plan]
-    """The first plan, then one for each time that the robot strayed."""
+    """The true ground."""
+    distance: float
+    """From start to goal, m."""
+    plans: list[Plan] = field(default_factory=list)
+    """Each starts from a stance that the one before it reached."""
+    replans: int = 0
+    """How often the robot had to stand for a new plan."""
     trace: Trace = field(default_factory=Trace)
     arrival: float | None = None
-    """When the body came within `GOAL_RADIUS`, s."""
+    """When the body came within the goal's radius, s."""
     failure: str | None = None
+    plan_times: list[float] = field(default_factory=list)
+    """When each plan was taken up, s."""
+    maps: list[tuple[float, HeightMap]] = field(default_factory=list)
+    """With a camera, the time and the robot's own map for each plan."""
+    planning_seconds: float = 0.0
+    """All computing time off the loop."""
     tick_seconds: list[float] = field(default_factory=list)
-    """The computing time of each of the crawl's ticks."""
+    plan_seconds: list[float] = field(default_factory=list)
+    frame_seconds: list[float] = field(default_factory=list)
+    """The computing time of each tick, each plan made while walking, and each camera frame."""
 
     @property
     def speed(self) -> float:
         """The distance from start to goal over the time to arrive, m/s; NaN after a failure."""
-        if self.failure or not self.arrival:
-            return math.nan
-        first = self.plans[0]
-        return math.dist(first.start.pose[:2], first.goal[:2]) / self.arrival
+        return math.nan if self.failure or not self.arrival else self.distance / self.arrival
 
 
 def cross(
@@ -55,71 +73,106 @@ def cross(
     watcher: Watcher | None = None,
     on_plan: Callable[[Plan], None] | None = None,
     settings: CrawlSettings | None = None,
+    *,
+    camera: bool = False,
+    ground: HeightMap | None = None,
+    values: Values | None = None,
+    on_map: Callable[[HeightMap], None] | None = None,
 ) -> Crossing:
-    """One run in the world of `seed`. Without a first plan, it raises `NoPlanError`."""
+    """One run in the world of `seed`. Without a first plan, it raises `NoPlanError`.
+
+    `ground` is the true one, if the planner's map is not. With a `camera`, the robot is given no
+    map, and `on_map` is shown its own with each plan. `values` are those of a parameter file.
+    """
+    robot, ground, values = planner.robot, ground or planner.height_map, values or {}
     planner.stance_at(start)  # A bad start is refused before the robot is put there.
-    with closing(simulate(planner.robot, engine, seed, start, planner.height_map)) as plant:
-        crawl = Crawl(planner.robot, settings)
-        run = _Run(plant, crawl, Crossing(planner.height_map, []), watcher)
-        crossing = run.crossing
-        while not crossing.failure and crawl.phase is not Phase.ARRIVED:
-            began, state = time.process_time(), plant.read()
-            if crossing.plans:
-                goal = crossing.plans[-1].remaining(state.pose, crawl.steps_done)
-            try:
-                plan = planner.plan(Stance.measured(planner.robot, state), goal, method)
-            except (NoPlanError, InputError) as error:
-                if not crossing.plans:
-                    raise
-                crossing.failure = f"the robot strayed, and then found {error}"
-                break
-            motion = Motion.of(planner.terrain, plan, crawl.settings)
-            if crossing.plans:  # The robot stands for as long as a new plan takes to compute.
-                for _ in range(math.ceil((time.process_time() - began) / TICK)):
-                    run.tick()
-            crossing.plans.append(plan)
-            if on_plan:
+    warm_up(robot)
+    shared = SharedSettings.sized(1.0, values.get(SharedSettings.section))
+    kit, worker = Kit.of(robot, shared.gait, values), ChargedWorker()
+    controller = Controller.of(kit, choose_policy(kit, None, shared.basis))
+    controller.rough_ground = stages = RoughGround(robot, values, worker, planner)
+    stages.navigator.crawl.settings = settings or stages.navigator.crawl.settings
+    controller.estimator.start_at(start, ground)
+    controller.cross(goal, None if camera else planner.height_map, method)
+    eye = None
+    if camera:
+        mount = CameraSettings.sized(robot.size, values.get(CameraSettings.section))
+        eye = DepthCamera(robot, seed, ground, mount)
+    with closing(Simulator(robot, engine, seed, start, ground)) as plant:
+        run = _Run(plant, eye, controller, worker, start, goal, ground)
+        while run.observe(watcher):
+            if (plan := run.tick()) and on_plan:
                 on_plan(plan)
-            run.walk(motion)
+            if plan and on_map and camera:
+                on_map(run.crossing.maps[-1][1])
+    crossing, error = run.crossing, stages.navigator.error
+    if error and not crossing.plans and not camera:
+        raise error
+    crossing.replans = stages.navigator.replans
+    crossing.planning_seconds = worker.total_seconds
     return crossing
 
 
-@dataclass
 class _Run:
-    plant: SimulatedPlant
-    crawl: Crawl
-    crossing: Crossing
-    watcher: Watcher | None
+    def __init__(
+        self,
+        plant: Simulator,
+        eye: DepthCamera | None,
+        controller: Controller,
+        worker: ChargedWorker,
+        start: Pose2D,
+        goal: Pose2D | PlanarPath,
+        ground: HeightMap,
+    ) -> None:
+        robot, self._on_path = controller.kit.robot, isinstance(goal, PlanarPath)
+        self._plant, self._eye, self._controller, self._worker = plant, eye, controller, worker
+        self._goal = goal.goal if isinstance(goal, PlanarPath) else goal
+        self.crossing = Crossing(ground, math.dist(start[:2], self._goal[:2]))
+        self._radius = GOAL_RADIUS * robot.size * (1 if robot.sensors.pose else 2)
+        way = goal.length if isinstance(goal, PlanarPath) else self.crossing.distance
+        self._time_limit = _LEAST_TIME + way / (_SLOWEST * math.sqrt(robot.size))
 
-    def walk(self, motion: Motion) -> None:
-        crawl, crossing = self.crawl, self.crossing
-        crawl.follow(motion)
-        # A safety stop or a stalled clock must not keep the run going for ever.
-        for _ in range(round(4 * motion.duration / TICK)):
-            if crossing.failure or crawl.phase is not Phase.WALKING:
-                break
-            self.tick()
-        if crossing.failure:
-            return
-        if crawl.phase is Phase.STRAYED:
-            if len(crossing.plans) > crawl.settings.max_replans:
-                crossing.failure = f"the robot strayed {len(crossing.plans)} times, and gave up"
-        elif crossing.arrival is None:
-            crossing.failure = "the robot stopped short of the goal"
-
-    def tick(self) -> None:
-        crossing, truth = self.crossing, self.plant.truth()
+    def observe(self, watcher: Watcher | None) -> bool:
+        """Records the true state, and tells whether the run goes on."""
+        crossing, truth = self.crossing, self._plant.truth()
         crossing.trace.append(truth)
-        if self.watcher:
-            self.watcher(truth)
-        now, plan = (len(crossing.trace) - 1) * TICK, crossing.plans[-1]
-        near = math.dist(truth.position[:2], plan.goal[:2]) <= GOAL_RADIUS * self.crawl.robot.size
+        if watcher:
+            watcher(truth)
+        now, away = (len(crossing.trace) - 1) * TICK, math.dist(truth.position[:2], self._goal[:2])
+        if away <= self._radius and crossing.arrival is None:
+            crossing.arrival = now
+        elif away > 2 * self._radius and self._on_path:  # A path may pass its own end.
+            crossing.arrival = None
         if truth.fallen:
             crossing.failure = f"the robot fell after {now:.1f} s"
-        elif near and crossing.arrival is None and len(plan.steps) - self.crawl.steps_done < 12:
-            crossing.arrival = now
-        state = self.plant.read()
-        began = time.perf_counter()
-        joints = self.crawl.step(state)
-        crossing.tick_seconds.append(time.perf_counter() - began)
-        self.plant.write(joints)
+        elif now > self._time_limit:
+            crossing.failure = f"the robot had not arrived after {now:.0f} s"
+        elif self._controller.busy:
+            return True
+        else:
+            short = "the robot stopped short of the goal" if crossing.arrival is None else None
+            crossing.failure = self._controller.failure or short
+        return False
+
+    def tick(self) -> Plan | None:
+        """Gives the plan that the robot has just taken up, if any."""
+        crossing, controller, worker = self.crossing, self._controller, self._worker
+        if self._eye and (frame := self._eye.step(self._plant.truth())):
+            began = time.thread_time()
+            controller.see(frame.points, frame.time)
+            crossing.frame_seconds.append(time.thread_time() - began)
+        state, began, worked = self._plant.read(), time.thread_time(), worker.total_seconds
+        commands = controller.step(state)
+        crossing.tick_seconds.append(time.thread_time() - began - worker.total_seconds + worked)
+        self._plant.write(commands)
+        navigator = controller.rough_ground.navigator
+        plan = navigator.plan
+        if plan is None or (crossing.plans and plan is crossing.plans[-1]):
+            return None
+        crossing.plans.append(plan)
+        crossing.plan_times.append(now := len(crossing.trace) * TICK)
+        if self._eye:
+            crossing.maps.append((now, navigator.replanner.planner.height_map))
+        if navigator.crawl.beats_begun:
+            crossing.plan_seconds.append(worker.seconds)
+        return plan

@@ -20,6 +20,10 @@ class Request(ABC):
     """Whether it corrects the robot's course. If not, the gait holds it."""
     learns = False
     """Whether it needs the learner, even when that is frozen."""
+    on_map = False
+    """Whether it takes states in the map frame."""
+    plans_steps = False
+    """Whether the navigator has the legs, in place of the gait."""
     done = False
 
     @abstractmethod

@@ -23,18 +23,26 @@ class Course:
 
     @classmethod
     def over(
-        cls, board: HeightMap, size: float = 1.0, quarter_turns: int = 0, offset: float = 0.0
+        cls,
+        board: HeightMap,
+        size: float = 1.0,
+        quarter_turns: int = 0,
+        offset: float = 0.0,
+        floor: float = _FLOOR,
     ) -> "Course":
-        """Along +x, `offset`, m, to the left of the board's middle. The board begins at x = 0."""
+        """Along +x, `offset`, m, to the left of the board's middle. The board begins at x = 0.
+
+        `floor`, m at size 1, lies before and after it.
+        """
         heights = np.rot90(board.heights, -quarter_turns)
         cell_x, cell_y = board.cell[::-1] if quarter_turns % 2 else board.cell
         length, width = (heights.shape[1] - 1) * cell_x, (heights.shape[0] - 1) * cell_y
-        floor = round(_FLOOR * size / cell_x)
-        padded = np.pad(heights, ((0, 0), (floor, floor)))
+        cells, away = round(floor * size / cell_x), (floor - _FLOOR / 2) * size
+        padded = np.pad(heights, ((0, 0), (cells, cells)))
         return cls(
-            HeightMap(padded, (-floor * cell_x, -width / 2), (cell_x, cell_y)),
-            Pose2D(-_FLOOR * size / 2, offset),
-            Pose2D(length + _FLOOR * size / 2, offset),
+            HeightMap(padded, (-cells * cell_x, -width / 2), (cell_x, cell_y)),
+            Pose2D(-away, offset),
+            Pose2D(length + away, offset),
         )
 
     @classmethod

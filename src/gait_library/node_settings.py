@@ -2,7 +2,12 @@
 
 from typing import ClassVar
 
+from dog_model.allowance import lowered
+from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
+from gait_library.walking.tuned import gearing
+
+_GEARED_LOSS = 1 / 3
 
 
 class LibrarySettings(Settings):
@@ -17,12 +22,26 @@ class GuardSettings(Settings):
     section: ClassVar[str] = "crawl_gait.trot_guard"
 
     enabled: bool = setting(True, "", "Keeps the trot off rough and unknown ground.")
+    max_slope: float = setting(
+        0.265, "rad", "The steepest ground that it trots on.", 0.01, 1.0, safe=(0.01, 0.35)
+    )
+    max_step: float = setting(
+        0.027, "m", "The highest step.", 0.001, 0.5, scaled=True, safe=(0.001, 0.036)
+    )
     max_rise: float = setting(
-        0.015,
+        0.053,
         "m",
-        "The most that level ground varies under the robot.",
+        "The most that bumps vary under the robot, about their plane.",
         0.001,
         0.5,
         scaled=True,
-        safe=(0.001, 0.02),
+        safe=(0.001, 0.06),
     )
+
+    @classmethod
+    def of(cls, robot: Robot) -> "GuardSettings":
+        """What the blind trot is shown to pass: less on geared servos."""
+        share = 1 - _GEARED_LOSS * gearing(robot)
+        return lowered(
+            cls.sized(robot.size), dict.fromkeys(("max_slope", "max_step", "max_rise"), share)
+        )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError, RobotError
@@ -60,38 +61,37 @@ class Plan:
     """(n + 1, 6): x, y, z, roll, pitch and yaw of the body during each step, then at the goal."""
     route: Array
     """(m, 3): x, y and yaw of the body route that the steps follow."""
+    progress: NDArray[np.int64]
+    """The row of the route that each step brings the robot to."""
     cost: float
     """By the search's cost function. An ideal step on flat ground costs 1."""
     seconds: float = 0.0
     """How long planning took."""
     path: PlanarPath | None = None
     """The body path that was asked for, if more than a goal was."""
+    arrives: bool = True
+    """If not, it ends on the way, standing as in its last step."""
 
     @property
     def goal(self) -> Pose2D:
         return Pose2D(*self.route[-1].tolist())
 
-    def remaining(self, pose: Pose2D, steps_done: int | None = None) -> Pose2D | PlanarPath:
-        """What a new plan from `pose` should aim for: the goal, or the rest of the path.
-
-        `steps_done` tells the laps of a path apart, where it passes a place twice.
-        """
-        if self.path is None:
-            return self.goal
-        away = np.hypot(*(self.route[:, :2] - pose[:2]).T)
-        if steps_done is not None:
-            away[np.abs(np.linspace(0, len(self.steps), len(away)) - steps_done) > 12] = np.inf
-        return PlanarPath(self.route[np.argmin(away) :])
+    def row_after(self, steps_done: int) -> int:
+        return int(self.progress[steps_done - 1]) if steps_done else 0
 
 
 class NoPlanError(RobotError):
     """The request was sound, but no valid plan was found. The message says why, and where."""
 
 
+def check_finite(name: str, *numbers: float) -> None:
+    if not all(map(math.isfinite, numbers)):
+        raise InputError(f"{name} is not finite")
+
+
 def check_on_map(height_map: HeightMap, name: str, x: float, y: float, *others: float) -> None:
     """Refuses a place off the map, and numbers that are not finite."""
-    if not all(map(math.isfinite, (x, y, *others))):
-        raise InputError(f"{name} is not finite")
+    check_finite(name, x, y, *others)
     (left, bottom), (rows, columns) = height_map.origin, height_map.heights.shape
     right, top = left + (columns - 1) * height_map.cell[0], bottom + (rows - 1) * height_map.cell[1]
     if not (left <= x <= right and bottom <= y <= top):

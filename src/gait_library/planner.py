@@ -1,5 +1,6 @@
 """Plans footsteps on one map: checks the request, finds a route, then the steps along it."""
 
+import copy
 import math
 import time
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
-from dog_model.state import LEGS, Pose2D, wrap_angle
+from dog_model.state import LEGS, Pose2D
 from gait_library.learned.lessons import Lessons
 from gait_library.learned.recall import placed
 from gait_library.learned.records import Run
@@ -22,19 +23,30 @@ from gait_library.learned.walk import Adviser, Footsteps, Walk
 from gait_library.library import Library
 from gait_library.plan import NoPlanError, Plan, Source, Stance, Step, check_on_map, check_planner
 from gait_library.search.beam import search
-from gait_library.search.route import direct_route, find_route, route_of_steps
-from gait_library.search.rules import FAULTS, VALID, judge_stand
-from gait_library.search.stepping import Aim, NextStep, Track, candidates, first_legs
+from gait_library.search.route import direct_route, find_route, path_route, route_of_steps
+from gait_library.search.rules import FAULTS, NO_FOOTHOLD, VALID, judge_stand
+from gait_library.search.stepping import (
+    FIRST_FOOT,
+    Aim,
+    NextStep,
+    Track,
+    candidates,
+    first_legs,
+    lead_rows,
+)
 from gait_library.search.track import MAX_ROWS, track_along, track_through
 from gait_library.search.validator import validate, working_feet
 from gait_library.settings import CrawlSettings, PlannerSettings
 from gait_library.terrain.footholds import UNSTEPPABLE
-from gait_library.terrain.layers import COST, REST, Terrain
-from gait_library.terrain.mending import mended, with_floor_under
+from gait_library.terrain.layers import COST, REST, UNMAPPED, Terrain
+from gait_library.terrain.mending import with_floor_under
+from gait_library.terrain.preparation import prepare
 from gait_library.walking.motion import Motion
 
-_NEAR = 0.25
-"""m at size 1."""
+NEAR = 0.25
+"""A nearer goal is stepped to directly, sideways if need be, m at size 1."""
+_DEAD_END_ROWS = 15
+"""How far past the last stance that fitted its obstacle is taken to lie."""
 _LAST_RESORT = 4
 """How many times wider the search is when it tries the best route again."""
 _DETOURS = 2
@@ -54,9 +66,15 @@ class Planner:
         self.adviser: Adviser | None = library
         """What ranks the footholds; one of the report's methods may take the library's place."""
         self.settings = settings or PlannerSettings.sized(robot.size)
-        self._seen = self._ground = mended(height_map, robot.size)
-        self.terrain = self._seen_terrain = Terrain(robot, self._seen, self.settings)
+        self.terrain = self._seen = prepare(robot, height_map, self.settings)
         """With the floor under the last start, where the map has none."""
+
+    def on(self, height_map: HeightMap) -> "Planner":
+        """A planner like this for a newer map. It costs only the cells that changed."""
+        planner = copy.copy(self)
+        planner.height_map = height_map
+        planner.terrain = planner._seen = prepare(self.robot, height_map, self.settings, self._seen)
+        return planner
 
     def plan(
         self, start: Pose2D | Stance, goal: Pose2D | PlanarPath, planner: str = DEFAULT_PLANNER
@@ -71,18 +89,20 @@ class Planner:
         furthest, reason = -1.0, "no plan: walls, gaps or unknown ground bar every way to the goal"
         for route, width in self._attempts(stance.pose, goal, dead_ends):
             track = track_along(self.terrain.model, route)
-            steps, sources, fault, progress = self._footsteps(track, feet, planner, width)
+            steps, sources, fault, progress = self.footsteps(
+                track, feet, planner, width, len(track)
+            )
             if fault == VALID:
                 path = goal if isinstance(goal, PlanarPath) else None
-                plan = self._validated(track, stance, steps, sources)
+                plan = self.validated(track, stance, steps, sources)
                 return replace(plan, path=path, seconds=time.perf_counter() - began)
             x, y = track[progress, :2]
-            dead_ends.append(tuple(track[min(progress + 15, len(track) - 1), :2]))
+            dead_ends.append(self.dead_end(track, progress))
             if (share := progress / len(track)) > furthest:
                 furthest = share
                 reason = (
                     f"no plan: after {len(steps)} steps, at ({x:.2f}, {y:.2f}) and {share:.0%} of"
-                    f" the way, {FAULTS[fault]}"
+                    f" the way, {self.cause(fault, track, progress)}"
                 )
         raise NoPlanError(reason)
 
@@ -111,7 +131,7 @@ class Planner:
         else:
             track = track_through(model, checked)
         rows = np.array([step[:3] for step in steps], float)
-        return self._validated(track, stance, rows, [step.source for step in steps])
+        return self.validated(track, stance, rows, [step.source for step in steps])
 
     def record(self, plan: Plan) -> int:
         """Adds a plan to the library for good, and returns how many steps were new to it."""
@@ -146,12 +166,13 @@ class Planner:
 
     def _stand_on(self, feet: Array, pose: Pose2D, height: float | None) -> None:
         """A robot that stands has ground under it. That holds for no other start, so isn't kept."""
-        unseen, unknown = (np.isnan(g.height_at(*feet.T[:2])) for g in (self._seen, self._ground))
+        seen = self._seen.ground
+        unseen, unknown = (np.isnan(g.height_at(*feet.T[:2])) for g in (seen, self.terrain.ground))
         # With only some feet off the known ground, a pose is more likely a mistake.
         if not (unseen.all() if height is None else unseen.any()):
-            self._ground, self.terrain = self._seen, self._seen_terrain
-        elif unknown.any() and (ground := with_floor_under(self._seen, self.robot, pose, height)):
-            self._ground, self.terrain = ground, Terrain(self.robot, ground, self.settings)
+            self.terrain = self._seen
+        elif unknown.any() and (ground := with_floor_under(seen, self.robot, pose, height)):
+            self.terrain = Terrain(self.robot, ground, self.settings, self._seen)
 
     def _feet_at(self, pose: Pose2D) -> list[list[float]]:
         feet = np.array(self.robot.stance) @ rpy_matrix(0.0, 0.0, pose.yaw).T
@@ -173,12 +194,10 @@ class Planner:
         """Routes and widths of the search, to try in turn. The caller adds to `dead_ends`."""
         width, routes = self.settings.beam_width, []
         if isinstance(goal, PlanarPath):
-            turns = start.yaw + wrap_angle(goal.start.yaw - start.yaw) - goal.start.yaw
-            routes.append(np.vstack([start, goal.poses + np.array([0.0, 0.0, turns])]))
+            routes.append(path_route(start, goal))
             yield routes[0], width
         else:
-            # A near goal is stepped to directly, sideways if need be.
-            far = math.dist(start[:2], goal[:2]) > _NEAR * self.robot.size
+            far = math.dist(start[:2], goal[:2]) > NEAR * self.robot.size
             for _ in range(1 + _DETOURS if far else 0):
                 route = find_route(self.terrain, start, goal, np.array(dead_ends).reshape(-1, 2))
                 if route is None:
@@ -189,37 +208,71 @@ class Planner:
         if routes:
             yield routes[0], _LAST_RESORT * width
 
-    def _footsteps(self, track: Track, feet: Array, planner: str, width: int) -> Footsteps:
+    def footsteps(
+        self,
+        track: Track,
+        feet: Array,
+        planner: str,
+        width: int,
+        until: int,
+        leg: int | None = None,
+    ) -> Footsteps:
+        """To the goal, or to the track's row `until`. `leg` steps first, if it is given."""
         model, grid = self.terrain.model, self.terrain.grid
-        turns = [NextStep(leg, 0, 0) for leg in first_legs(model, track, feet)]
-        if planner == "library" and self.adviser and width == self.settings.beam_width:
-            found = Walk(self.terrain, track, self.adviser).footsteps(feet, turns[0])
+        legs = first_legs(model, track, feet) if leg is None else [leg]
+        firsts = [NextStep(each, 0, 0) for each in legs]
+        if planner == "library" and self.adviser and width <= self.settings.beam_width:
+            found = Walk(self.terrain, track, self.adviser).footsteps(feet, firsts[0], until)
             if found.fault == VALID:
                 return found
-        for first in turns:
-            steps, fault, progress = search(model, grid, track, feet, first, len(track), width)
-            if fault == VALID or len(steps) > 4:  # Otherwise another leg may get further.
+        tries = []
+        for first in firsts:
+            tries.append(search(model, grid, track, feet, first, until, width))
+            if tries[-1].fault == VALID or len(tries[-1].steps) > 4:  # Or another may get further.
                 break
+        steps, fault, progress = max(tries, key=lambda each: (each.fault == VALID, each.progress))
         sources: list[Source] = ["search"] * len(steps)
         return Footsteps(steps, sources, fault, progress)
 
-    def _validated(
-        self, track: Track, start: Stance, steps: Array, sources: Sequence[Source]
+    def validated(
+        self,
+        track: Track,
+        start: Stance,
+        steps: Array,
+        sources: Sequence[Source],
+        arrives: bool = True,
     ) -> Plan:
-        footholds, poses, _, costs = validate(self.terrain, track, start, steps)
-        ground = self._ground.height_at(steps[:, 1], steps[:, 2]).tolist()
+        footholds, poses, progress, costs = validate(self.terrain, track, start, steps, arrives)
+        ground = self.terrain.ground.height_at(steps[:, 1], steps[:, 2]).tolist()
         rows = zip(steps.tolist(), ground, sources, strict=True)
         named = tuple(Step(int(leg), x, y, z, source) for (leg, x, y), z, source in rows)
-        return Plan(start, named, footholds, poses, track[:, :3].copy(), float(costs.sum()))
+        route, cost = track[:, :3].copy(), float(costs.sum())
+        return Plan(start, named, footholds, poses, route, progress, cost, arrives=arrives)
+
+    def dead_end(self, track: Track, progress: int) -> tuple[float, float]:
+        """The place that later routes should shun, when no step fitted past that row."""
+        x, y = track[min(progress + _DEAD_END_ROWS, len(track) - 1), :2].tolist()
+        return x, y
+
+    def cause(self, fault: int, track: Track, progress: int) -> str:
+        """Why no step fitted past that row."""
+        feet = track[min(progress + lead_rows(self.terrain.model), len(track) - 1), FIRST_FOOT:]
+        if self.terrain.values_at(feet[0::2], feet[1::2], UNMAPPED).any():
+            return "the ground ahead is unmapped"
+        return "the ground is too steep or at an edge" if fault == NO_FOOTHOLD else FAULTS[fault]
+
+
+def level_floor(robot: Robot) -> HeightMap:
+    """Round the origin, with room for a few steps along x."""
+    reach = robot.stance_radius + 0.2 * robot.size
+    return HeightMap(np.zeros((2, 2)), (-reach, -reach), (2 * reach + 0.3 * robot.size, 2 * reach))
 
 
 def warm_up(robot: Robot) -> None:
     """Loads every kernel, or compiles it on first use, so that no later request waits for that."""
-    reach = robot.stance_radius + 0.2 * robot.size
-    floor = HeightMap(np.zeros((2, 2)), (-reach, -reach), (2 * reach + 0.3 * robot.size, 2 * reach))
-    planner = Planner(robot, floor)
+    planner = Planner(robot, level_floor(robot))
     plan = planner.plan(Pose2D(), Pose2D(0.3 * robot.size))
-    Motion.of(planner.terrain, plan, CrawlSettings.sized(robot.size))
+    Motion.of(planner.terrain, plan, CrawlSettings.of(robot))
     scene = Run.of(planner.terrain, plan).on(planner.terrain)
     placed(planner.terrain.model, scene.track, NextStep(0, 0, 0), 0.0, 0.0)
     Lessons.of(scene)

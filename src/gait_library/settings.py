@@ -1,9 +1,12 @@
 """The settings of the footstep planners and of the crawl."""
 
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from dog_model.allowance import Allowance, lowered
+from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
+from gait_library.walking.tuned import tuned_values
 
 
 class PlannerSettings(Settings):
@@ -24,36 +27,113 @@ class PlannerSettings(Settings):
     )
 
 
+def _sized(default: float, unit: str, description: str, low: float, high: float) -> Any:
+    return setting(default, unit, description, low, high, scaled=True)
+
+
 class CrawlSettings(Settings):
+    """The defaults are LittleDog's; `of` gives any other robot's."""
+
     section: ClassVar[str] = "crawl_gait"
 
-    pace: float = setting(0.9, "", "The share of the servos' top speed that swings use.", 0.1, 1.0)
-    swing_speed: float = setting(1.3, "m/s", "A swinging foot's top speed.", 0.05, 6.0, scaled=True)
-    landing_speed: float = setting(
-        0.3, "m/s", "A foot's speed as it nears the ground.", 0.02, 2.0, scaled=True
-    )
+    # The swings, and the time between them.
+    pace: float = setting(0.95, "", "The share of the servos' top speed that swings use.", 0.1, 1.0)
+    swing_speed: float = _sized(2.1, "m/s", "A swinging foot's top speed.", 0.05, 6.0)
+    swing_acceleration: float = setting(58.0, "m/s²", "A swinging foot's, roughly.", 1.0, 300.0)
+    landing_speed: float = _sized(0.25, "m/s", "A foot's speed as it nears the ground.", 0.02, 2.0)
     lift: float = setting(
-        0.022, "m", "A swing's height over the ground.", 0.012, 0.3, scaled=True, safe=(0.012, 0.06)
+        0.0185,
+        "m",
+        "A swing's height over the ground.",
+        0.008,
+        0.3,
+        scaled=True,
+        safe=(0.008, 0.06),
     )
-    shift_speed: float = setting(
-        0.9, "m/s", "How fast the weight moves between support triangles.", 0.02, 5.0, scaled=True
+    easing: float = _sized(0.01, "s", "A swing gains and loses its speed over this.", 0.0, 0.3)
+    shift_speed: float = _sized(1.6, "m/s", "How fast the weight moves between feet.", 0.02, 8.0)
+    settle_time: float = _sized(
+        0.022, "s", "The least time on four feet between swings.", 0.01, 1.0
     )
+    handover: float = _sized(
+        0.03, "s", "A foot takes up its load, or sheds it, in this.", 0.005, 0.3
+    )
+    preload: float = setting(0.55, "", "The share of its load that a foot lands with.", 0.0, 1.0)
+    crawl_slowing: float = setting(1.25, "", "A step of one foot takes this much longer.", 1.0, 4.0)
+
+    # The choice of gait.
+    cruise: bool = setting(True, "", "Without ROS, long stretches of open floor are trotted blind.")
+    trot: bool = setting(True, "", "Swings diagonal feet together where the next two allow it.")
+    trot_foothold_cost: float = setting(
+        1.5, "", "It trots on footholds up to this cost; level ground costs 0.", 0.0, 50.0
+    )
+    trot_unevenness: float = _sized(
+        0.04, "m", "And where their heights differ by no more.", 0.0, 1.0
+    )
+    trot_swing_time: float = _sized(0.225, "s", "It trots where no swing takes longer.", 0.0, 1.5)
+    trot_lead: float = _sized(
+        0.03, "s", "The trotting body leads its feet by this much travel.", -0.1, 0.1
+    )
+    trot_roll: float = setting(
+        0.7,
+        "",
+        "The share of the body's way that the pressure follows, between two feet.",
+        0.0,
+        1.5,
+    )
+
+    # The stance forces. Gains are accelerations for a unit error.
+    give: float = setting(
+        0.15, "", "At 1 standing legs follow the body's level error; below 0 they push.", -1, 1
+    )
+    position_stiffness: float = _sized(
+        0.0, "1/s²", "Against a level error of position.", 0.0, 500.0
+    )
+    tilt_stiffness: float = _sized(0.0, "1/s²", "Against an error of roll or pitch.", 0.0, 2000.0)
+    yaw_stiffness: float = _sized(0.0, "1/s²", "Against an error of heading.", 0.0, 2000.0)
+    speed_damping: float = _sized(11.0, "1/s", "Against a level error of velocity.", 0.0, 40.0)
+    height_damping: float = _sized(8.0, "1/s", "Against a vertical one.", 0.0, 40.0)
+    roll_damping: float = _sized(25.0, "1/s", "Against an error of roll rate.", 0.0, 80.0)
+    pitch_damping: float = _sized(12.0, "1/s", "The same, for pitch.", 0.0, 80.0)
+    yaw_damping: float = _sized(12.0, "1/s", "The same, for yaw.", 0.0, 80.0)
+    upright: float = setting(
+        0.7, "", "1 pushes the body sideways rather than let it tip.", 0.0, 1.3
+    )
+    damping_share: float = setting(
+        1.0, "", "Of the servos' damping, that is made up for.", 0.0, 1.6
+    )
+    inertia_share: float = setting(1.0, "", "The same for the rotors' and legs' inertia.", 0.0, 1.5)
+
+    # The corrections of the feet's places.
     position_gain: float = setting(
-        3.0, "1/s", "Feedback from the body's position.", 0.0, 15.0, scaled=True, safe=(1.0, 8.0)
+        5.5, "1/s", "Feedback from the body's position.", 0.0, 15.0, scaled=True, safe=(1.0, 9.0)
     )
-    attitude_gain: float = setting(
-        3.0, "1/s", "Feedback from the body's roll, pitch and yaw.", 0.0, 15.0, scaled=True
+    attitude_gain: float = _sized(8.0, "1/s", "Feedback from its roll, pitch and yaw.", 0.0, 30.0)
+    catch_step: float = setting(
+        0.0, "", "The share of the body's fall, up to 2 cm, that a foot steps after.", 0.0, 1.5
+    )
+    righting: float = setting(
+        0.3, "", "The share of the body's tilt and sag that a landing leg pushes back.", 0.0, 1.0
     )
     stray_distance: float = setting(
         0.03,
         "m",
-        "A foot this far off calls for a new plan.",
+        "A foot or the body this far off calls for a new plan.",
         0.005,
         0.5,
         scaled=True,
         safe=(0.01, 0.1),
     )
     max_replans: int = setting(20, "", "New plans for one goal before giving up.", 0, 1000)
+
+    @classmethod
+    def of(cls, robot: Robot, values: Mapping[str, Any] | None = None) -> "CrawlSettings":
+        """For its size and its servos, with `values` laid over them."""
+        tuned = tuned_values(robot).items()
+        defaults = {
+            name: float(f"{cls.scaled(name, at_1, robot.size):.3g}") for name, at_1 in tuned
+        }
+        return cls.sized(robot.size, defaults | dict(values or {}))
 
     def allowed(self, allowance: Allowance) -> "CrawlSettings":
         speeds = ("pace", "swing_speed", "shift_speed")

@@ -18,7 +18,7 @@ from ros_robot import line, twist
 
 STAGES = {
     TrotGait: lambda node: node.gait.settings.model_dump(),
-    CrawlGait: lambda node: node.crawl.settings.model_dump(),
+    CrawlGait: lambda node: node.navigator.crawl.settings.model_dump(),
     PathFollowerNode: lambda node: node._kit.values["path_follower"],
     BalanceLearnerNode: lambda node: node._kit.values["balance_learner"],
 }

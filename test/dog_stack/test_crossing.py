@@ -1,15 +1,20 @@
 import numpy as np
 import pytest
 
-from dog_model.errors import RobotError
+from dog_model.errors import InputError
 from dog_model.robot import LITTLEDOG, load_robot
-from dog_model.state import Pose2D
+from dog_model.state import BodyVelocity, Pose2D
+from dog_sim_bridge.simulation.camera import DepthCamera
+from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack.controller import Controller
 from dog_stack.crossing import cross
+from dog_stack.headless import carry_out
 from gait_library.courses import Course
 from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings
-from planning import on_floor, searched
-from robots import a1, rerooted
+from gait_library.terrain.generator import generate
+from planning import on_floor, searched, shipped
+from robots import a1, littledog, rerooted
 
 
 @pytest.mark.parametrize(
@@ -25,26 +30,66 @@ def test_it_crosses_generated_terrain(seed, method, engine):
 
 
 def test_it_plans_again_when_it_has_strayed_and_gives_up_in_the_end():
-    fussy = CrawlSettings(stray_distance=0.005, max_replans=2)
+    fussy = CrawlSettings(stray_distance=0.005, max_replans=2, cruise=False)
     run = cross(on_floor(), Pose2D(-0.4), Pose2D(0.4), seed=1008, settings=fussy)
-    assert (len(run.plans), run.failure) == (3, "the robot strayed 3 times, and gave up")
+    assert (run.replans, run.failure) == (2, "the robot strayed 3 times, and gave up")
     assert np.isnan(run.speed) and not run.trace.fallen
 
 
-def test_another_robot_crosses_terrain_of_its_own_size():
-    robot = a1().with_actuator("littledog")
-    course = Course.generated(1012, robot.size, 0.06)
-    run = cross(Planner(robot, course.height_map), course.start, course.goal, seed=1012)
-    assert run.failure is None
+@pytest.mark.parametrize(
+    ("robot", "least_speed"), [(a1(), 0.25), (load_robot(None, "sts3215"), 0.05)]
+)
+def test_real_servos_cross_terrain_of_their_robots_size(robot, least_speed):
+    course = Course.generated(1012, robot.size, 0.05)
+    planner = Planner(robot, course.height_map)
+    run = cross(planner, course.start, course.goal, engine="mujoco", seed=1012)
+    assert run.failure is None and run.speed > least_speed
 
 
-def test_the_bus_dog_crosses_and_softer_servos_are_refused():
-    course = Course.generated(1012, 1.0, 0.03)
-    planner = Planner(load_robot(None, "sts3215"), course.height_map)
-    assert cross(planner, course.start, course.goal, seed=1012).failure is None
-    soft = Planner(planner.robot.with_actuator(None, {"stiffness": 9.0}), course.height_map)
-    with pytest.raises(RobotError, match=r"the crawl needs 14\.3"):
-        cross(soft, course.start, course.goal, seed=1012)
+def test_by_camera_and_its_own_sensors_it_plans_as_it_walks():
+    course, robot = Course.generated(1012, 1.0, 0.05), littledog().with_sensors("onboard")
+    planner = Planner(robot, course.height_map, shipped())
+    run = cross(planner, course.start, course.goal, engine="mujoco", seed=1012, camera=True)
+    assert run.failure is None and not run.plans[0].arrives and run.plans[-1].arrives
+    assert np.isnan(run.maps[0][1].height_at(0.8, 0.0))
+
+
+def test_long_floors_are_trotted_blind():
+    room = Course.over(generate("hills", 2001, 0.04), floor=1.8)
+    planner = Planner(littledog(), room.height_map, shipped())
+    run = cross(planner, room.start, room.goal, engine="mujoco", seed=2001)
+    assert run.failure is None and run.speed > 0.27
+    assert all(-0.5 < step.x < 1.1 for plan in run.plans for step in plan.steps)
+
+
+def test_the_controller_maps_crosses_and_hands_the_legs_back_to_the_trot():
+    controller = Controller(sensors="onboard")
+    robot = controller.kit.robot
+    plant, camera = Simulator(robot, "mujoco", 2002), DepthCamera(robot, 2002)
+
+    def look(truth):
+        if frame := camera.step(truth):
+            controller.see(frame.points, frame.time)
+
+    with pytest.raises(InputError, match="not finite"):
+        controller.cross(Pose2D(np.nan))
+    controller.cross(Pose2D(0.6, 0.1))
+    carry_out(plant, controller, look)
+    assert controller.failure is None
+    assert plant.truth().position[:2] == pytest.approx((0.6, 0.1), abs=0.05)
+    controller.cross(Pose2D(2.0))
+    for tick in range(300):
+        if tick == 100:  # In mid-stride.
+            controller.drive(BodyVelocity(-0.3))
+        look(plant.truth())
+        plant.write(controller.step(plant.read()))
+    assert controller.failure is None and not plant.truth().fallen
+    assert plant.truth().position[0] < 0.65
+
+
+def test_a_robot_that_feels_no_ground_is_refused():
+    with pytest.raises(InputError, match="no foot contacts"):
+        Controller(sensors="imu").cross(Pose2D(1.0))
 
 
 def test_a_root_on_the_floor_and_off_centre_crosses_too(tmp_path):

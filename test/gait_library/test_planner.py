@@ -35,8 +35,8 @@ def test_a_closed_path_is_walked_all_the_way_round_with_its_headings():
     plan = on_floor().plan(Pose2D(), path)
     assert np.abs(np.hypot(plan.poses[:, 0], plan.poses[:, 1] - 0.22) - 0.22).max() < 0.07
     assert np.unwrap(plan.poses[:, 5])[-1] == pytest.approx(-2 * math.pi)
-    assert plan.remaining(Pose2D(), steps_done=0).length == pytest.approx(path.length, rel=0.02)
-    assert plan.remaining(Pose2D(), steps_done=len(plan.steps)).length < 0.01
+    assert plan.row_after(len(plan.steps) // 2) == pytest.approx(len(plan.route) / 2, rel=0.1)
+    assert plan.row_after(len(plan.steps)) >= len(plan.route) - 2
 
 
 def test_a_path_that_doubles_back_reaches_its_tip():

@@ -86,6 +86,11 @@ def cross(
     method: Method = DEFAULT_METHOD,
     robot: opt.RobotOption = None,
     actuator: opt.ActuatorOption = None,
+    sensors: opt.SensorsOption = None,
+    localiser: opt.LocaliserOption = False,
+    camera: Annotated[
+        bool, typer.Option("--camera", help="The robot gets no map, and makes its own.")
+    ] = False,
     engine: opt.EngineOption = None,
     seed: opt.SeedOption = None,
     params: opt.ParamsOption = None,
@@ -108,7 +113,9 @@ def cross(
     check_report_file(report)
     check_writable(report, grid_file(terrain), path)
     check_writable(trace, terrain, grid_file(terrain), path, params, robot, library, report)
-    asked = Request.of(terrain, start, goal, path, robot, params, items, engine, seed, actuator)
+    asked = Request.of(
+        terrain, start, goal, path, robot, params, items, engine, seed, actuator, sensors, localiser
+    )
     ready = asked.planner(planner, library, method)
     with live_view(view, asked.robot, terrain=asked.height_map) as viewer:
         show_plan, world = viewer.show_plan if viewer else None, asked.world
@@ -122,6 +129,8 @@ def cross(
             viewer,
             show_plan,
             asked.crawl,
+            camera=camera,
+            values=asked.values,
         )
         if trace:
             run.trace.save(trace)
@@ -131,7 +140,7 @@ def cross(
             "success": run.failure is None,
             "robot_seconds": run.trace["t"][-1],
             "speed": run.speed,
-            "replans": len(run.plans) - 1,
+            "replans": run.replans,
             "fallen": run.trace.fallen,
         }
         print_result(result, as_json)

@@ -18,16 +18,27 @@ Trials = Annotated[int, typer.Option(min=1, max=20, help="Crossings of each boar
 @bench.command()
 def crossing(
     boards: Boards = None,
+    go1: Annotated[
+        Path | None,
+        typer.Option(metavar="URDF", help="Unitree's Go1. Without it, that is left out."),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME",
+            help="littledog, busdog or go1; map, camera, room, shifted, noisy or scaling.",
+        ),
+    ] = None,
     trials: Trials = 20,
     planner: Annotated[Literal["library", "search", "both"], typer.Option()] = "library",
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Success and speed on each board, and planning time (9 min a planner for eight boards)."""
+    """Success and speed by map and by camera, and planning time (4 min a trial of eight boards)."""
     from dog_cli.bench.terrain.crossing import measure_crossing
 
     planners = ["search", "library"] if planner == "both" else [planner]
-    measure_crossing(boards, trials, planners, workers).show(as_json)
+    measure_crossing(boards, go1, only or [], trials, planners, workers).show(as_json)
 
 
 @bench.command()

@@ -77,6 +77,11 @@ class MapFeed(Generic[Made]):
         return made
 
     @property
+    def grows(self) -> bool:
+        """The newest map is a mapper's, so more ground may yet be seen."""
+        return self._data.topic == "elevation_map"
+
+    @property
     def _is_current(self) -> bool:
         return self._made_from == (self._data, self._make)
 

@@ -33,6 +33,7 @@ class TerrainFeed(MapFeed[Ground]):
         """`on_ground` is told of each prepared map."""
         self._on_ground, self._library = on_ground, library
         self._settings = PlannerSettings.sized(node.robot.size)
+        self._planner: Planner | None = None
         super().__init__(node, background, partial(self._ground, self._settings), self._report)
 
     def configure(self, settings: PlannerSettings) -> None:
@@ -42,7 +43,11 @@ class TerrainFeed(MapFeed[Ground]):
 
     def _ground(self, settings: PlannerSettings, height_map: HeightMap, frame: str) -> Ground:
         _warm_up_once(self._node.robot)
-        return Ground(Planner(self._node.robot, height_map, self._library, settings), frame)
+        if self._planner and self._planner.settings == settings:
+            self._planner = self._planner.on(height_map)
+        else:
+            self._planner = Planner(self._node.robot, height_map, self._library, settings)
+        return Ground(self._planner, frame)
 
     def _report(self, news: Ground | InputError) -> None:
         if isinstance(news, InputError):

@@ -30,7 +30,11 @@ class TrotGuard:
     def __init__(self, node: DogNode, frames: Frames) -> None:
         self.terrain: FramedMap | InputError | None = None
         """The newest map, or what is wrong with it."""
-        self._settings = node.declare_settings(GuardSettings, self._on_settings)
+        self._settings = node.declare_settings(
+            GuardSettings.of(node.robot),
+            self._on_settings,
+            lambda settings: settings.checked_for(node.robot.size),
+        )
         self._ground, self._frames = LevelGround(node.robot), frames
         self._publisher = node.create_publisher(msg.GroundCheck, "ground_check", RELIABLE)
         self._check = msg.GroundCheck()
@@ -55,7 +59,7 @@ class TrotGuard:
         except InputError as error:
             return f"the robot's place on the map is unknown: {error}"
         seen = seen_from(odom, state)
-        return self._ground.objection(terrain.height_map, seen, self._settings.max_rise)
+        return self._ground.objection(terrain.height_map, seen, self._settings)
 
     def _on_settings(self, settings: GuardSettings) -> None:
         self._settings = settings

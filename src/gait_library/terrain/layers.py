@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from dog_model.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.jit import kernel
 from dog_model.robot import Robot
@@ -85,6 +86,13 @@ class Terrain:
 
     def at(self, x: float, y: float, layer: int) -> float:
         return look_up(self.model, self.grid, x, y, layer)
+
+    def values_at(self, x: Array, y: Array, layer: int) -> Layer:
+        """`at`, for many places."""
+        (left, bottom), cell = self.model.origin, self.model.cell
+        rows = np.rint((y - bottom) / cell).clip(0, self.grid.shape[0] - 1).astype(int)
+        columns = np.rint((x - left) / cell).clip(0, self.grid.shape[1] - 1).astype(int)
+        return np.asarray(self.grid[rows, columns, layer])
 
 
 @kernel

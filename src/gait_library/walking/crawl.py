@@ -1,7 +1,6 @@
-"""The crawl: walks a `Motion`, one tick at a time, and corrects it by what the sensors report."""
+"""Walks a `Motion`, one tick at a time, and corrects it by what the sensors report."""
 
 import math
-from collections.abc import Sequence
 from enum import Enum
 
 import numpy as np
@@ -9,211 +8,249 @@ import numpy as np
 from dog_model.arrays import Array
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
-from dog_model.state import LONGEST_TICK, TICK, RobotState, wrap_angle
-from gait_library.plan import Stance
+from dog_model.state import LONGEST_TICK, TICK, RobotState
 from gait_library.settings import CrawlSettings
-from gait_library.walking.motion import Motion, Swing
-from gait_library.walking.support import Support
+from gait_library.walking.body import Body
+from gait_library.walking.delay import Delay
+from gait_library.walking.foot import MAX_DODGE, Foot, FootState
+from gait_library.walking.motion import Motion
+from gait_library.walking.support import Posture, Support
 
-_DELAY = 0.03
-"""From a command to its effect in the sensors, besides the servos' latency, s."""
-_SMOOTHING = 0.03
-"""The time constant of the filter on the body's error, s."""
 _MAX_CORRECTION = 0.04
 """Of a foot's place. This and the following are m, m/s and s at size 1."""
-_MAX_DODGE = 0.012
-"""How far a swinging foot rises when the body sinks toward it. More would let the body tip on."""
-_NEAR_FOOTHOLD = 0.015
-"""A contact further from the foothold, sideways, is a stumble and not a landing."""
 _LOWERING_SPEED = 0.2
-_PROBE_SPEED = 0.07
-"""Of a late foot. Any faster, it would tip the robot before its sensor told of the ground."""
-_PROBE_DEPTH = 0.025
-_PATIENCE = 0.05
-_STOPPING = 0.2
+_WAITING = 0.05
+"""The body has stopped by the time that a foot is this late."""
+_SETTLING = 0.2
 _SQUARING = 0.02
 """Feet this near the usual stance end in exactly that, so that the trot can take over."""
+_LURCH = 0.2
+"""A body that is tilted this far off its path, rad, has strayed."""
 
 
-class Phase(Enum):
-    IDLE = "idle"
+class CrawlState(Enum):
+    STANDING = "standing"
     WALKING = "walking"
-    STRAYED = "strayed"
-    """It stands on four feet, off its plan, and needs a new one."""
-    ARRIVED = "arrived"
+    SETTLING = "settling"
+    """Its steps are done, and the commands come to rest."""
 
 
 class Crawl:
-    """States must be in the map frame. Unless it is walking, it holds its joints still."""
+    """Crawls, and trots on planned footholds. States must be in the map frame.
+
+    While it stands, it holds its joints still.
+    """
 
     def __init__(self, robot: Robot, settings: CrawlSettings | None = None) -> None:
         self.robot = robot
-        self.settings = settings or CrawlSettings.sized(robot.size)
-        self.phase = Phase.IDLE
-        self.steps_done = 0
-        self._joints: list[float] = []
-        self._attitude = np.zeros(3)
-        self._aloft: int | None = None
-        self._delay = _DELAY + (0.0 if robot.actuator.ideal else robot.actuator.latency)
+        self.settings = settings or CrawlSettings.of(robot)
+        self.state = CrawlState.STANDING
+        self.steps_done = self.beats_begun = 0
+        """Since it last set off."""
+        self.clock = 0.0
+        """The motion's time, s."""
+        self.stopping = self.strayed = False
+        """Its motion was cut short; and that was because a foot or the body was off its place."""
+        self.planted: list[int] = []
+        """In the tick after a beat has begun, the legs that carry it; else empty."""
+        self._delay = Delay(robot)
+        self._posture: Posture | None = None
+        self._command: list[float] = []
+        self._last_time: float | None = None
 
     def follow(self, motion: Motion) -> None:
-        """Begin a motion, which must start from the robot's stance."""
-        if self.phase is not Phase.STRAYED:
-            self._joints = []  # Something else may have moved the robot since.
-        self.phase, self.steps_done = Phase.WALKING, 0
-        self._motion, self._clock = motion, 0.0
-        self._last_time: float | None = None
-        self._footholds = motion.feet.copy()
-        self._corrections = np.zeros((4, 3))
-        """What is added to each foot's planned place, in the map frame."""
-        self._at_lift_off = np.zeros(3)
-        self._error = np.zeros(6)
-        self._rate = 1.0
-        self._lifted: float | None = None
-        """When the swinging foot lifted, by the clock."""
-        self._probed = 0.0
-        self._landed = False
-        self._ending: Phase | None = None
-        self._stopping: list[list[float]] = []
+        """Sets off on a motion, which must start from the robot's stance."""
+        self.state, self.motion, self.clock = CrawlState.WALKING, motion, 0.0
+        self.steps_done = self.beats_begun = 0
+        self.stopping = self.strayed = False
+        self._body, self._pace = Body(self.robot, motion), 1.0
+        self._feet: list[Foot] = []
+        self._given = np.zeros(3)
+        """How far the legs have given way to the body's error, in the map frame."""
+        self._check_time = math.inf
 
-    def stop(self) -> None:
-        """Finish the swing that is under way, then stand."""
-        self._ending = Phase.IDLE
+    def go_on(self, motion: Motion) -> None:
+        """Passes to a motion that shares every beat begun so far."""
+        self._body.switch(motion, self.clock)
+        self.motion = motion
+
+    def stop(self, after: int = 0) -> None:
+        """Finishes the swings that are under way, or its first `after` beats, then stands."""
+        if self.state is CrawlState.WALKING:
+            self.stopping, count = True, max(self.beats_begun, after)
+            if count < self.motion.count:
+                self.go_on(self.motion.ended(count))
+                if count == self.beats_begun > 0:  # Only four feet can brake the body.
+                    self._body.switch(self.motion, self.motion.beat(count - 1).end)
+
+    def afresh(self) -> "Crawl":
+        """One that will hold the joints where it finds them, and knows the servos' delay."""
+        crawl = Crawl(self.robot, self.settings)
+        crawl._delay = self._delay
+        return crawl
+
+    @property
+    def bearing(self) -> list[int]:
+        """The legs that the sensors should show standing firmly, while it walks."""
+        if self.state is not CrawlState.WALKING:
+            return []
+        landed = self.clock - self._delay.ticks * TICK - self.settings.handover
+        return [
+            leg for leg in self._legs_in(FootState.STANCE) if self._feet[leg].touchdown < landed
+        ]
 
     def step(self, state: RobotState) -> list[float]:
         """Twelve joint commands, rad."""
-        if not self._joints:
-            self._joints, self._attitude = list(state.joints), np.array(state.rpy)
-            self._support = Support(self.robot, self._joints)
-        self._aloft = None
-        if self.phase is Phase.WALKING:
-            self._move(state)
-        return self._support.command(self._joints, self._attitude.tolist(), self._aloft)
+        last, self._last_time, self.planted = self._last_time, state.time, []
+        elapsed = TICK if last is None else min(state.time - last, LONGEST_TICK)
+        if elapsed <= 0.0:
+            return self._command
+        if self._posture is None:
+            feet = np.array(self.robot.feet(state.joints))
+            self._posture = Posture(feet, feet, feet, np.array(state.rpy))
+            self._support = Support(self.robot, self.settings, feet)
+        acceleration, loads, swinging = np.zeros(6), [1.0] * 4, []
+        if self.state is CrawlState.WALKING:
+            self._posture = self._walk(state, self._posture, elapsed)
+            acceleration, loads = self._body.wanted_acceleration(self.settings), self._loads()
+            swinging = self._legs_in(FootState.SWING)
+        elif self.state is CrawlState.SETTLING:
+            self._posture = self._settle(self._posture, elapsed)
+        self._command = self._support.command(self._posture, acceleration, loads, elapsed)
+        self._delay.update(self._support.joints, state.joints, swinging)
+        return self._command
 
-    def _move(self, state: RobotState) -> None:
-        if self._last_time is None:
-            self._last_time = state.time
-            self._corrections = self._placed(self._joints, self._motion.body[0]) - self._footholds
-        elapsed = min(max(state.time - self._last_time, 0.0), LONGEST_TICK)
-        self._last_time = state.time
-        if not self._stopping:
-            self._joints = self._walk(state, elapsed)
-        elif elapsed > 0.0:
-            self._joints = self._stopping.pop()
-            if not self._stopping:
-                self.phase = self._ending or Phase.ARRIVED
+    def _walk(self, state: RobotState, held: Posture, elapsed: float) -> Posture:
+        body = self._body
+        if not self._feet:
+            corrections = _in_map(held.corrected, body.pose) - self.motion.feet
+            size = self.robot.size
+            self._feet = [
+                Foot(*pair, size) for pair in zip(self.motion.feet, corrections, strict=True)
+            ]
+            self._support.restart(self.settings, _in_body(self.motion.feet, body.pose))
+        if self.clock > 0.0 or not self._put_down(state, elapsed):
+            self._advance_clock(elapsed)
+            body.advance(self.clock, self._pace, elapsed)
+            body.measure(state, self._delay.ticks, elapsed)
+            self._lift()
+            self._move_feet(state, elapsed)
+        if self.clock >= self._check_time:
+            self._check_time, self.planted = math.inf, self._legs_in(FootState.STANCE)
+            self._support.feel_sag(state.joints, self.planted)
+            if not self.stopping and self._has_strayed(state):
+                self.strayed = True
+                self.stop()
+        if self.clock >= self.motion.end and len(self._legs_in(FootState.STANCE)) == 4:
+            self.state, self._settled = CrawlState.SETTLING, 0.0
+        places, pose = np.array([foot.place for foot in self._feet]), body.pose + body.error
+        corrected = places + [foot.correction for foot in self._feet] - self._given
+        planned, actual = _in_body(places, body.pose), _in_body(places, pose)
+        return Posture(planned, _in_body(corrected, body.pose), actual, pose[3:])
 
-    def _walk(self, state: RobotState, elapsed: float) -> list[float]:
-        motion = self._motion
-        if self._clock == 0.0 and self._put_down(state, elapsed):
-            return self._solve(self._footholds + self._corrections, motion.body[0])
-        self._advance(elapsed)
-        body = motion.body_at(self._clock)
-        self._attitude = body[3:]
-        self._feed_back(state, body, elapsed)
-        feet, between_swings = self._footholds.copy(), True
-        if self.steps_done < len(motion.swings):
-            swing = motion.swings[self.steps_done]
-            if self._clock >= swing.times[0] and not (self._ending and self._lifted is None):
-                feet[swing.leg], between_swings = self._swing(swing, state, body, elapsed)
-                self._aloft = None if between_swings else swing.leg
-        feet += self._corrections
-        if between_swings and (self._ending or self._clock >= motion.duration):
-            self._stopping = self._come_to_rest(feet, body)[::-1]
-        return self._solve(feet, body)
+    def _legs_in(self, *states: FootState) -> list[int]:
+        return [leg for leg, foot in enumerate(self._feet) if foot.state in states]
 
-    def _advance(self, elapsed: float) -> None:
+    @property
+    def _trots_next(self) -> bool:
+        """A trot lives on the body's momentum, so it can't wait for a foot."""
+        return self.beats_begun < self.motion.count and self.motion.beat(self.beats_begun).trots
+
+    @property
+    def _overdue(self) -> float:
+        """For how long the body should have waited for a foot's sensor to tell of a landing, s."""
+        due = [foot.touchdown for foot in self._feet if foot.state is FootState.PROBING]
+        if self._trots_next:
+            due = [time for time in due if time < self.motion.beat(self.beats_begun - 1).start]
+        return self.clock - min(due, default=math.inf) - (self._delay.ticks + 1) * TICK
+
+    def _advance_clock(self, elapsed: float) -> None:
         """The clock slows for a foot that is late, since the body is about to lean on it."""
-        patience, overdue = _PATIENCE * math.sqrt(self.robot.size), 0.0
-        if self._probed > 0.0:
-            overdue = self._clock - self._motion.swings[self.steps_done].times[-1] - self._delay
-        wanted = min(max(1 - overdue / patience, 0.0), 1.0)
-        self._rate += (wanted - self._rate) * elapsed / (patience / 2 + elapsed)
-        self._clock += self._rate * elapsed
+        waiting = _WAITING * math.sqrt(self.robot.size)
+        wanted = min(max(1 - self._overdue / waiting, 0.0), 1.0)
+        self._pace += (wanted - self._pace) * elapsed / (waiting / 2 + elapsed)
+        self.clock += self._pace * elapsed
 
     def _put_down(self, state: RobotState, elapsed: float) -> bool:
         """Lowers any foot that a stop has left in the air, and tells whether there is one."""
-        size = self.robot.size
-        raised = (self._corrections[:, 2] > _MAX_DODGE * size / 2) & ~np.array(state.contacts)
-        self._corrections[raised, 2] -= _LOWERING_SPEED * math.sqrt(size) * elapsed
-        return bool(raised.any())
+        size, raised = self.robot.size, False
+        for foot, touching in zip(self._feet, state.contacts, strict=True):
+            if foot.correction[2] > MAX_DODGE * size / 2 and not touching:
+                foot.correction[2] -= _LOWERING_SPEED * math.sqrt(size) * elapsed
+                raised = True
+        return raised
 
-    def _feed_back(self, state: RobotState, body: Array, elapsed: float) -> None:
-        """Moves the feet along with the body's error, which pushes the body back."""
-        error = np.array([*state.position, *state.rpy]) - self._motion.body_at(
-            self._clock - self._delay
-        )
-        error[5] = wrap_angle(error[5])
-        self._error += (error - self._error) * elapsed / (_SMOOTHING + elapsed)
-        gains = np.repeat([self.settings.position_gain, self.settings.attitude_gain], 3)
-        self._corrections += _displacement(self._footholds, body, elapsed * gains * self._error)
-        limit = _MAX_CORRECTION * self.robot.size
-        np.clip(self._corrections, -limit, limit, out=self._corrections)
+    def _lift(self) -> None:
+        if self.beats_begun == self.motion.count:
+            return
+        beat = self.motion.beat(self.beats_begun)
+        ready = self._legs_in(FootState.STANCE, *[FootState.PROBING] * beat.trots)
+        if self.clock >= beat.start and len(ready) == 4:
+            self.beats_begun += 1
+            self._check_time = self.clock + 0.7 * beat.duration
+            for swing in beat.swings:
+                self.steps_done += self._feet[swing.leg].state is FootState.PROBING
+                self._feet[swing.leg].lift(swing, self.clock, beat.end)
 
-    def _swing(
-        self, swing: Swing, state: RobotState, body: Array, elapsed: float
-    ) -> tuple[Array, bool]:
-        """The swinging foot's planned place, and whether its step is over."""
-        leg, size, foothold = swing.leg, self.robot.size, swing.path[-1]
-        start, duration = swing.times[0], swing.times[-1] - swing.times[0]
-        if self._lifted is None:  # A foot that had to wait hurries, and doesn't leap.
-            self._lifted, self._at_lift_off = self._clock, self._corrections[leg].copy()
-        share = min(
-            (self._clock - self._lifted) / max(swing.times[-1] - self._lifted, duration / 2), 1.0
-        )
-        place = swing.at(start + share * duration)
-        if not self._landed:
-            # The foot goes to its place in the map, wherever the body is.
-            dodge = -_displacement(place[None], body, self._error)[0]
-            dodge[2] = min(dodge[2], _MAX_DODGE * size)
-            self._corrections[leg] = dodge + max(1 - 2 * share, 0.0) * (self._at_lift_off - dodge)
-            if share == 1.0:
-                self._probed += _PROBE_SPEED * math.sqrt(size) * elapsed
-                self._corrections[leg, 2] -= self._probed
-            if share > 0.6 and state.contacts[leg]:
-                seen = self._placed(state.joints, self._motion.body_at(self._clock - self._delay))[
-                    leg
-                ]
-                if share == 1.0 or math.dist(place[:2], foothold[:2]) < _NEAR_FOOTHOLD * size:
-                    self._corrections[leg, 2] = seen[2] - foothold[2]
-                    self._landed = True
-            self._landed |= self._probed > _PROBE_DEPTH * size
-        if not self._landed:
-            return place, False
-        if share < 1.0:
-            return np.append(place[:2], foothold[2]), False
-        self._footholds[leg], self._probed, self._landed = foothold, 0.0, False
-        self.steps_done += 1
-        self._lifted = None
-        if not self._ending and self._has_strayed(state):
-            self._ending = Phase.STRAYED
-        return foothold, True
+    def _move_feet(self, state: RobotState, elapsed: float) -> None:
+        """Standing feet move with the body's error, which pushes the body back. Swinging feet go
+        to their places in the map, wherever the body is."""
+        robot, body, settings = self.robot, self._body, self.settings
+        places, limit = np.array([foot.place for foot in self._feet]), _MAX_CORRECTION * robot.size
+        gains = np.repeat([settings.position_gain, settings.attitude_gain], 3)
+        pushes = body.displacement(places, elapsed * gains * body.error)
+        # A round foot rolls on as its leg turns over it.
+        pushes[:, :2] += elapsed * body.velocity[:2] * robot.foot_radius / robot.hip_height
+        self._given[:2] = settings.give * body.error[:2]
+        dodges = self._given - body.displacement(places, body.error)
+        dodges[:, :2] += settings.catch_step * body.capture_error
+        sensed = _in_map(np.array(robot.feet(state.joints)), body.sensed_pose)
+        stepping = self._legs_in(FootState.SWING, FootState.EARLY, FootState.PROBING)
+        for leg, foot in enumerate(self._feet):
+            foot.correction = (foot.correction + pushes[leg]).clip(-limit, limit)
+            if leg in stepping:
+                ground = sensed[leg, 2] if state.contacts[leg] else None
+                bearing = self.clock > foot.touchdown + self._delay.ticks * TICK / 2
+                foot.advance(
+                    self.clock, elapsed, None if bearing else dodges[leg], ground, settings.righting
+                )
+                self.steps_done += foot.state is FootState.STANCE
+
+    def _loads(self) -> list[float]:
+        """The share of a full load that each foot may bear."""
+        handover, preload = self.settings.handover, self.settings.preload
+        loads = [(self.clock - foot.touchdown) / handover + preload for foot in self._feet]
+        if self.beats_begun < self.motion.count and self._overdue < 0.0:
+            beat = self.motion.beat(self.beats_begun)
+            for swing in beat.swings:
+                loads[swing.leg] = min(loads[swing.leg], (beat.start - self.clock) / handover)
+        return [min(max(load, 0.0), 1.0) for load in loads]
 
     def _has_strayed(self, state: RobotState) -> bool:
-        misses = Stance.measured(self.robot, state).feet - self._footholds
-        return bool(np.linalg.norm(misses, axis=1).max() > self.settings.stray_distance)
+        feet = _in_map(
+            np.array(self.robot.feet(state.joints)), np.array([*state.position, *state.rpy])
+        )
+        misses = (math.dist(feet[leg], self._feet[leg].place) for leg in self.planted)
+        x, y, _, roll, pitch, _ = self._body.error.tolist()
+        lurches = math.hypot(roll, pitch) > _LURCH
+        return lurches or max(math.hypot(x, y), *misses, 0.0) > self.settings.stray_distance
 
-    def _come_to_rest(self, feet: Array, body: Array) -> list[list[float]]:
-        """The joint targets of the last few ticks."""
-        size = self.robot.size
-        ticks = round(_STOPPING * math.sqrt(size) / TICK)
-        shares = np.arange(1, ticks + 1) / ticks
-        local = (feet - body[:3]) @ rpy_matrix(*body[3:])
-        if not self._ending and np.abs(local - self.robot.stance).max() < _SQUARING * size:
-            return [self.robot.inverse(local + s * (self.robot.stance - local))[0] for s in shares]
-        coast = (body - self._motion.body_at(self._clock - TICK)) * ticks / 3
-        braking = [self._solve(feet, body + (1 - (1 - share) ** 3) * coast) for share in shares]
-        return braking + ticks * braking[-1:]  # A new plan must not start from a rocking stance.
-
-    def _solve(self, feet: Array, body: Array) -> list[float]:
-        return self.robot.inverse(((feet - body[:3]) @ rpy_matrix(*body[3:])).tolist())[0]
-
-    def _placed(self, joints: Sequence[float], body: Array) -> Array:
-        return np.asarray(np.array(self.robot.feet(joints)) @ rpy_matrix(*body[3:]).T + body[:3])
+    def _settle(self, held: Posture, elapsed: float) -> Posture:
+        """A new plan must not start from a rocking stance."""
+        left = _SETTLING * math.sqrt(self.robot.size) - self._settled
+        self._settled += elapsed
+        if elapsed >= left:
+            self.state = CrawlState.STANDING
+        stance, share = np.array(self.robot.stance), min(elapsed / left, 1.0)
+        if self.stopping or np.abs(stance - held.corrected).max() > _SQUARING * self.robot.size:
+            return held
+        planned, corrected, actual = (feet + share * (stance - feet) for feet in held[:3])
+        return Posture(planned, corrected, actual, held.rpy)
 
 
-def _displacement(points: Array, body: Array, error: Array) -> Array:
-    """How far a small error of the body's pose moves points that are fixed to it."""
-    moved = rpy_matrix(*(body[3:] + error[3:])) @ rpy_matrix(*body[3:]).T
-    arms = points - body[:3]
-    return np.asarray(error[:3] + arms @ moved.T - arms)
+def _in_map(feet: Array, body: Array) -> Array:
+    return np.asarray(feet @ rpy_matrix(*body[3:]).T + body[:3])
+
+
+def _in_body(feet: Array, body: Array) -> Array:
+    return np.asarray((feet - body[:3]) @ rpy_matrix(*body[3:]))

@@ -1,118 +1,150 @@
-"""A plan laid out in time: a smooth path for the body, and a swing for each step.
+"""A plan laid out in time: a smooth path for the body, and the beats of the feet.
 
-The plan's poses give the path of the centre of pressure, which stays inside each support triangle.
-The body follows it as an inverted pendulum must, so it sways little and never has to stop.
+The centre of pressure stays inside each support triangle, or on the line of a trot's two feet.
+The body follows it as an inverted pendulum must, so it sways little and never has to stop. Every
+motion ends standing, so one that is not continued in time is still safe.
 """
 
 import math
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from scipy.ndimage import convolve1d
 
 from dog_model.arrays import Array, rows_at
-from dog_model.state import GRAVITY, TICK
+from dog_model.robot import Robot
+from dog_model.state import GRAVITY, TICK, wrap_angle
 from gait_library.plan import Plan
-from gait_library.search.posture import supported
 from gait_library.search.validator import working_feet
 from gait_library.settings import CrawlSettings
 from gait_library.terrain.layers import Terrain
-from gait_library.walking.support import check_stiffness
-from gait_library.walking.swing import swing_path, swing_times
+from gait_library.walking.beats import Beat, beats_of
 
-_START, _END = 2.5, 4.0
-"""How long the body takes to start and to settle, in time constants of the pendulum."""
-_SETTLE = 0.03
-"""The least time on four feet between two swings, s at size 1."""
+_START, _END, _MEMORY = 2.5, 4.0, 6.0
+"""In time constants of the pendulum: how long the body takes to start, to settle, and to forget."""
 _TURN_ARM = 0.15
 """A radian of the body's turn takes as long as a shift of this much, m at size 1."""
-
-
-@dataclass(frozen=True, eq=False)
-class Swing:
-    leg: int
-    times: Array
-    """When the foot passes each point of the path, s from the start of the motion."""
-    path: Array
-    """(n, 3): the foot's centre in the map frame, m."""
-
-    def at(self, time: float) -> Array:
-        return rows_at(time, self.times, self.path)
+_HISTORY = 12
+"""How many beats a continued motion keeps of the earlier one."""
 
 
 @dataclass(frozen=True, eq=False)
 class Motion:
+    """Poses are x, y, z, roll, pitch and yaw. Times are s since the robot set off."""
+
+    robot: Robot
+    settings: CrawlSettings
     feet: Array
-    """(4, 3): where the feet begin."""
-    swings: tuple[Swing, ...]
+    """(4, 3): where the feet were when the robot set off."""
+    beats: tuple[Beat, ...]
+    forgotten: int
+    """How many beats came before those."""
+    start: float
     body: Array
-    """x, y, z, roll, pitch and yaw at every tick."""
+    """The pose at every tick from `start` on."""
 
     @classmethod
-    def of(cls, terrain: Terrain, plan: Plan, settings: CrawlSettings) -> "Motion":
-        check_stiffness(terrain.robot)
-        lag = math.sqrt((terrain.robot.hip_height + terrain.robot.foot_radius) / GRAVITY)
-        poses = np.vstack([plan.start.body, plan.poses])
-        poses[:, 5] = np.unwrap(poses[:, 5])
-        knots, ends = _pressure_path(terrain, plan, poses)
-        changes = (knots[1::2] - knots[::2]) * (1, 1, 1, *3 * [_TURN_ARM * terrain.robot.size])
-        shifts = np.linalg.norm(changes, axis=1) / settings.shift_speed
-        shifts = np.maximum(shifts, _SETTLE * math.sqrt(terrain.robot.size))
-        shifts[0] += _START * lag
+    def of(
+        cls, terrain: Terrain, plan: Plan, settings: CrawlSettings, crawled: int = 1
+    ) -> "Motion":
+        """From a stand. Its first `crawled` steps are not trotted."""
+        feet = working_feet(terrain, plan.start)[:, :3]
+        standing = cls(terrain.robot, settings, feet, (), 0, 0.0, plan.start.body[None])
+        return standing.continued(terrain, plan, 0, settings, crawled)
 
+    def continued(
+        self, terrain: Terrain, plan: Plan, count: int, settings: CrawlSettings, crawled: int = 0
+    ) -> "Motion":
+        """Its first `count` beats, and then a plan from the stance that they leave."""
+        kept = self.beats[: count - self.forgotten]
+        poses = np.vstack([plan.start.body, plan.poses])
+        yaw = kept[-1].rest[5] if kept else poses[0, 5]
+        poses[:, 5] = np.unwrap(poses[:, 5]) + yaw + wrap_angle(poses[0, 5] - yaw) - poses[0, 5]
+        beats, earlier = (
+            beats_of(terrain, plan, poses, settings, crawled),
+            replace(self, settings=settings),
+        )
+        rest = poses[-1] if plan.arrives else beats[-1].rest
         # Swings depend on the body's path, and that on how long they take: two rounds settle it.
-        at_knots, limits = knots, (settings.pace, settings.swing_speed, settings.landing_speed)
-        for _ in range(2):
-            swings, times = [], [0.0]
-            for i, step in enumerate(plan.steps):
-                body = at_knots[2 * i + 1 : 2 * i + 3]
-                path = swing_path(
-                    terrain.model, terrain.grid, step.foot, ends[i], body, settings.lift
-                )
-                passed = (
-                    times[-1]
-                    + shifts[i]
-                    + swing_times(terrain.model, step.foot, path, body, limits)
-                )
-                swings.append(Swing(step.foot, passed, path))
-                times += passed[0], passed[-1]
-            times.append(times[-1] + shifts[-1])
-            body = _pendulum(np.array(times), knots, lag)
-            at_knots = body[np.rint(np.array(times) / TICK).astype(int)]
-        return cls(working_feet(terrain, plan.start)[:4, :3], tuple(swings), body)
+        draft = earlier._laid_out(kept, beats, rest)
+        beats = [
+            beat.refitted(
+                terrain,
+                np.array([draft.body_at(beat.start), draft.body_at(beat.end)]),
+                settings,
+            )
+            for beat in draft.beats[len(draft.beats) - len(beats) :]
+        ]
+        return earlier._laid_out(kept, beats, rest)
+
+    def ended(self, count: int) -> "Motion":
+        """Comes to a stand after its first `count` beats."""
+        kept = self.beats[: count - self.forgotten]
+        return self._laid_out(kept, [], kept[-1].rest if kept else self.body[0])
 
     @property
-    def duration(self) -> float:
-        """s."""
-        return (len(self.body) - 1) * TICK
+    def count(self) -> int:
+        """Of all its beats."""
+        return self.forgotten + len(self.beats)
+
+    @property
+    def end(self) -> float:
+        return self.start + (len(self.body) - 1) * TICK
+
+    def beat(self, number: int) -> Beat:
+        return self.beats[number - self.forgotten]
+
+    def beats_until(self, time: float) -> int:
+        """The fewest beats that last until then; one more than all, if none do."""
+        return self.forgotten + bisect_left(self.beats, time, key=lambda beat: beat.end) + 1
 
     def body_at(self, time: float) -> Array:
-        place = min(max(time, 0.0) / TICK, len(self.body) - 1.000001)
+        place = min(max(time - self.start, 0.0) / TICK, len(self.body) - 1.000001)
         before, after = self.body[int(place)], self.body[int(place) + 1]
         return np.asarray(before + place % 1 * (after - before))
 
+    def _laid_out(self, kept: Sequence[Beat], new: Sequence[Beat], rest: Array) -> "Motion":
+        lag, dropped = pendulum_lag(self.robot), max(len(kept) - _HISTORY, 0)
+        beats, forgotten = list(kept[dropped:]), self.forgotten + dropped
+        time, pose = (
+            (beats[-1].end, beats[-1].pressure[1]) if beats else (_START * lag, self.body[0])
+        )
+        for beat in new:
+            beats.append(
+                replace(
+                    beat,
+                    start=time
+                    + beat.slowing(self.settings) * self._shift_time(pose, beat.pressure[0]),
+                )
+            )
+            time, pose = beats[-1].end, beat.pressure[1]
+        times = [*chain(*((b.start, b.end) for b in beats)), time + self._shift_time(pose, rest)]
+        knots = [*chain(*(beat.pressure for beat in beats)), rest]
+        if not forgotten:
+            times, knots = [0.0, *times], [self.body[0], *knots]
+        body = _pendulum(np.array(times) - times[0], np.array(knots), lag)
+        return replace(self, beats=tuple(beats), forgotten=forgotten, start=times[0], body=body)
 
-def _pressure_path(terrain: Terrain, plan: Plan, poses: Array) -> tuple[Array, Array]:
-    """Poses at the start, at each lift-off and touchdown, and at the end; and each swing's ends."""
-    feet, knots, ends = working_feet(terrain, plan.start)[:4, :3], [poses[0]], []
-    for i, (step, foothold) in enumerate(zip(plan.steps, plan.footholds, strict=True), 1):
-        margin = supported(feet, step.foot, poses[i, 0], poses[i, 1], -math.inf)[2]
-        margin = min(margin, terrain.model.margin)
-        for neighbour in (poses[i - 1], poses[i + 1]):
-            knot = poses[i] + 0.25 * (neighbour - poses[i])
-            x, y = (poses[i, :2] + neighbour[:2]) / 2
-            knot[:2] = supported(feet, step.foot, x, y, margin)[:2]
-            knots.append(knot)
-        ends.append([feet[step.foot].copy(), foothold])
-        feet[step.foot] = foothold
-    return np.array([*knots, poses[-1]]), np.array(ends)
+    def _shift_time(self, one: Array, other: Array) -> float:
+        """On four feet, while the pressure moves between two poses."""
+        change = other - one
+        change[3:] *= _TURN_ARM * self.robot.size
+        return max(math.hypot(*change) / self.settings.shift_speed, self.settings.settle_time)
+
+
+def pendulum_lag(robot: Robot) -> float:
+    """The time constant with which the standing robot tips, s."""
+    return math.sqrt((robot.hip_height + robot.foot_radius) / GRAVITY)
 
 
 def _pendulum(times: Array, knots: Array, lag: float) -> Array:
     """Solves body - lag² body'' = pressure, from rest at the first knot to rest at the last."""
     ticks = np.arange(0.0, times[-1] + _END * lag, TICK)
     pressure = rows_at(ticks, times, knots)
-    reach = round(6 * lag / TICK)
+    reach = round(_MEMORY * lag / TICK)
     weights = np.exp(-np.abs(np.arange(-reach, reach + 1)) * TICK / lag)
     body = convolve1d(pressure, weights / weights.sum(), axis=0, mode="nearest")
     for end, since in ((0, ticks), (-1, ticks[-1] - ticks)):

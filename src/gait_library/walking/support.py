@@ -1,58 +1,86 @@
-"""Commands soft servos so that they hold the crawl's angles against the robot's weight."""
+"""Commands the servos so that the standing feet carry the body along its path."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.description.jacobian import leg_jacobian
-from dog_model.errors import RobotError
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
-from dog_model.servos.stage import ServoStage
-from dog_model.state import TICK
-
-_HANDOVER = 0.03
-"""The time constant with which a foot takes up its load, or sheds it, s."""
-_LEAST_STIFFNESS = 3.0
-"""Over weight times leg length. On softer servos, the body sways out of its triangle of feet."""
+from dog_model.servos.force_sharing import ForceSharing
+from dog_model.servos.stage import Compensation, ServoStage
+from dog_model.state import GRAVITY, rotate
+from gait_library.settings import CrawlSettings
 
 
-def check_stiffness(robot: Robot) -> None:
-    """Raises `RobotError` for servos on which the crawl would fall."""
-    actuator, least = robot.actuator, _LEAST_STIFFNESS * robot.weight * robot.leg_length
-    if actuator.stiffness < least and not actuator.ideal:
-        raise RobotError(
-            f"{robot.name} can trot on {actuator.name} servos of {actuator.stiffness:.3g} N m/rad,"
-            f" but the crawl needs {least:.3g}; in a simulator, `--actuator littledog` is ideal"
+class Posture(NamedTuple):
+    """The feet are (4, 3), in the body's frame, m."""
+
+    planned: Array
+    corrected: Array
+    """With the feedback on them."""
+    actual: Array
+    """Where they are thought to be."""
+    rpy: Array
+    """The body's attitude in the map frame, rad."""
+
+
+class Support(ForceSharing):
+    def __init__(self, robot: Robot, settings: CrawlSettings, feet: Array) -> None:
+        """At rest on four `feet`, in the body's frame."""
+        super().__init__(robot)
+        self._robot, self._softness = robot, 1.0
+        self.restart(settings, feet)
+
+    def restart(self, settings: CrawlSettings, feet: Array) -> None:
+        """As when it was made, but it remembers how soft the servos have proved."""
+        robot, inertia = self._robot, settings.inertia_share
+        self.joints = robot.inverse(feet.tolist())[0]
+        """The angles that the last command was for, rad."""
+        self._servos, self._upright = ServoStage(robot, self.joints), settings.upright
+        self._servos.configure(
+            robot.actuator, Compensation(settings.damping_share, inertia, inertia)
         )
+        self._servos.softness = self._softness
 
+    def feel_sag(self, joints: Sequence[float], legs: Sequence[int]) -> None:
+        """Once a beat, with the measured `joints`, rad, and the `legs` that carry the body."""
+        measured, wanted = (
+            np.array(self._robot.feet(each))[legs, 2] for each in (joints, self.joints)
+        )
+        self._servos.feel_sag(float(np.sum(measured - wanted)) / 2)
+        self._softness = self._servos.softness
 
-class Support:
-    def __init__(self, robot: Robot, joints: Sequence[float]) -> None:
-        """At rest on four feet at `joints`, rad."""
-        self._robot, self._servos = robot, ServoStage(robot, joints)
-        self._center = robot.center_of_mass(robot.standing_joints)
-        self._loads: Array | None = None
-        """The vertical force on each foot, N."""
+    def command(
+        self, posture: Posture, acceleration: Array, loads: Sequence[float], elapsed: float
+    ) -> list[float]:
+        """Twelve commands, rad. `acceleration` is what is wanted of the body's pose in the map."""
+        robot, torques, (roll, pitch, yaw) = self._robot, [0.0] * 12, posture.rpy
+        planned, joints = (robot.inverse(feet.tolist())[0] for feet in posture[:2])
+        if not robot.actuator.ideal:
+            tilt = rpy_matrix(roll, pitch, 0.0)
+            forces = self._forces(
+                (posture.actual - self._center) @ tilt.T, yaw, acceleration, loads
+            )
+            jacobians = [
+                leg_jacobian(g, joints[3 * i : 3 * i + 3]) for i, g in enumerate(robot.legs)
+            ]
+            torques = (-np.array(jacobians) @ (forces @ tilt)[..., None]).ravel().tolist()
+        self.joints = joints
+        # Feedback goes round the servo stage, which would differentiate its noise twice.
+        commands = self._servos.step(planned, torques, elapsed)
+        return [c + j - p for c, j, p in zip(commands, joints, planned, strict=True)]
 
-    def command(self, joints: list[float], rpy: Sequence[float], lifted: int | None) -> list[float]:
-        """For `joints`, rad, with the body at `rpy` and that leg in the air."""
-        robot = self._robot
-        if robot.actuator.ideal:
-            return joints
-        turn = rpy_matrix(*rpy)
-        arms = (np.array(robot.feet(joints)) - self._center) @ turn.T
-        balance = np.array([np.ones(4), arms[:, 0], arms[:, 1]])
-        if lifted is not None:
-            balance[:, lifted] = 0.0
-        shares = np.maximum(np.linalg.pinv(balance)[:, 0], 0.0)
-        loads = robot.weight * shares / shares.sum()
-        if self._loads is not None:
-            loads += (self._loads - loads) * _HANDOVER / (_HANDOVER + TICK)
-        self._loads = loads
-        torques = [
-            -loads[i] * np.array(leg_jacobian(leg, joints[3 * i : 3 * i + 3])) @ turn[2]
-            for i, leg in enumerate(robot.legs)
-        ]
-        return self._servos.step(joints, np.concatenate(torques).tolist())
+    def _forces(
+        self, arms: Array, yaw: float, acceleration: Array, loads: Sequence[float]
+    ) -> Array:
+        """In the level frame, on feet that lie at `arms` from the centre of mass."""
+        x, y, z, *turning = acceleration.tolist()
+        x, y = rotate(x, y, -yaw)
+        force = (self._mass * x, self._mass * y, self._mass * max(GRAVITY + z, 1.0))
+        moment = tuple(inertia * part for inertia, part in zip(self._inertia, turning, strict=True))
+        height = self._robot.foot_radius - float(arms[:, 2] @ loads) / max(sum(loads), 1e-6)
+        places = (arms + self._center).tolist()
+        return np.array(self.share_out(force, moment, places, loads, height, self._upright))

@@ -1,24 +1,81 @@
 """One foot's way through the air: over the ground, shin included, as fast as the servos allow."""
 
 import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.arrays import Array, rows_at
 from dog_model.description.kinematics import leg_ik
 from dog_model.state import Vector3
 from gait_library.jit import kernel
 from gait_library.search.clearance import leg_clearance
 from gait_library.search.posture import Frame, Pose, frame_of, to_body, to_map
-from gait_library.terrain.layers import BERTH, WIDE, Grid, look_up
+from gait_library.settings import CrawlSettings
+from gait_library.terrain.layers import BERTH, WIDE, Grid, Terrain, look_up
 from gait_library.terrain.model import Model, leg_of
 
 POINTS = 17
 _SHIN_ROOM = 0.006
 """What a swinging shin keeps from the ground. This and the following are m at size 1."""
+_OBSTACLE_ROOM = 0.007
+"""The foot rises this much more over what stands in its way."""
 _RAISE = 0.005
 _BOWS = (0.0, 0.02, -0.02, 0.04, -0.04)
 _MAX_RAISES = 8
+_SAMPLES = 48
+
+
+class Limits(NamedTuple):
+    """Of a swing, as `CrawlSettings` describes them."""
+
+    pace: float
+    speed: float
+    acceleration: float
+    landing_speed: float
+
+
+@dataclass(frozen=True, eq=False)
+class Swing:
+    leg: int
+    path: Array
+    """(`POINTS`, 3): the foot's centre in the map frame, m."""
+    times: Array
+    """The soonest that the foot can pass each point, s after it lifts."""
+    easing: float
+    """Its motion is averaged over this time, s, which bounds its acceleration."""
+    duration: float
+    """s. A foot that keeps in step with another takes longer than it needs."""
+
+    @classmethod
+    def of(
+        cls, terrain: Terrain, leg: int, ends: Array, body: Array, settings: CrawlSettings
+    ) -> "Swing":
+        """From `ends[0]` to `ends[1]`, while the body moves from `body[0]` to `body[1]`."""
+        path = swing_path(terrain.model, terrain.grid, leg, ends, body, settings.lift)
+        limits = Limits(
+            settings.pace, settings.swing_speed, settings.swing_acceleration, settings.landing_speed
+        )
+        times = swing_times(terrain.model, leg, path, body, limits)
+        return cls(leg, path, times, settings.easing, times[-1] + settings.easing)
+
+    @property
+    def foothold(self) -> Array:
+        return np.asarray(self.path[-1])
+
+    def at(self, share: float) -> Array:
+        """The foot's place after that share of the swing's time."""
+        place = min(max(share, 0.0) * _SAMPLES, _SAMPLES - 1e-9)
+        before, after = self._samples[int(place)], self._samples[int(place) + 1]
+        return np.asarray(before + place % 1 * (after - before))
+
+    @cached_property
+    def _samples(self) -> Array:
+        times = np.linspace(0.0, self.times[-1] + self.easing, _SAMPLES + 1)
+        window = times[:, None] - np.linspace(0.0, self.easing, 7)
+        return np.asarray(rows_at(window, self.times, self.path).mean(axis=1))
 
 
 @kernel
@@ -46,18 +103,18 @@ def swing_path(model: Model, grid: Grid, leg: int, ends: Array, poses: Array, li
 def _arch(
     model: Model, grid: Grid, leg: int, ends: Array, poses: Array, lift: float, bow: float
 ) -> Array:
-    """The first and the last stretch are vertical. The middle lies `bow`, m, to the body's left."""
-    path, shares = np.empty((POINTS, 3)), np.empty(POINTS)
+    """Half an ellipse over the ground, whose middle lies `bow`, m, to the body's left."""
+    path, shares, berth = np.empty((POINTS, 3)), np.empty(POINTS), BERTH * model.size
     left_x, left_y = -bow * math.sin(poses[0, 5]), bow * math.cos(poses[0, 5])
     for i in range(POINTS):
-        inner = min(max(i - 1, 0), POINTS - 3)
-        shares[i] = share = 0.5 - 0.5 * math.cos(math.pi * inner / (POINTS - 3))
+        angle = math.pi * i / (POINTS - 1)
+        shares[i] = share = 0.5 - 0.5 * math.cos(angle)
         x = ends[0, 0] + share * (ends[1, 0] - ends[0, 0] + 4 * (1 - share) * left_x)
         y = ends[0, 1] + share * (ends[1, 1] - ends[0, 1] + 4 * (1 - share) * left_y)
         z = ends[0, 2] + share * (ends[1, 2] - ends[0, 2])
         if 0 < i < POINTS - 1:
-            z = max(z + 0.5 * BERTH * model.size, look_up(model, grid, x, y, WIDE))
-            z += min(1.0, 6 * share, 8 * (1 - share)) * (lift - BERTH * model.size)
+            obstacle = max(look_up(model, grid, x, y, WIDE) - berth - z, 0.0)
+            z += obstacle + min(obstacle, _OBSTACLE_ROOM * model.size) + lift * math.sin(angle)
             z = _shin_clear(model, grid, _frame_between(poses, i), leg, (x, y, z))
         path[i, 0], path[i, 1], path[i, 2] = x, y, z
     # Dipping between two obstacles gains nothing.
@@ -87,28 +144,31 @@ def _shin_clear(model: Model, grid: Grid, frame: Frame, leg: int, foot: Vector3)
 
 
 @kernel
-def swing_times(model: Model, leg: int, path: Array, poses: Array, limits: Vector3) -> Array:
-    """When the foot passes each point, s. `limits`: the pace, swing speed and landing speed."""
-    pace, top_speed, landing_speed = limits
+def swing_times(model: Model, leg: int, path: Array, poses: Array, limits: Limits) -> Array:
+    """When the foot passes each point, s. Even times between them make a harmonic motion."""
+    reach = math.hypot(_between(path, 0, POINTS - 1), 2 * (path[:, 2].max() - path[:, 2].min()))
+    harmonic = math.pi * math.sqrt(reach / (2 * limits.acceleration)) / (POINTS - 1)
     times, geometry, before = np.zeros(POINTS), leg_of(model, leg), (0.0, 0.0, 0.0, 0.0)
     for i in range(POINTS):
         x, y, z = to_body(_frame_between(poses, i), path[i, 0], path[i, 1], path[i, 2])
         joints = leg_ik(geometry, x, y, z)
         if i > 0:
-            length = math.sqrt(
-                (path[i, 0] - path[i - 1, 0]) ** 2
-                + (path[i, 1] - path[i - 1, 1]) ** 2
-                + (path[i, 2] - path[i - 1, 2]) ** 2
-            )
-            span = max(length / top_speed, 1e-4)
+            length = _between(path, i - 1, i)
+            span = max(length / limits.speed, harmonic)
             if i == POINTS - 1:
-                span += min(length, BERTH * model.size) * max(1 / landing_speed - 1 / top_speed, 0)
+                span = max(span, min(length, BERTH * model.size) / limits.landing_speed)
             for joint in range(3):
                 turn = abs(joints[joint] - before[joint])
-                span = max(span, turn / (pace * model.joint_speeds[leg, joint]))
+                span = max(span, turn / (limits.pace * model.joint_speeds[leg, joint]))
             times[i] = times[i - 1] + span
         before = joints
     return times
+
+
+@kernel
+def _between(path: Array, a: int, b: int) -> float:
+    x, y, z = path[b, 0] - path[a, 0], path[b, 1] - path[a, 1], path[b, 2] - path[a, 2]
+    return math.sqrt(x * x + y * y + z * z)
 
 
 @kernel

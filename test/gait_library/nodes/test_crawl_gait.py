@@ -17,7 +17,7 @@ from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
 from dog_ros.messages import pose_message, set_rpy, set_xyz, terrain_message
 from dog_ros.qos import LATCHED
-from gait_library.walking.crawl import Crawl, Phase
+from gait_library.walking.crawl import Crawl
 from rough_ground import GOAL, START, lopsided_map, robot_on_terrain
 
 
@@ -30,7 +30,11 @@ def walk(client, goal=GOAL, frame="map", on_feedback=None, **more):
 def under_way(client, nodes, steps=2, goal=GOAL):
     handle = walk(client, goal)
     client.wait(
-        lambda: client.mode == "crawl" and nodes["crawl_gait"].crawl.steps_done == steps, "steps"
+        lambda: (
+            client.mode == "crawl"
+            and nodes["crawl_gait"].navigator.crawl.steps_done in (steps, steps + 1)
+        ),
+        "steps",
     )
     return handle
 
@@ -102,7 +106,7 @@ def test_after_a_cancel_it_stands_and_the_trot_can_take_over(tmp_path):
         handle.cancel_goal_async()
         assert client.outcome(handle).status == GoalStatus.STATUS_CANCELED
         client.wait_for_mode("idle")
-        assert nodes["crawl_gait"].crawl.steps_done <= 4
+        assert nodes["crawl_gait"].navigator.crawl.steps_done <= 7
         under_way(client, nodes, 1, (1.25, -0.45, 0))
         back = Twist()
         back.linear.x = -0.05
@@ -147,7 +151,7 @@ def test_it_stops_short_of_a_wall_that_a_new_map_shows(tmp_path, thickness):
     with robot_on_terrain(tmp_path, real_time_factor=1.0) as (client, nodes):
         publisher = client.node.create_publisher(msg.HeightMap, "terrain", LATCHED)
         handle = walk(client, (2.0, -0.6, 0))
-        client.wait(lambda: nodes["crawl_gait"].crawl.phase is Phase.WALKING, "the plan")
+        client.wait(lambda: nodes["crawl_gait"].navigator.stepping, "the plan")
         publisher.publish(terrain_message(lopsided_map(wall=thickness), "map"))
         assert "no plan" in client.outcome(handle).result.error_msg
         assert nodes["sim_driver"].plant.truth().position[0] < 1.5
@@ -183,8 +187,12 @@ def test_without_the_server_a_goal_fails_and_the_robot_stands(tmp_path):
 
 
 @pytest.mark.parametrize("speed", [-0.6, 0.6])
-def test_the_trot_stops_short_of_the_edge_and_of_rough_ground(tmp_path, speed):
-    with robot_on_terrain(tmp_path, start_x=1.25, engine="pybullet", seed=1004) as (client, nodes):
+def test_the_trot_stops_short_of_the_edge_and_of_steep_ground(tmp_path, speed):
+    wary = {"crawl_gait.trot_guard": {"max_slope": 0.06}}
+    with robot_on_terrain(tmp_path, values=wary, start_x=1.25, engine="pybullet", seed=1004) as (
+        client,
+        nodes,
+    ):
         vetoes, twist = client.record(String, "trot_veto", LATCHED), Twist()
         client.wait(lambda: vetoes, "the guard")
         twist.linear.x = speed
@@ -202,3 +210,9 @@ def test_a_mappers_noise_is_not_taken_for_changing_ground(tmp_path):
         noise = np.random.default_rng(1).normal(0.0, 0.004, clean.heights.shape)
         publisher.publish(terrain_message(replace(clean, heights=clean.heights + noise), "map"))
         assert assert_arrives(client, nodes, handle).replans == 0
+
+
+def test_by_camera_it_walks_to_a_goal_that_it_has_not_seen(tmp_path):
+    with robot_on_terrain(tmp_path, map_source="camera", real_time_factor=1.0) as (client, nodes):
+        client.wait(lambda: nodes["crawl_gait"]._guard.terrain, "the first map", 60)
+        assert_arrives(client, nodes, walk(client, (2.1, -0.55, 0)), (2.1, -0.55))

@@ -12,7 +12,7 @@ from dog_model.height_map import HeightMap
 from dog_model.height_map_files import write_height_map
 from dog_ros.messages import terrain_message
 from dog_ros.qos import LATCHED
-from gait_library.nodes import terrain_feed
+from gait_library.nodes import crawl_gait, terrain_feed
 from ros_robot import line, simulated
 
 EDGE = 0.7
@@ -35,7 +35,8 @@ def on_cliff(folder, side=3.0, **sim):
 @pytest.fixture(autouse=True)
 def planners_never_get_ready(monkeypatch):
     """As on a computer's first start, when they take minutes to compile."""
-    monkeypatch.setattr(terrain_feed, "_warm_up_once", lambda _: threading.Event().wait())
+    for module in (terrain_feed, crawl_gait):
+        monkeypatch.setattr(module, "_warm_up_once", lambda _: threading.Event().wait())
 
 
 def assert_kept_back(robot, beyond=-0.1):

@@ -4,7 +4,7 @@ import pytest
 from dog_model.rotations import rpy_matrix
 from dog_model.state import TICK
 from gait_library.settings import CrawlSettings
-from gait_library.walking.motion import Motion
+from gait_library.walking.motion import Motion, pendulum_lag
 from planning import searched, support_margin
 from robots import littledog
 
@@ -20,23 +20,34 @@ def test_the_body_moves_smoothly_from_rest_to_rest(laid_out):
     assert motion.body[[0, -1]] == pytest.approx(np.array([plan.start.body, plan.poses[-1]]))
     velocity = np.diff(motion.body[:, :3], axis=0) / TICK
     assert np.abs(velocity[[0, -1]]).max() < 0.005
-    assert np.abs(np.diff(velocity, axis=0)).max() / TICK < 4.0
+    assert np.abs(np.diff(velocity, axis=0)).max() / TICK < 5.0
 
 
-def test_the_centre_of_mass_stays_over_the_three_feet_that_are_down(laid_out):
+def test_the_centre_of_pressure_stays_over_the_three_feet_that_are_down(laid_out):
     motion, robot = laid_out[2], littledog()
     feet, center = motion.feet.copy(), robot.center_of_mass(robot.standing_joints)
-    for swing in motion.swings:
-        for time in np.linspace(swing.times[0], swing.times[-1], 5):
-            body = motion.body_at(time)
-            over = rpy_matrix(*body[3:]) @ center + body[:3]
-            assert support_margin(np.delete(feet, swing.leg, 0), over) > 0
-        feet[swing.leg] = swing.path[-1]
+    lag = pendulum_lag(robot)
+    for beat in motion.beats:
+        for time in np.linspace(beat.start, beat.end, 5) if not beat.trots else ():
+            before, body, after = (motion.body_at(time + ticks * TICK) for ticks in (-1, 0, 1))
+            pressure = body - (before - 2 * body + after) * (lag / TICK) ** 2
+            over = rpy_matrix(*body[3:]) @ center + pressure[:3]
+            assert support_margin(np.delete(feet, beat.swings[0].leg, 0), over) > 0
+        feet = beat.feet
 
 
 def test_swings_clear_the_ground_and_land_on_their_footholds(laid_out):
     course, plan, motion = laid_out
-    for swing, foothold in zip(motion.swings, plan.footholds, strict=True):
-        x, y, z = swing.at(np.linspace(swing.times[1], swing.times[-2], 60)).T
-        assert (z - course.height_map.height_at(x, y)).min() > littledog().foot_radius + 0.003
+    swings = [swing for beat in motion.beats for swing in beat.swings]
+    for swing, foothold in zip(swings, plan.footholds, strict=True):
+        x, y, z = np.transpose([swing.at(share) for share in np.linspace(0.2, 0.8, 60)])
+        assert (z - course.height_map.height_at(x, y)).min() > littledog().foot_radius + 0.002
         assert swing.path[-1] == pytest.approx(foothold)
+
+
+def test_it_trots_on_the_floor_and_crawls_where_the_ground_is_hard():
+    _, planner, plan = searched(1009)
+    trots = [beat.trots for beat in Motion.of(planner.terrain, plan, CrawlSettings()).beats]
+    assert trots[1] and not all(trots[1:-1])
+    crawled = Motion.of(planner.terrain, plan, CrawlSettings(trot=False))
+    assert len(crawled.beats) == len(plan.steps)

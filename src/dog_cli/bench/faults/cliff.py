@@ -30,14 +30,14 @@ def room_at_the_edge(robot: Robot, seed: int, guard_dies: bool) -> float:
     heights = np.tile(np.where(x > edge, -_DROP * robot.size, 0.0), (2, 1))
     terrain = HeightMap(heights, (-edge, -edge), (cell, 2 * edge))
     guard, lease = LevelGround(robot), GroundLease(robot.size)
-    max_rise, dead, furthest = GuardSettings.sized(robot.size).max_rise, False, -math.inf
+    limits, dead, furthest = GuardSettings.of(robot), False, -math.inf
     full_speed = {"hardware_driver": {"slow_down": False}}
     with closing(Chain(robot, seed, full_speed, terrain)) as chain:
         braking = braking_of(chain.kit.gait_settings)
         for tick in range(round(_LONGEST / TICK)):
             state = chain.state
             if tick % _GUARD_TICKS == 0 and not dead:
-                objection = guard.objection(terrain, state, max_rise)
+                objection = guard.objection(terrain, state, limits)
                 if not (dead := guard_dies and bool(objection)):
                     lease.hear(state.time, objection)
             chain.run(TICK, lease.allowed(BodyVelocity(99.0), state.time, True, braking))

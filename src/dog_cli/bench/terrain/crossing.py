@@ -1,99 +1,143 @@
 """`omnidog bench crossing`."""
 
 import math
-import time
-import tracemalloc
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from statistics import median
-from typing import Any
 
 import numpy as np
 
-from dog_cli.bench.findings import Findings, Target
-from dog_cli.bench.terrain.boards import Board, Outcome, cross_boards, load_boards, success, summary
-from dog_model.robot import load_robot
-from gait_library.courses import Course
-from gait_library.plan import NoPlanError
-from gait_library.planner import Planner, warm_up
+from dog_cli.bench.findings import Findings
+from dog_cli.bench.robots import benchmark_robots
+from dog_cli.bench.terrain.boards import (
+    Board,
+    Condition,
+    CrossingResult,
+    cross_boards,
+    load_boards,
+    success,
+    summary,
+)
+from dog_cli.bench.terrain.scaling import time_search
+from dog_cli.estimate import Estimate
+from dog_model.errors import InputError
+from dog_model.robot import Robot
+from omni_gait.kit import Kit
 
-_GOALS = {"moderate": (95.0, 11.2), "hard": (80.0, 7.2)}
+_ROBOTS = {"littledog": "LittleDog", "busdog": "bus dog", "go1": "Go1"}
+_PARTS = (*(condition.value for condition in Condition), "scaling")
+_WITH_THE_MAP: dict[str, dict[str, tuple[int, int | None]]] = {
+    "LittleDog": {"moderate": (95, 22), "hard": (95, 15)},
+    "bus dog": {"moderate": (95, 12), "hard": (80, None)},
+    "Go1": {"moderate": (95, 45), "hard": (70, None)},
+}
 """Success, %, and speed, cm/s."""
+_WITH_THE_CAMERA = {"moderate": 90, "hard": 70}
+
+Graded = dict[str, list[CrossingResult]]
 
 
 def measure_crossing(
-    folder: Path | None, trials: int, planners: Sequence[str], workers: int | None
+    folder: Path | None,
+    go1: Path | None,
+    only: Sequence[str],
+    trials: int,
+    planners: Sequence[str],
+    workers: int | None,
 ) -> Findings:
-    boards, findings, rates = load_boards(folder), Findings(), {}
-    warm_up(load_robot())
-    for planner in planners:
-        outcomes = dict(
-            zip(boards, cross_boards(boards, trials, planner, None, workers), strict=True)
-        )
-        rows = [_row(board.name, board.grade, found) for board, found in outcomes.items()]
-        for grade, (least_success, least_speed) in _GOALS.items():
-            if pooled := [one for b in boards if b.grade == grade for one in outcomes[b]]:
-                rows.append(row := _row("all", grade, pooled))
-                findings.targets += [
-                    Target(
-                        f"{planner}, {grade}: crossed (%)", success(pooled), ">=", least_success
-                    ),
-                    Target(f"{planner}, {grade}: speed (cm/s)", row["cm/s"], ">=", least_speed),
-                ]
-        findings.tables[f"Crossings by the {planner}"] = rows
-        findings.tables[f"Failures of the {planner}"] = [
-            {"board": board.name, "seed": trial + 1, "cause": outcome.failure}
-            for board, found in outcomes.items()
-            for trial, outcome in enumerate(found)
-            if outcome.failure
-        ]
-        everything = [one for found in outcomes.values() for one in found]
-        rates[planner] = success(everything)
-        ticks = [tick for one in everything for tick in one.tick_seconds] or [math.nan]
-        p99 = 1e3 * float(np.percentile(ticks, 99))
-        findings.targets.append(Target(f"{planner}: crawl tick, p99 (ms)", p99, "<=", 1.0))
-    if len(rates) == 2:
-        behind = rates["search"] - rates["library"]
-        findings.targets.append(Target("library behind search (points)", behind, "<=", 5.0))
-    _time_search(boards, findings)
+    """`only` names robots and parts; with none of either kind, all of that kind are measured."""
+    if unknown := set(only) - {*_ROBOTS, *_PARTS}:
+        raise InputError(f"--only {min(unknown)}: choose from {', '.join([*_ROBOTS, *_PARTS])}")
+    if "go1" in only and go1 is None:
+        raise InputError("--only go1 needs --go1, Unitree's URDF")
+    names = [name for key, name in _ROBOTS.items() if key in only] or list(_ROBOTS.values())
+    parts = [part for part in _PARTS if part in only] or _PARTS
+    robots = {name: robot for name, robot in benchmark_robots(go1).items() if name in names}
+    boards, findings = load_boards(folder), Findings()
+    for name, robot in robots.items():
+        rates = {}
+        for planner in planners:
+            label = f"{name}, {planner}" if len(planners) > 1 else name
+            bench = _RobotBench(name, robot, findings.about(label), label)
+            for condition in Condition:
+                if condition.value in parts and (
+                    condition is not Condition.CAMERA or name != "bus dog"
+                ):
+                    found = cross_boards(boards, trials, planner, None, workers, robot, condition)
+                    bench.add(condition, dict(zip(boards, found, strict=True)))
+            rates[planner] = success(_pooled(bench.with_the_map))
+        if len(rates) == 2:
+            behind = rates["search"] - rates["library"]
+            findings.about(name).at_most("library behind search (points)", behind, 5)
+    if "scaling" in parts:
+        time_search(boards, findings)
     return findings
 
 
-def _row(name: str, grade: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    return {"board": name, "class": grade, **summary(outcomes)}
+class _RobotBench:
+    def __init__(self, name: str, robot: Robot, findings: Findings, label: str) -> None:
+        self._name, self._robot, self._findings, self._label = name, robot, findings, label
+        self.with_the_map: Graded = {}
 
-
-def _time_search(boards: Sequence[Board], findings: Findings) -> None:
-    slowest = max(_seconds(board.course(trial))[1] for board in boards for trial in range(4))
-    course, rows = boards[0].course(0), []
-    for factor in (1, 10):
-        heights = np.tile(course.height_map.heights, (factor, 1))
-        larger = replace(course, height_map=replace(course.height_map, heights=heights))
-        prepare, search = map(median, zip(*(_seconds(larger) for _ in range(5)), strict=True))
-        tracemalloc.start()
-        _seconds(larger)
-        peak = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
-        rows.append(
-            {"area": factor, "prepare (s)": prepare, "search (s)": search, "peak (MB)": peak}
+    def add(self, condition: Condition, results: dict[Board, list[CrossingResult]]) -> None:
+        graded: Graded = {}
+        findings, head = (
+            self._findings.about(condition.value),
+            {"robot": self._label, "given": condition.value},
         )
-    small, large = ((row["prepare (s)"] + row["search (s)"], row["peak (MB)"]) for row in rows)
-    findings.tables["The same course on a larger map"] = rows
-    findings.targets += [
-        Target("slowest search of a course (s)", slowest, "<=", 3.0),
-        Target("ten times the area: time (x)", large[0] / small[0], "<=", 10.0),
-        Target("ten times the area: memory (x)", large[1] / small[1], "<=", 10.0),
-    ]
+        for board, found in results.items():
+            graded.setdefault(board.grade, []).extend(found)
+            findings.add_row("Each board", head | {"board": board.name, **summary(found)})
+            for seed, result in enumerate(found, 1):
+                if result.failure:
+                    row = {"board": board.name, "seed": seed, "cause": result.failure}
+                    findings.add_row("Failures", head | row)
+        for grade, found in graded.items():
+            findings.add_row("Crossings", head | {"boards": grade, **summary(found)})
+        if condition is Condition.MAP:
+            self._check_map(graded, findings)
+        elif condition is Condition.CAMERA:
+            self._check_camera(graded, findings)
+        elif condition is Condition.ROOM:
+            floors = Estimate.of(each.floor_speed for each in _pooled(graded)).mean
+            share = 100 * floors / Kit.of(self._robot).cruising_speed
+            findings.at_least("floors, of the trot's cruising speed (%)", share, 80)
+        else:
+            findings.at_least("crossed (%)", success(_pooled(graded)), 90)
+
+    def _check_map(self, graded: Graded, findings: Findings) -> None:
+        self.with_the_map = graded
+        for grade, found in graded.items():
+            least_success, least_speed = _WITH_THE_MAP[self._name][grade]
+            findings.at_least(f"{grade}, crossed (%)", success(found), least_success)
+            if least_speed:
+                findings.at_least(f"{grade}, speed (cm/s)", 100 * _speed(found), least_speed)
+        ticks = (each.tick_seconds for each in _pooled(graded))
+        findings.at_most("tick, p99 (ms)", _milliseconds(ticks, 99), 1)
+
+    def _check_camera(self, graded: Graded, findings: Findings) -> None:
+        for grade, found in graded.items():
+            findings.at_least(f"{grade}, crossed (%)", success(found), _WITH_THE_CAMERA[grade])
+            if grade in self.with_the_map:
+                share = 100 * _speed(found) / _speed(self.with_the_map[grade])
+                findings.at_least(f"{grade}, of the speed with the map (%)", share, 70)
+        results = _pooled(graded)
+        findings.at_most("falls (%)", 100 * np.mean([each.fell for each in results]), 2)
+        frames = _milliseconds((each.frame_seconds for each in results), 50)
+        findings.at_most("a frame into the map, median (ms)", frames, 10)
+        plans = _milliseconds((each.plan_seconds for each in results), 99)
+        findings.at_most("the next steps' plan, p99 (ms)", plans, 20)
+        findings.at_most("share of one core", Estimate.of(each.load for each in results), 1)
 
 
-def _seconds(course: Course) -> tuple[float, float]:
-    """To prepare the map, and to search it."""
-    robot = load_robot()
-    began = time.perf_counter()
-    planner = Planner(robot, course.height_map)
-    prepared = time.perf_counter()
-    with suppress(NoPlanError):
-        planner.plan(course.start, course.goal, "search")
-    return prepared - began, time.perf_counter() - prepared
+def _pooled(graded: Graded) -> list[CrossingResult]:
+    return [each for found in graded.values() for each in found]
+
+
+def _speed(results: Sequence[CrossingResult]) -> float:
+    return Estimate.of(each.speed for each in results).mean
+
+
+def _milliseconds(runs: Iterable[Sequence[float]], percentile: float) -> float:
+    return 1e3 * float(
+        np.percentile([each for run in runs for each in run] or [math.nan], percentile)
+    )

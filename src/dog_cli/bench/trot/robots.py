@@ -8,16 +8,14 @@ from typing import Any
 from dog_cli.bench.commands import run_command
 from dog_cli.bench.findings import Findings
 from dog_cli.bench.runner import over_seeds
-from dog_cli.bench.terrain.boards import Outcome, cross_course, summary
+from dog_cli.bench.terrain.boards import CrossingResult, cross_course, summary
 from dog_cli.bench.trot.laps import Laps, run_laps
 from dog_cli.choices import Choices
-from dog_model.errors import RobotError
 from dog_model.robot import Robot
 from dog_model.shapes import CIRCLES
 from gait_library.courses import Course
 from gait_library.planner import Planner, warm_up
 from gait_library.terrain.generator import KINDS
-from gait_library.walking.support import check_stiffness
 
 _BUNDLED = (
     "a1/a1.urdf",
@@ -69,15 +67,11 @@ def _circles(chosen: Choices, seeds: int, label: str, workers: int | None) -> di
 
 
 def _crossings(robot: Robot, name: str, workers: int | None) -> dict[str, Any]:
-    try:
-        check_stiffness(robot)
-    except RobotError:
-        return {"robot": name, **summary([]), "crossed": "refused: its servos are too soft"}
     runs = over_seeds(partial(_cross, robot), range(len(KINDS)), f"{name} on terrain", workers)
     return {"robot": name, **summary(runs)}
 
 
-def _cross(robot: Robot, terrain: int) -> Outcome:
+def _cross(robot: Robot, terrain: int) -> CrossingResult:
     course = Course.generated(terrain, robot.size, _TERRAIN_HEIGHT)
     warm_up(robot)
     return cross_course(Planner(robot, course.height_map), course, "search", seed=1)

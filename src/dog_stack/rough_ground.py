@@ -1,0 +1,126 @@
+"""The `Controller`'s stages for rough ground. Importing them loads Numba, so few callers do."""
+
+from pathlib import Path
+from typing import Any
+
+from dog_model.camera import CameraSettings
+from dog_model.errors import RobotError
+from dog_model.height_map import HeightMap
+from dog_model.path import PlanarPath
+from dog_model.robot import Robot
+from dog_model.settings import Values
+from dog_model.state import STILL, BodyVelocity, Pose2D, RobotState
+from dog_sense.mapping import mapper
+from dog_sense.mapping.settings import MapperSettings
+from dog_stack.requests import Following, Request
+from dog_stack.workers import ThreadWorker
+from gait_library import planner
+from gait_library.library import open_library
+from gait_library.navigation.navigator import Activity, Navigator, Worker
+from gait_library.navigation.replanning import Task
+from gait_library.node_settings import LibrarySettings
+from gait_library.plan import check_finite, check_planner
+from gait_library.planner import Planner
+from gait_library.settings import CrawlSettings, PlannerSettings
+from omni_gait.gait import Gait
+from omni_gait.kit import Kit
+
+
+class RoughGround:
+    """The navigator, and the mapper that feeds it where no map is given."""
+
+    def __init__(
+        self,
+        robot: Robot,
+        values: Values,
+        worker: Worker | None = None,
+        model: Planner | None = None,
+    ) -> None:
+        """Every map is planned on as `model` plans on its own."""
+        self.robot, self._values, self._planner = robot, values, model
+        settings = CrawlSettings.of(robot, values.get(CrawlSettings.section))
+        self.navigator = Navigator(robot, worker or ThreadWorker(), settings)
+        self.mapper: mapper.Mapper | None = None
+        """It is made for the first cloud, or the first goal without a map."""
+        self.exploring = False
+        """The last goal had no map."""
+        self.has_legs = False
+        """The navigator's commands count, and not the gait's."""
+
+    def mapping(self) -> mapper.Mapper:
+        if self.mapper is None:
+            size, values = self.robot.size, self._values
+            mapper.warm_up(self.robot)
+            self.mapper = mapper.Mapper(
+                self.robot,
+                MapperSettings.sized(size, values.get(MapperSettings.section)),
+                CameraSettings.sized(size, values.get(CameraSettings.section)),
+            )
+        return self.mapper
+
+    def placed(self, state: RobotState) -> RobotState:
+        """Once a tick: from odom into the frame of the map that is walked on."""
+        mapped = self.mapper.step(state) if self.mapper else state
+        return mapped if self.exploring else state
+
+    def request(
+        self, kit: Kit, aim: Pose2D | PlanarPath, ground: HeightMap | None, method: str
+    ) -> "Navigating":
+        """Checks the goal, and prepares the map."""
+        check_planner(method)
+        goal = aim.goal if isinstance(aim, PlanarPath) else aim
+        check_finite("the goal", *goal)
+        ready = self._planner_on(ground or planner.level_floor(self.robot))
+        if ground is None:
+            self.mapping()
+        else:
+            ready.check_goal(goal)
+        cruising = self.navigator.crawl.settings.cruise and kit.takes_velocity
+        return Navigating(self, kit, Task(aim, method, ground is None, cruising), ready)
+
+    def _planner_on(self, ground: HeightMap) -> Planner:
+        if self._planner is None:
+            planner.warm_up(self.robot)
+            values = self._values.get(PlannerSettings.section)
+            file = self._values.get(LibrarySettings.section, {}).get("file")
+            library = open_library(self.robot, Path(file).expanduser() if file else None)
+            settings = PlannerSettings.sized(self.robot.size, values)
+            self._planner = Planner(self.robot, ground, library, settings)
+        elif self._planner.height_map is not ground:
+            self._planner = self._planner.on(ground)
+        return self._planner
+
+
+class Navigating(Request):
+    """The navigator has the legs, but for stretches of open floor, which the trot follows."""
+
+    on_map = True
+
+    def __init__(self, stages: RoughGround, kit: Kit, task: Task, ready: Planner) -> None:
+        self._stages, self._kit, self._planner = stages, kit, ready
+        self._task: Task | None = task
+        self._following: Following | None = None
+
+    def step(self, state: RobotState, gait: Gait[Any]) -> BodyVelocity:
+        stages, navigator = self._stages, self._stages.navigator
+        if task := self._task:
+            self.plans_steps = stages.has_legs
+            if not (stages.has_legs or gait.standing):
+                return STILL
+            stages.exploring, self._task = task.exploring, None
+            navigator.go(
+                task, self._planner, stages.mapping().height_map if task.exploring else None
+            )
+        if navigator.activity is Activity.FAILED:
+            raise RobotError(str(navigator.error))
+        self.done = navigator.activity is Activity.ARRIVED
+        self.plans_steps = navigator.activity is not Activity.CRUISING
+        if self.plans_steps or stages.has_legs:
+            return STILL
+        self._following = self._following or Following(self._kit, navigator.open_path, None)
+        if not self._following.done:
+            return self._following.step(state, gait)
+        if gait.standing:
+            self._following = None
+            navigator.resume()
+        return STILL

@@ -1,0 +1,1 @@
+"""From a goal to steps under way: planning ahead, planning again, and learning from contacts."""

@@ -1,0 +1,98 @@
+"""The body's reference along a motion, and how far the robot is off it."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from dog_model.arrays import Array
+from dog_model.robot import Robot
+from dog_model.rotations import rpy_matrix
+from dog_model.state import TICK, RobotState, wrap_angle
+from gait_library.settings import CrawlSettings
+from gait_library.walking.delay import LONGEST
+from gait_library.walking.motion import Motion, pendulum_lag
+
+_SMOOTHING = 0.01
+"""The time constant of the filter on the pose's error, s."""
+_MOST_CAPTURE = 0.02
+"""m at size 1."""
+_CLOSING = 0.5
+"""The rate at which the gap to a new motion closes, over that at which the robot would tip."""
+_MAX_PUSH = 3.0
+"""m/s². Any harder, the feet would tip or slip."""
+_MAX_RATE_ERROR = 2.0
+"""m/s and rad/s. Feedback from a knock stays bounded."""
+
+
+class Body:
+    """Poses are x, y, z, roll, pitch and yaw in the map frame, and rates are theirs."""
+
+    def __init__(self, robot: Robot, motion: Motion) -> None:
+        self.pose = self.sensed_pose = motion.body[0]
+        """The reference now; and that which the newest measurement answers."""
+        self.velocity, self.acceleration = np.zeros((2, 6))
+        self.error, self.rate_error = np.zeros((2, 6))
+        """As measured, less the reference that the measurement answers."""
+        self._gap, self._gap_rate = np.zeros((2, 6))
+        self._lag = pendulum_lag(robot)
+        self._most_capture, self._motion = _MOST_CAPTURE * robot.size, motion
+        self._coming: tuple[Motion, float] | None = None
+        self._past = deque([(self.pose, self.velocity)] * LONGEST, LONGEST)
+
+    @property
+    def capture_error(self) -> Array:
+        """Of the point on the ground over which the body would come to rest: x and y, m."""
+        error = self.error[:2] + self._lag * self.rate_error[:2]
+        return np.asarray(error.clip(-self._most_capture, self._most_capture))
+
+    def switch(self, motion: Motion, time: float) -> None:
+        """At that time of the clock, the reference passes to a new motion without a jolt."""
+        self._coming = motion, time
+
+    def advance(self, clock: float, pace: float, elapsed: float) -> None:
+        """The clock runs at `pace` times real time."""
+        if self._coming and clock >= self._coming[1]:
+            old, self._motion, self._coming = self._motion, self._coming[0], None
+            gap, later = (old.body_at(t) - self._motion.body_at(t) for t in (clock - TICK, clock))
+            self._gap, self._gap_rate = self._gap + gap, self._gap_rate + (later - gap) / TICK
+        before, now, after = (self._motion.body_at(clock + ticks * TICK) for ticks in (-1, 0, 1))
+        # This puts the pressure just beyond the gap's capture point, and so within the feet.
+        pull = -((1 + _CLOSING) * self._gap_rate + _CLOSING * self._gap / self._lag) / self._lag
+        self._gap_rate = self._gap_rate + pull * elapsed
+        self._gap = self._gap + self._gap_rate * elapsed
+        self._past.append((self.pose, self.velocity))
+        self.pose = now + self._gap
+        self.velocity = pace * (after - before) / (2 * TICK) + self._gap_rate
+        self.acceleration = (after - 2 * now + before) * (pace / TICK) ** 2 + pull
+
+    def measure(self, state: RobotState, delay: int, elapsed: float) -> None:
+        """The state answers the reference of `delay` ticks ago."""
+        self.sensed_pose, velocity = self._past[-delay]
+        error = np.array([*state.position, *state.rpy]) - self.sensed_pose
+        error[5] = wrap_angle(error[5])
+        self.error = self.error + (error - self.error) * elapsed / (_SMOOTHING + elapsed)
+        (roll, pitch, _), (p, q, r) = state.rpy, state.gyro
+        turn = (q * math.sin(roll) + r * math.cos(roll)) / math.cos(pitch)
+        rates = p + turn * math.sin(pitch), q * math.cos(roll) - r * math.sin(roll), turn
+        self.rate_error = (np.array([*state.velocity, *rates]) - velocity).clip(
+            -_MAX_RATE_ERROR, _MAX_RATE_ERROR
+        )
+
+    def wanted_acceleration(self, settings: CrawlSettings) -> Array:
+        """By a PD law. The servos' own stiffness holds the height, and has no delay."""
+        level, tilt = settings.position_stiffness, settings.tilt_stiffness
+        stiffness = (level, level, 0.0, tilt, tilt, settings.yaw_stiffness)
+        damping = (
+            *(settings.speed_damping, settings.speed_damping, settings.height_damping),
+            *(settings.roll_damping, settings.pitch_damping, settings.yaw_damping),
+        )
+        feedback = stiffness * self.error + damping * self.rate_error
+        feedback[:2] = feedback[:2].clip(-_MAX_PUSH, _MAX_PUSH)
+        return np.asarray(self.acceleration - feedback)
+
+    def displacement(self, points: Array, error: Array) -> Array:
+        """How far a small error of the pose moves (n, 3) points that are fixed to the body."""
+        moved = rpy_matrix(*(self.pose[3:] + error[3:])) @ rpy_matrix(*self.pose[3:]).T
+        arms = points - self.pose[:3]
+        return np.asarray(error[:3] + arms @ moved.T - arms)

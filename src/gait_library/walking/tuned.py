@@ -1,0 +1,67 @@
+"""Two tuned robots on real servos, at LittleDog's size. Any other's settings lie between them.
+
+LittleDog on its ideal servo gives the settings' defaults.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from dog_model.robot import Robot
+
+_SOFT, _STIFF = 1.2, 3.0
+"""Stiffness over weight times leg length: a brushless servo's at most, a geared one's at least."""
+
+
+class Reference(NamedTuple):
+    geared: float
+    """LittleDog's body on STS3215 servos."""
+    brushless: float
+    """Unitree's Go1."""
+
+
+_REFERENCES = {
+    "pace": Reference(0.8, 0.9),
+    "swing_speed": Reference(1.7, 1.37),
+    "swing_acceleration": Reference(22.0, 62.0),
+    "landing_speed": Reference(0.22, 0.465),
+    "lift": Reference(0.02, 0.02),
+    "easing": Reference(0.035, 0.0),
+    "shift_speed": Reference(0.8, 1.4),
+    "settle_time": Reference(0.05, 0.035),
+    "crawl_slowing": Reference(1.0, 1.15),
+    "trot_swing_time": Reference(0.0, 0.145),
+    "trot_lead": Reference(0.0, 0.02),
+    "give": Reference(0.0, 0.5),
+    "position_stiffness": Reference(0.0, 98.0),
+    "tilt_stiffness": Reference(50.0, 190.0),
+    "speed_damping": Reference(7.5, 13.5),
+    "height_damping": Reference(4.0, 9.0),
+    "roll_damping": Reference(1.5, 36.0),
+    "pitch_damping": Reference(2.0, 24.0),
+    "yaw_damping": Reference(8.0, 32.0),
+    "damping_share": Reference(1.26, 0.72),
+    "inertia_share": Reference(1.15, 0.85),
+    "position_gain": Reference(4.0, 2.9),
+    "attitude_gain": Reference(4.0, 6.6),
+    "righting": Reference(0.0, 0.0),
+}
+
+
+def gearing(robot: Robot) -> float:
+    """1 for stiff, geared servos; 0 for brushless and for ideal ones."""
+    stiffness = robot.actuator.stiffness / (robot.weight * robot.leg_length)
+    geared = np.interp(math.log(stiffness), np.log((_SOFT, _STIFF)), (0.0, 1.0))
+    return 0.0 if robot.actuator.ideal else float(geared)
+
+
+def tuned_values(robot: Robot) -> dict[str, float]:
+    """By the servos' stiffness, for a robot of size 1. Ideal servos keep the defaults."""
+    if robot.actuator.ideal:
+        return {}
+    geared = gearing(robot)
+    return {
+        name: geared * each.geared + (1 - geared) * each.brushless
+        for name, each in _REFERENCES.items()
+    }
