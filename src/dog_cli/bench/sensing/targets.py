@@ -126,7 +126,7 @@ class _Bench:
             found = self._run(f"blind, {sensors}", trials)
             passes = {kind: sum(run.passed for run in runs) for kind, runs in found.items()}
             falls = sum(run.fallen for runs in found.values() for run in runs)
-            cells = {kind: f"{passes[kind]} at {level:g}" for kind, level in obstacles}
+            cells = {str(kind): f"{passes[kind]} at {level:g}" for kind, level in obstacles}
             self._row(f"{self.name}: blind ground, passes", sensors, {**cells, "falls": falls})
             if sensors != "mocap":
                 least = self.seeds - self.seeds // 20
