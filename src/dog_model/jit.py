@@ -48,7 +48,7 @@ class _Index(IndexDataCacheFile):
     def _load_index(self) -> Any:
         """Numba reads a stale index before its stamp, and that may name a class which is gone."""
         try:
-            return super()._load_index()
+            return super()._load_index()  # type: ignore[no-untyped-call]
         except (AttributeError, ImportError):
             return {}
 
