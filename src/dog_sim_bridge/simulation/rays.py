@@ -69,21 +69,43 @@ class Hull(NamedTuple):
 @kernel
 def cast_at_ground(field: HeightField, eye: Array, directions: Array, depths: Array) -> None:
     """Shortens each of `depths` to where its ray first meets the ground."""
+    heights, tops, (left, bottom) = field.heights, field.tops, field.origin
+    per_x, per_y = 1 / field.cell[0], 1 / field.cell[1]
+    block_x, block_y = 1 / field.block[0], 1 / field.block[1]
+
+    # These take a place in cells. Numba inlines closures, which makes the march much faster.
+    def top(u: float, v: float) -> float:
+        row, column = v * block_y, u * block_x
+        if not (-1 <= row < len(tops) + 1 and -1 <= column < tops.shape[1] + 1):
+            return -math.inf
+        return float(
+            tops[min(max(int(row), 0), len(tops) - 1), min(max(int(column), 0), tops.shape[1] - 1)]
+        )
+
+    def height(u: float, v: float) -> float:
+        if not (0 <= v < len(heights) - 1 and 0 <= u < heights.shape[1] - 1):
+            return -math.inf
+        i, j = int(v), int(u)
+        near = heights[i, j] + (u - j) * (heights[i, j + 1] - heights[i, j])
+        far = heights[i + 1, j] + (u - j) * (heights[i + 1, j + 1] - heights[i + 1, j])
+        return float(near + (v - i) * (far - near))
+
+    eye_u, eye_v, headroom = (eye[0] - left) * per_x, (eye[1] - bottom) * per_y, eye[2] - tops.max()
     for ray in range(len(directions)):
         dx, dy, dz = directions[ray, 0], directions[ray, 1], directions[ray, 2]
-        step = field.step / math.sqrt(dx * dx + dy * dy + dz * dz)
-        depth = 0.0
+        du, dv, step = dx * per_x, dy * per_y, field.step / math.sqrt(dx * dx + dy * dy + dz * dz)
+        depth = max(headroom, 0.0) / max(-dz, 1e-9)
         while depth < depths[ray]:
-            x, y, z = eye[0] + depth * dx, eye[1] + depth * dy, eye[2] + depth * dz
-            if z + min(_BLOCK_STEPS * step * dz, 0.0) > _top(field, x, y):
+            u, v, z = eye_u + depth * du, eye_v + depth * dv, eye[2] + depth * dz
+            if z + min(_BLOCK_STEPS * step * dz, 0.0) > top(u, v):
                 depth += _BLOCK_STEPS * step
-            elif z > _height(field, x, y):
+            elif z > height(u, v):
                 depth += step
             else:
                 for _ in range(_BISECTIONS):
                     step /= 2
-                    x, y, z = eye[0] + depth * dx, eye[1] + depth * dy, eye[2] + depth * dz
-                    depth += step if z > _height(field, x, y) else -step
+                    above = eye[2] + depth * dz > height(eye_u + depth * du, eye_v + depth * dv)
+                    depth += step if above else -step
                 depths[ray] = min(depths[ray], depth)
                 break
 
@@ -113,25 +135,3 @@ def cast_at_hull(hull: Hull, eye: Array, directions: Array, turn: Array, depths:
                 break
         if enters < leaves:
             depths[ray] = enters
-
-
-@kernel
-def _top(field: HeightField, x: float, y: float) -> float:
-    rows, columns = field.tops.shape
-    row = math.floor((y - field.origin[1]) / (field.cell[1] * field.block[1]))
-    column = math.floor((x - field.origin[0]) / (field.cell[0] * field.block[0]))
-    if not (-1 <= row <= rows and -1 <= column <= columns):
-        return -math.inf
-    return float(field.tops[min(max(row, 0), rows - 1), min(max(column, 0), columns - 1)])
-
-
-@kernel
-def _height(field: HeightField, x: float, y: float) -> float:
-    """Bilinear. Off the map there is no ground."""
-    u, v = (x - field.origin[0]) / field.cell[0], (y - field.origin[1]) / field.cell[1]
-    if not (0 <= v < field.heights.shape[0] - 1 and 0 <= u < field.heights.shape[1] - 1):
-        return -math.inf
-    i, j = int(v), int(u)
-    near = field.heights[i, j] + (u - j) * (field.heights[i, j + 1] - field.heights[i, j])
-    far = field.heights[i + 1, j] * (1 + j - u) + (u - j) * field.heights[i + 1, j + 1]
-    return float(near + (v - i) * (far - near))
