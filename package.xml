@@ -18,6 +18,7 @@
   <!-- The other Python libraries go in a virtual environment: see docs/ros.md. -->
   <!-- Nav2 and joy are optional: see docs/nav2.md and docs/driving.md. -->
   <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>grid_map_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

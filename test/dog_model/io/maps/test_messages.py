@@ -1,4 +1,7 @@
+import json
+import sys
 from array import array
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,6 +18,12 @@ from rough_ground import foreign_grid_map
 
 def slope(x, y):
     return 0.1 * x + 0.01 * y
+
+
+def test_the_type_has_the_hash_of_the_grid_map_librarys():
+    described = json.loads(Path(sys.prefix, "share/grid_map_msgs/msg/GridMap.json").read_text())
+    official = "RIHS01_343b0e72887541beda6b035cc053f2d6fffaad9d6dcb2773c15a808dfca31fde"
+    assert described["type_hashes"][0]["hash_string"] == official
 
 
 @given(st.integers(0, 11), st.integers(0, 7), st.booleans())
