@@ -96,7 +96,7 @@ class Request:
         from gait_library.planner import Planner, warm_up
 
         if method != DEFAULT_METHOD:  # These are slow to import.
-            from gait_library.report.methods import MethodAdviser, edges_needed
+            from gait_library.report.methods import edges_needed, method_adviser
 
             edges_needed([method])
         file = library or (Path(self.library_file).expanduser() if self.library_file else None)
@@ -113,7 +113,7 @@ class Request:
         finally:
             notice.cancel()
         if opened and method != DEFAULT_METHOD:
-            planner.adviser = MethodAdviser(method, opened.scenes())
+            planner.adviser = method_adviser(method, opened.scenes())
         return planner
 
 

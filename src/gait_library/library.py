@@ -12,8 +12,9 @@ from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.io.archive import Arrays, is_for
 from dog_model.robot import Robot
-from gait_library.learned.features import NO_PROPOSALS, Features, describe
-from gait_library.learned.lessons import Lessons, memories_of
+from gait_library.learned.advisers import Advice
+from gait_library.learned.examples import Examples, memories_of
+from gait_library.learned.features import Features, describe
 from gait_library.learned.library_files import (
     LIBRARY_FILE,
     RECORD_FILE,
@@ -23,10 +24,10 @@ from gait_library.learned.library_files import (
     read_contents,
     read_journal,
 )
+from gait_library.learned.options import NO_PROPOSALS
 from gait_library.learned.ranker import SIZE, Ranker
 from gait_library.learned.recall import Recall, key_of
 from gait_library.learned.records import Run, Scene, pack_runs, scenes_of
-from gait_library.learned.walk import Advice
 from gait_library.plan import Plan
 from gait_library.search.stepping import NextStep, Track
 from gait_library.terrain.layers import Terrain
@@ -55,9 +56,9 @@ class Library:
     def build(cls, robot: Robot, runs: Sequence[Run]) -> "Library":
         if not runs:
             raise InputError("a library needs at least one run to learn from")
-        lessons = Lessons.joined([Lessons.of(scene) for scene in scenes_of(robot, runs)])
-        ranker = Ranker.fit(lessons.features, lessons.counts, lessons.chosen)
-        return cls(robot, runs, lessons.memories, ranker)
+        examples = Examples.joined([Examples.of(scene) for scene in scenes_of(robot, runs)])
+        ranker = Ranker.fit(examples.features, examples.counts, examples.chosen)
+        return cls(robot, runs, examples.memories, ranker)
 
     @classmethod
     def load(cls, file: Path, robot: Robot) -> "Library":
@@ -108,18 +109,19 @@ class Library:
             self._add([run], [memories])
         return len(memories)
 
-    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: NextStep) -> Advice:
+    def advise(self, terrain: Terrain, track: Track, feet: Array, step: NextStep) -> Advice:
         """The ranker's scores, raised where a foot went when the situation was nearly the same."""
         model, proposals = terrain.model, NO_PROPOSALS
-        key = key_of(model, terrain.grid, track, feet, turn)
+        key = key_of(model, terrain.grid, track, feet, step)
         for recall in self._recalls:
-            if remembered := recall.proposals(model, track, turn, key):
+            if remembered := recall.proposals(model, track, step, key):
                 proposals = np.array(remembered)
                 break
-        options, features = describe(model, terrain.grid, track, feet, turn, proposals)
+        options, features = describe(model, terrain.grid, track, feet, step, proposals)
         scores = self.ranker.scores(features)
         if len(proposals) and len(options):
-            scores += options[:, 4] * (scores.max() - scores + _RECALL_LEAD)
+            familiarity = np.array([option.familiarity for option in options])
+            scores += familiarity * (scores.max() - scores + _RECALL_LEAD)
         return Advice(options, scores)
 
     def _add(self, runs: list[Run], memories: list[Features]) -> None:

@@ -16,10 +16,11 @@ from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import LEGS, Pose2D
-from gait_library.learned.lessons import Lessons
+from gait_library.learned.advisers import Adviser
+from gait_library.learned.examples import Examples
 from gait_library.learned.recall import placed
 from gait_library.learned.records import Run
-from gait_library.learned.walk import Adviser, Footsteps, Walk
+from gait_library.learned.walk import Footsteps, Walk
 from gait_library.library import Library
 from gait_library.plan import NoPlanError, Plan, Source, Stance, Step, check_on_map, check_planner
 from gait_library.search.beam import search
@@ -275,4 +276,4 @@ def warm_up(robot: Robot) -> None:
     Motion.of(planner.terrain, plan, CrawlSettings.of(robot))
     scene = Run.of(planner.terrain, plan).on(planner.terrain)
     placed(planner.terrain.model, scene.track, NextStep(0, 0, 0), 0.0, 0.0)
-    Lessons.of(scene)
+    Examples.of(scene)

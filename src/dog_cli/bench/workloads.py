@@ -139,7 +139,7 @@ def _cross(given: Inputs) -> Job:
 
 
 def _build_library(given: Inputs) -> Job:
-    from gait_library.learned.teaching import record_runs, training_seeds
+    from gait_library.learned.demonstrations import record_runs, training_seeds
     from gait_library.library import Library
 
     robot, seeds = given.kit.robot, training_seeds(given.pick(10, 100))

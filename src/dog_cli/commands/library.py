@@ -39,8 +39,8 @@ def build(
     from dog_model.io.files import check_writable
     from dog_model.io.parallel import work_folder
     from dog_model.robot import load_robot
+    from gait_library.learned.demonstrations import record_runs, training_seeds
     from gait_library.learned.library_files import read_runs
-    from gait_library.learned.teaching import record_runs, training_seeds
     from gait_library.library import Library
 
     check_writable(out)
@@ -73,26 +73,26 @@ def evaluate(
     from dog_cli.output import print_json, print_table, progress
     from dog_model.kinds import DEFAULT_METHOD
     from dog_model.robot import load_robot
-    from gait_library.learned.evaluation import Examiner
+    from gait_library.learned.demonstrations import held_out_seeds, record_runs
     from gait_library.learned.library_files import SHIPPED
     from gait_library.learned.records import scenes_of
-    from gait_library.learned.teaching import held_out_seeds, record_runs
     from gait_library.library import Library
-    from gait_library.report.methods import METHODS
+    from gait_library.report.evaluation import Evaluator
+    from gait_library.report.methods import ALL_METHODS
 
     model, names = load_robot(robot), methods or [DEFAULT_METHOD]
-    names = [*METHODS, DEFAULT_METHOD] if "all" in names else names
+    names = list(ALL_METHODS) if "all" in names else names
     opened = Library.load(file or SHIPPED, model)
-    examiner = Examiner(names, progress(opened.scenes(), "library's runs", len(opened.runs)))
+    evaluator = Evaluator(names, progress(opened.scenes(), "library's runs", len(opened.runs)))
     with TemporaryDirectory() as work:
         tests = record_runs(model, held_out_seeds(runs), Path(work), workers, cluster, progress)
-    rows = examiner.errors(
-        scenes_of(model, tests), opened if DEFAULT_METHOD in names else None
-    ).rows()
+    errors = evaluator.errors(scenes_of(model, tests), opened)
+    raw, validated = errors.rows("raw"), errors.rows("validated")
     if as_json:
-        print_json({"methods": rows})
+        print_json({"methods": validated, "raw": raw})
     else:
-        print_table("Mean distance from the search's footsteps", rows)
+        print_table("Mean distance from the search's footsteps: raw", raw)
+        print_table("The same among validated footholds, with their costs", validated)
 
 
 @library.command()

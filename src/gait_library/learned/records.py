@@ -32,7 +32,7 @@ class Situation(NamedTuple):
 
     feet: Array
     """As `rules` takes them."""
-    turn: NextStep
+    step: NextStep
     foothold: Array
     """x and y, m."""
 
@@ -93,11 +93,11 @@ class Run:
         return Scene(terrain, track, list(self._situations(terrain, track)))
 
     def _situations(self, terrain: Terrain, track: Track) -> Iterator[Situation]:
-        feet, turn = self.feet[:4].copy(), NextStep(0, 0, 0)
+        feet, step = self.feet[:4].copy(), NextStep(0, 0, 0)
         for leg, x, y in self.steps.tolist():
-            turn = turn._replace(leg=int(leg))
-            yield Situation(feet.copy(), turn, np.array([x, y]))
-            turn = take_step(terrain.model, terrain.grid, track, feet, turn, x, y)
+            step = step._replace(leg=int(leg))
+            yield Situation(feet.copy(), step, np.array([x, y]))
+            step = take_step(terrain.model, terrain.grid, track, feet, step, x, y)
 
 
 class Scene(NamedTuple):

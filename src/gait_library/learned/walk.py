@@ -8,45 +8,33 @@ import heapq
 import itertools
 import math
 from collections import Counter
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from dog_model.arrays import Array
-from gait_library.learned.features import Features
+from gait_library.learned.advisers import Adviser
 from gait_library.plan import Source
 from gait_library.search.beam import search
 from gait_library.search.rules import NO_FOOTHOLD, VALID, judge_stand
 from gait_library.search.stepping import NextStep, Track, take_step
 from gait_library.terrain.layers import Terrain
 
-_CREDIT = 0.33
+_PROGRESS_REWARD = 0.33
 """What a row of progress earns."""
-_DOUBT = 0.8
+_SCORE_WEIGHT = 0.8
 """What each unit of score below the best option's costs."""
-_CHOICES = 8
-_RESCUES = (1, 3, 5, 8, 14)
+_QUEUED_OPTIONS = 8
+_SEARCH_FROM = (1, 3, 5, 8, 14)
 """From how many steps before a dead end the search is asked, in turn."""
-_VISITS = 6
+_MAX_VISITS = 6
 """How often each `_STRETCH` may be stepped from, which bounds the time."""
 _STRETCH = 4
 """This and the following are rows of the track."""
-_BACKUP = 35
+_MAX_BACKTRACK = 35
 """How far the walk backs up at most."""
 _LOOK_AHEAD = 50
 """How far the search looks past the steps that it is asked for."""
-
-
-class Advice(NamedTuple):
-    options: Array
-    """As `describe` gives them."""
-    scores: Features
-    """The log of each option's likelihood, plus any constant."""
-
-
-class Adviser(Protocol):
-    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: NextStep) -> Advice:
-        """The valid footholds of the next step."""
 
 
 class Footsteps(NamedTuple):
@@ -60,7 +48,7 @@ class Footsteps(NamedTuple):
 
 class _Node(NamedTuple):
     feet: Array
-    turn: NextStep
+    step: NextStep
     parent: "_Node | None" = None
     source: Source = "library"
 
@@ -68,8 +56,8 @@ class _Node(NamedTuple):
 class _Choice(NamedTuple):
     priority: float
     order: int
-    balance: float
-    """The cost so far, less the credit for progress."""
+    net_cost: float
+    """The cost so far, less the reward for progress."""
     node: _Node
     x: float
     y: float
@@ -85,82 +73,87 @@ class Walk:
 
     def footsteps(self, feet: Array, first: NextStep, until: float = math.inf) -> Footsteps:
         """To the goal, or to the track's row `until`. With a fault, the search may yet succeed."""
-        furthest, balance = _Node(feet.copy(), first), 0.0
+        furthest, net_cost = _Node(feet.copy(), first), 0.0
         node: _Node | None = furthest
         while node is not None:
-            if node.turn.progress >= until or (node.turn.closed >= 4 and self._stands(node)):
+            if node.step.progress >= until or (node.step.closed >= 4 and self._stands(node)):
                 return _footsteps_to(node)
-            if node.turn[1:] >= furthest.turn[1:]:
+            if _advance(node) >= _advance(furthest):
                 furthest = node
-            unsure = self._offer(node, balance) < self._terrain.settings.confidence
-            if unsure and node is furthest and (asked := self._ask(node, node.turn.progress)):
+            unsure = self._expand(node, net_cost) < self._terrain.settings.confidence
+            if unsure and node is furthest and (asked := self._search(node, node.step.progress)):
                 node, self._queue = asked, []
             else:
-                node, balance = self._next(furthest.turn.progress - _BACKUP)
-                node = node or self._rescue(furthest)
-        return Footsteps(np.empty((0, 3)), [], NO_FOOTHOLD, furthest.turn.progress)
+                node, net_cost = self._next(furthest.step.progress - _MAX_BACKTRACK)
+                node = node or self._search_from_earlier(furthest)
+        return Footsteps(np.empty((0, 3)), [], NO_FOOTHOLD, furthest.step.progress)
 
-    def _offer(self, node: _Node, balance: float) -> float:
+    def _expand(self, node: _Node, net_cost: float) -> float:
         """Queues the node's best options, and returns the likelihood of the first."""
-        options, scores = self._adviser.advise(self._terrain, self._track, node.feet, node.turn)
-        if len(options) == 0 or node.turn.closed >= 4:
+        options, scores = self._adviser.advise(self._terrain, self._track, node.feet, node.step)
+        if len(options) == 0 or node.step.closed >= 4:
             return 1.0
-        ranked = sorted(zip(scores.tolist(), options.tolist(), strict=True), reverse=True)
-        best, (_, _, cost, gain, _) = ranked[0]
-        floor = balance + cost - _CREDIT * gain
-        for score, (x, y, cost, gain, _) in ranked[:_CHOICES]:
-            after = balance + cost - _CREDIT * gain
-            priority = max(after, floor) + _DOUBT * (best - score)
-            heapq.heappush(self._queue, _Choice(priority, next(self._order), after, node, x, y))
+        ranked = sorted(zip(scores.tolist(), options, strict=True), reverse=True)
+        best, first = ranked[0]
+        floor = net_cost + first.cost - _PROGRESS_REWARD * first.progress
+        for score, option in ranked[:_QUEUED_OPTIONS]:
+            after = net_cost + option.cost - _PROGRESS_REWARD * option.progress
+            priority = max(after, floor) + _SCORE_WEIGHT * (best - score)
+            choice = _Choice(priority, next(self._order), after, node, option.x, option.y)
+            heapq.heappush(self._queue, choice)
         return 1 / sum([math.exp(score - best) for score, _ in ranked])
 
     def _next(self, earliest: int) -> tuple[_Node | None, float]:
         while self._queue:
-            _, _, balance, parent, x, y = heapq.heappop(self._queue)
-            if parent.turn.progress > earliest:
-                node = self._step(parent, x, y, "library")
-                stretch = (node.turn.progress // _STRETCH, node.turn.closed)
+            _, _, net_cost, parent, x, y = heapq.heappop(self._queue)
+            if parent.step.progress > earliest:
+                node = self._child(parent, x, y, "library")
+                stretch = (node.step.progress // _STRETCH, node.step.closed)
                 self._visits[stretch] += 1
-                if self._visits[stretch] <= _VISITS:
-                    return node, balance
+                if self._visits[stretch] <= _MAX_VISITS:
+                    return node, net_cost
         return None, 0.0
 
-    def _rescue(self, stuck: _Node) -> _Node | None:
+    def _search_from_earlier(self, stuck: _Node) -> _Node | None:
         """Asks the search from further and further back."""
         node = stuck
-        for back in range(1, _RESCUES[-1] + 1):
+        for back in range(1, _SEARCH_FROM[-1] + 1):
             node = node.parent or node
-            if back in _RESCUES and (asked := self._ask(node, stuck.turn.progress)):
+            if back in _SEARCH_FROM and (asked := self._search(node, stuck.step.progress)):
                 self._visits.clear()
                 return asked
         return None
 
-    def _ask(self, node: _Node, past: int) -> _Node | None:
+    def _search(self, node: _Node, past: int) -> _Node | None:
         """The stance after as many of the search's steps as it takes to pass a row."""
         width = math.ceil(self._terrain.settings.beam_width / 2)
-        steps, fault, _ = search(*self._scene, node.feet, node.turn, past + _LOOK_AHEAD, width)
+        steps, fault, _ = search(*self._scene, node.feet, node.step, past + _LOOK_AHEAD, width)
         if fault != VALID:
             return None
         for _, x, y in steps.tolist():
-            node = self._step(node, x, y, "search")
-            if node.turn.progress > past:
+            node = self._child(node, x, y, "search")
+            if node.step.progress > past:
                 break
         return node
 
-    def _step(self, node: _Node, x: float, y: float, source: Source) -> _Node:
+    def _child(self, node: _Node, x: float, y: float, source: Source) -> _Node:
         feet = node.feet.copy()
-        return _Node(feet, take_step(*self._scene, feet, node.turn, x, y), node, source)
+        return _Node(feet, take_step(*self._scene, feet, node.step, x, y), node, source)
 
     def _stands(self, node: _Node) -> bool:
         x, y, yaw = self._track[-1, :3].tolist()
         return judge_stand(*self._scene[:2], node.feet, (x, y, yaw)).fault == VALID
 
 
+def _advance(node: _Node) -> tuple[int, int]:
+    return node.step.progress, node.step.closed
+
+
 def _footsteps_to(last: _Node) -> Footsteps:
     steps, sources, node = [], [], last
     while node.parent is not None:
-        leg = node.parent.turn.leg
+        leg = node.parent.step.leg
         steps.append((leg, node.feet[leg, 0], node.feet[leg, 1]))
         sources.append(node.source)
         node = node.parent
-    return Footsteps(np.array(steps[::-1]), sources[::-1], VALID, last.turn.progress)
+    return Footsteps(np.array(steps[::-1]), sources[::-1], VALID, last.step.progress)

@@ -65,11 +65,11 @@ class Contexts:
         patches = {name: image.take(flat) for name, image in images.items()}
         patches["heights"] = patches["heights"] - floor / model.size
 
-        rows = np.array([[step.turn.progress] for step in steps]) + _PATH_ROWS
+        rows = np.array([[each.step.progress] for each in steps]) + _PATH_ROWS
         path = local(track[np.minimum(rows, len(track) - 1)])
         heights = (feet[:, :, 2] - floor) / model.size
         return cls(
-            np.array([step.turn.leg for step in steps]),
+            np.array([each.step.leg for each in steps]),
             {name: patch.astype(np.float16) for name, patch in patches.items()},
             np.hstack([local(feet).view(float), heights, path.view(float)]).astype(np.float32),
             local(np.array([[step.foothold] for step in steps])).view(float),

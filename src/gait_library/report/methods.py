@@ -5,12 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
 from dog_model.kinds import DEFAULT_METHOD
-from gait_library.learned.features import NO_PROPOSALS, describe
+from gait_library.learned.advisers import Adviser, CheapestAdviser, PredictorAdviser, StepContext
 from gait_library.learned.records import Scene, Situation
-from gait_library.learned.walk import Advice
 from gait_library.report.contexts import EDGES, Contexts, frames, terrain_images
 from gait_library.report.embeddings import Embedding, Embeddings
 from gait_library.report.predictors import (
@@ -20,14 +18,12 @@ from gait_library.report.predictors import (
     support_vectors,
     with_fallback,
 )
-from gait_library.search.stepping import NextStep, Track
 from gait_library.terrain.footholds import Layer
 from gait_library.terrain.layers import Terrain
 
 BASELINE = "mean"
-
-_PRECISION = 0.02
-"""An option this much further from the predicted footstep is e times less likely, m at size 1."""
+CHEAPEST = "cheapest"
+"""The baseline that takes the cheapest foothold, and learns nothing."""
 
 
 class FootLibrary(Embeddings):
@@ -60,16 +56,15 @@ METHODS: dict[str, Callable[[FootLibrary], Predictor]] = {
     "context-pca": lambda foot: foot.nearest(foot.context_pca),
     "svr": lambda foot: support_vectors(foot.training, foot.context_pca),
 }
+ALL_METHODS = (*METHODS, CHEAPEST, DEFAULT_METHOD)
 
 
 def edges_needed(methods: Iterable[str]) -> list[str]:
     """Refuses a name that is no method's."""
     needed = set()
     for method in methods:
-        if method != DEFAULT_METHOD and method not in METHODS:
-            raise InputError(
-                f"no method is named {method!r}; choose from {DEFAULT_METHOD}, {', '.join(METHODS)}"
-            )
+        if method not in ALL_METHODS:
+            raise InputError(f"no method is named {method!r}; choose from {', '.join(ALL_METHODS)}")
         needed.add("canny" if method in ("canny-pca", "mixed", "distance-fallback") else method)
     return [name for name in EDGES if name in needed]
 
@@ -85,8 +80,8 @@ def foot_libraries(training: Contexts) -> list[FootLibrary]:
     return [FootLibrary(training.of_leg(leg)) for leg in range(4)]
 
 
-class MethodAdviser:
-    """Plans by a method: the valid footholds nearest to its footstep come first."""
+class MethodPredictor:
+    """One of `METHODS`, fitted to recorded runs, as a `FootstepPredictor`."""
 
     def __init__(self, method: str, scenes: Iterable[Scene]) -> None:
         self._edges = edges_needed([method])
@@ -94,14 +89,20 @@ class MethodAdviser:
         self._predictors = [METHODS[method](foot) for foot in foot_libraries(training)]
         self._images: tuple[Terrain, dict[str, Layer]] | None = None
 
-    def advise(self, terrain: Terrain, track: Track, feet: Array, turn: NextStep) -> Advice:
-        options = describe(terrain.model, terrain.grid, track, feet, turn, NO_PROPOSALS)[0]
+    def predict(self, context: StepContext) -> tuple[float, float]:
+        terrain = context.terrain
         if self._images is None or self._images[0] is not terrain:
             self._images = terrain, terrain_images(terrain, self._edges)
-        context = Contexts.of(terrain, self._images[1], track, [Situation(feet, turn, np.zeros(2))])
-        footstep = complex(*self._predictors[turn.leg](context)[0])
-        center, heading = frames(feet[None, :4])
-        places = (options[:, 0] + 1j * options[:, 1] - center[0]) / (
-            heading[0] * terrain.robot.size
-        )
-        return Advice(options, np.asarray(-np.abs(places - footstep) / _PRECISION, np.float32))
+        situation = Situation(context.stance, context.step, np.zeros(2))
+        contexts = Contexts.of(terrain, self._images[1], context.track, [situation])
+        footstep = complex(*self._predictors[context.leg](contexts)[0])
+        center, heading = frames(context.feet[None])
+        place = complex((center + heading * terrain.robot.size * footstep).item())
+        return place.real, place.imag
+
+
+def method_adviser(method: str, scenes: Iterable[Scene]) -> Adviser:
+    """Plans by any method but the default."""
+    if method == CHEAPEST:
+        return CheapestAdviser()
+    return PredictorAdviser(MethodPredictor(method, scenes))

@@ -1,6 +1,6 @@
 import numpy as np
 
-from gait_library.learned.walk import Advice
+from gait_library.learned.advisers import Advice
 from gait_library.planner import Planner
 from gait_library.settings import PlannerSettings
 from planning import searched, shipped

@@ -6,12 +6,12 @@ from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 
 from dog_model.state import Pose2D
-from gait_library.learned.evaluation import Examiner
 from gait_library.learned.records import Run, scenes_of
 from gait_library.planner import Planner
 from gait_library.report.contexts import EDGES, PATCH, Contexts, terrain_images
 from gait_library.report.embeddings import Principal
-from gait_library.report.methods import METHODS, MethodAdviser, contexts_of
+from gait_library.report.evaluation import Evaluator
+from gait_library.report.methods import ALL_METHODS, METHODS, contexts_of, method_adviser
 from gait_library.report.metric import fit_metric, soft_error
 from gait_library.report.predictors import Nearest, with_fallback
 from planning import searched, shaped, shipped
@@ -90,19 +90,24 @@ def test_an_outlier_falls_back_to_the_mean_step(by_context):
     assert predict(contexts([0.5, 25.5], footsteps[:2]))[:, 0] == pytest.approx([0.5, 0], abs=0.03)
 
 
-def test_the_default_beats_every_method_of_the_report(training):
-    errors = Examiner(list(METHODS), training).errors(map(unseen, range(1008, 1017)), shipped())
-    rows = {row["method"]: row for row in errors.rows()}
-    default = rows.pop("default")
-    assert set(rows) == set(METHODS)
-    assert default["of_baseline"] < 0.4 < default["within_5_mm"] - 0.1
-    assert all(
-        default["all_cm"] < row["all_cm"] < 1.1 * rows["mean"]["all_cm"] for row in rows.values()
-    )
+def test_every_method_is_scored_both_ways(training):
+    class Oracle:
+        def predict(self, context):
+            return footholds.pop(0)
+
+    scenes = [unseen(seed) for seed in range(1008, 1017)]
+    footholds = [situation.foothold for scene in scenes for situation in scene.situations]
+    errors = Evaluator(ALL_METHODS, training).errors(scenes, shipped(), {"oracle": Oracle()})
+    raw, valid = ({r["method"]: r["all_cm"] for r in errors.rows(s)} for s in ("raw", "validated"))
+    assert set(raw) == set(valid) == {*ALL_METHODS, "oracle"}
+    assert raw["oracle"] < 1e-6 and valid["oracle"] < 0.2
+    for method in METHODS:
+        assert valid["default"] < valid[method] < raw[method] < 1.1 * raw["mean"]
+    assert raw["default"] < raw["mean"] and valid["default"] < valid["cheapest"]
 
 
 def test_a_method_of_the_report_plans(training):
     course = searched(1013)[0]
     planner = Planner(littledog(), course.height_map)
-    planner.adviser = MethodAdviser("mixed", training)
+    planner.adviser = method_adviser("mixed", training)
     assert "library" in {step.source for step in planner.plan(course.start, course.goal).steps}

@@ -54,7 +54,7 @@ def record_runs(
     return [run for arrays in found if arrays for run in unpack_runs(arrays)]
 
 
-def lesson_course(seed: int, size: float) -> Course:
+def training_course(seed: int, size: float) -> Course:
     """Mostly crossings, some askew; one in six is a manoeuvre in any direction."""
     course, random = Course.generated(seed, size), np.random.default_rng([seed, 99])
     start, goal, style = course.start, course.goal, random.uniform()
@@ -79,7 +79,7 @@ def _manoeuvre(seed: int, size: float, random: np.random.Generator) -> Course:
 
 def _recorded(robot: Robot, seed: int) -> Arrays:
     for attempt in range(seed, seed + _SEEDS_PER_RUN):
-        course = lesson_course(attempt, robot.size)
+        course = training_course(attempt, robot.size)
         planner = Planner(robot, course.height_map)
         try:
             plan = planner.plan(course.start, course.path or course.goal, "search")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gait_library.learned.teaching import held_out_seeds, record_runs, training_seeds
+from gait_library.learned.demonstrations import held_out_seeds, record_runs, training_seeds
 from robots import littledog
 
 
