@@ -7,8 +7,9 @@ import pytest
 
 from dog_model.errors import InputError
 from gait_library.learned import library_files
-from gait_library.learned.features import FEATURES, NO_PROPOSALS, describe
+from gait_library.learned.features import FEATURES, describe
 from gait_library.learned.library_files import LIBRARY_FILE, SHIPPED, read_runs
+from gait_library.learned.options import NO_PROPOSALS
 from gait_library.learned.ranker import Ranker
 from gait_library.learned.records import Run, scenes_of
 from gait_library.library import Library, open_library

@@ -1,4 +1,8 @@
-"""Learns which of a step's options the search would choose: a small network, trained by softmax."""
+"""Learns which of a step's options the search would choose: a small network, trained by softmax.
+
+scikit-learn's networks can only class each option by itself, which picks the search's choice less
+often than comparing a step's options does. That takes the dozen lines of `loss_gradient`.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,8 +15,10 @@ from gait_library.learned.features import FEATURES, Features
 
 WIDTHS = (FEATURES, 64, 32, 1)
 _BATCH = 128
-_RATE = 0.006
-_DECAY = 0.08
+_LEARNING_RATE = 0.006
+_WEIGHT_DECAY = 0.08
+_WARM_UP = 100
+"""Updates over which the learning rate rises. It then falls to zero."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,35 +49,42 @@ class Ranker:
         usable = np.flatnonzero(chosen >= 0)
         random = np.random.default_rng(0)
         parameters = np.zeros(SIZE, np.float32)
-        layers, gradient = _layers(parameters), np.zeros_like(parameters)
-        for weights, _ in layers:
+        for weights, _ in _layers(parameters):
             weights[:] = random.normal(0, len(weights) ** -0.5, weights.shape)
-        present = np.arange(features.shape[1]) < counts[:, None]
-        absent = np.where(present, 0, -1e4).astype(np.float32)
         mean, square = np.zeros((2, SIZE), np.float32)
-        slopes = _layers(gradient)
         updates = max(epochs * len(features) // _BATCH, 200)
-        for update in range(1, updates + 1):  # AdamW, with a falling rate.
+        for update in range(1, updates + 1):  # AdamW.
             batch = usable[random.integers(len(usable), size=_BATCH)]
-            values = _forward(layers, features[batch].reshape(-1, features.shape[2]))
-            error = softmax(values.pop().reshape(_BATCH, -1) + absent[batch])
-            error[np.arange(_BATCH), chosen[batch]] -= 1
-            error = error.reshape(-1, 1) / np.float32(_BATCH)
-            for (weights, _), (by_weights, by_biases) in zip(
-                layers[::-1], slopes[::-1], strict=True
-            ):
-                inputs = values.pop()
-                by_weights[:], by_biases[:] = inputs.T @ error, error.sum(axis=0)
-                if values:
-                    error = error @ weights.T * (inputs > 0)
+            gradient = loss_gradient(parameters, features[batch], counts[batch], chosen[batch])
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
-            rate = _RATE * min(update / 100, 1 - update / updates)
-            parameters -= rate * (mean / (np.sqrt(square) + 1e-6) + _DECAY * parameters)
+            rate = _LEARNING_RATE * min(update / _WARM_UP, 1 - update / updates)
+            parameters -= rate * (mean / (np.sqrt(square) + 1e-6) + _WEIGHT_DECAY * parameters)
         return cls(parameters)
 
 
 SIZE = sum((inputs + 1) * outputs for inputs, outputs in pairwise(WIDTHS))
+
+
+def loss_gradient(
+    parameters: Features, features: Features, counts: NDArray[np.int64], chosen: NDArray[np.int64]
+) -> Features:
+    """Of the mean cross-entropy between each step's softmax and its choice, by backpropagation."""
+    steps, options, _ = features.shape
+    layers, gradient = _layers(parameters), np.empty_like(parameters)
+    values = _forward(layers, features.reshape(steps * options, -1))
+    present = np.arange(options) < counts[:, None]
+    error = softmax(np.where(present, values.pop().reshape(steps, options), -np.inf))
+    error[np.arange(steps), chosen] -= 1
+    error = error.reshape(-1, 1) / np.float32(steps)
+    for (weights, _), (by_weights, by_biases) in zip(
+        layers[::-1], _layers(gradient)[::-1], strict=True
+    ):
+        inputs = values.pop()
+        by_weights[:], by_biases[:] = inputs.T @ error, error.sum(axis=0)
+        if values:
+            error = error @ weights.T * (inputs > 0)
+    return gradient
 
 
 def softmax(scores: Features) -> Features:

@@ -26,8 +26,8 @@ _EDGE = 4.0
 """Neighbours that differ by this many standard deviations lie on different surfaces."""
 _SPECK_DEPTH, _SPECK_AREA, _SPECK_RISE = 0.0145, 8e-4, 0.01
 """A gap in the samples lies this near known ground, is this small, and has so level a rim."""
-_PINHOLE = 0.0055
-"""A foot spans a gap that lies this near known ground, whatever its rim."""
+_PINHOLE = 0.0105
+"""A gap that lies no deeper than a cell, and than this, is a lost sample whatever its rim."""
 _ROUND_THE_FEET = 0.05
 _BLIND_AHEAD = 0.3
 """From the body's origin to where a forward camera's view of the floor begins, at most."""
@@ -107,8 +107,14 @@ def _filled(heights: Array, ground: HeightMap, size: float) -> Array:
     depth, nearest = ndimage.distance_transform_edt(unknown, ground.cell[::-1], True, True)
     highest = ndimage.maximum_filter(np.where(unknown, -np.inf, heights), 3)
     lowest = ndimage.minimum_filter(np.where(unknown, np.inf, heights), 3)
-    at_an_edge = (highest - lowest > _SPECK_RISE * size) & (depth > _PINHOLE * size)
+    pinhole = min(max(1.01 * max(ground.cell), CELL * size), _PINHOLE * size)
+    at_an_edge = (highest - lowest > _SPECK_RISE * size) & (depth > pinhole)
     doubtful = unknown & ((depth > _SPECK_DEPTH * size) | at_an_edge)
     specks = np.bincount(holes.ravel()) * math.prod(ground.cell) <= _SPECK_AREA * size**2
     specks[holes[doubtful]] = specks[0] = False
-    return np.where(specks[holes], heights[tuple(nearest)], heights) if specks.any() else heights
+    if not specks.any():
+        return heights
+    total = ndimage.uniform_filter(np.nan_to_num(heights), 3)
+    share = ndimage.uniform_filter(1.0 - unknown, 3)
+    guesses = np.where(share > 0.1, total / share.clip(0.1), heights[tuple(nearest)])
+    return np.where(specks[holes], guesses, heights)

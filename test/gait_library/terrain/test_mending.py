@@ -54,13 +54,19 @@ def test_a_step_and_a_thin_wall_survive_the_smoothing():
         (lambda x, y: np.hypot(x - 0.8, y) < 0.021, 0.005),
         (lambda x, y: abs(x - 0.8) < 0.006, 0.01),
         (lambda x, y: np.hypot(x - 0.8, y) < 0.01, 0.05),
-        (lambda x, y: np.hypot(x - 1.0, y) < 0.005, 0.01),
+        (lambda x, y: np.hypot(x - 1.0, y) < 0.011, 0.005),
     ],
     ids=["a hole", "a crack", "one large cell", "at an edge"],
 )
 def test_what_may_be_a_real_hole_stays_unknown(unknown, cell):
     ground = floor(lambda x, y, _: np.where(unknown(x, y), np.nan, 0.05 * (x > 1)), cell)
     assert np.isnan(ground.heights).any() and mended(ground, 1.0) is ground
+
+
+def test_a_lost_sample_on_a_steep_slope_is_filled_in():
+    whole = floor(lambda x, y, _: 0.8 * x)
+    holed = floor(lambda x, y, _: np.where(np.hypot(x - 0.8, y) < 0.005, np.nan, 0.8 * x))
+    assert mended(holed, 1.0).heights == pytest.approx(whole.heights)
 
 
 def test_the_floor_is_assumed_only_near_the_robot_and_only_for_its_own_start():
