@@ -3,18 +3,23 @@
 import math
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped, Twist, TwistStamped
 
 from dog_cli.nodes.watch import Watch
 from dog_cli.view.panel import Panel
+from dog_model.errors import InputError
+from dog_model.height_map import HeightMap
 from dog_model.state import Pose2D
+from dog_ros.background import Background
 from dog_ros.frames import FrameError, Frames, seen_from
 from dog_ros.gate_requests import GateRequests
 from dog_ros.messages import pose_message, set_velocity, state_from_message
 from dog_ros.node import MAP, DogNode
 from dog_ros.qos import RELIABLE
+from gait_library.nodes.map_feed import MapFeed
 
 _PERIOD = 0.04
 """s."""
@@ -32,6 +37,17 @@ class PageControls(DogNode):
         self._to_velocity: Any = None
         self._odom, self._pose = Pose2D(), Pose2D()
         self.every(_PERIOD, self._tick)
+
+    def show_maps(self) -> None:
+        """From now on, the page shows each map that a mapper publishes."""
+        self._drawing = Background(self)
+        MapFeed(self, self._drawing, lambda *framed: framed, self._on_map)
+
+    def _on_map(self, news: tuple[HeightMap, str] | InputError) -> None:
+        if not isinstance(news, InputError):
+            with suppress(FrameError):
+                draw = partial(self._scene.show_map, news[0], *self._frames.place(news[1], MAP))
+                self.executor.create_task(self._drawing.run(draw))
 
     def _tick(self) -> None:
         panel, watch = self._panel, self._watch

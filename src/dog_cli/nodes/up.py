@@ -38,7 +38,9 @@ def run_until_interrupted(
             window.go_live()
             stamped = nodes["trot_gait"].get_parameter("cmd_vel.stamped").value
             controls = partial(PageControls, window, stamped)
-            process.add(controls, node_parameters("view", values), namespace)
+            page = process.add(controls, node_parameters("view", values), namespace)
+            if node.get_parameter("map_source").value != "file":
+                page.show_maps()
             node.every(_FRAME_PERIOD, _painter(window, nodes))
         print("omnidog is ready; Ctrl-C ends it.", flush=True)
         if not process.spin_until(lambda: node.state, _ROBOT_PATIENCE):

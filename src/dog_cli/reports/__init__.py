@@ -12,6 +12,7 @@ from dog_model.io.files import check_writable
 if TYPE_CHECKING:
     from dog_model.height_map import HeightMap
     from dog_model.robot import Robot
+    from dog_stack.crossing import Crossing
     from dog_stack.headless import PathRun
     from dog_stack.trace import Trace
     from gait_library.plan import Plan
@@ -45,6 +46,20 @@ def write_run_report(file: Path, title: str, run: PathRun, robot: Robot) -> None
         write_animation(file, title, run, robot)
     else:
         write_path_report(file, {title: run})
+
+
+def write_crossing_report(file: Path, title: str, run: Crossing, robot: Robot) -> None:
+    """As `write_terrain_report`, with the robot's own map as it grew; or, to a `.gif`, a film."""
+    if file.suffix.lower() == ".gif":
+        from dog_cli.reports.animation import write_crossing_animation
+
+        write_crossing_animation(file, title, run, robot)
+    else:
+        from dog_cli.reports.figures import save_figure
+        from dog_cli.reports.terrain_figure import terrain_figure
+
+        figure = terrain_figure(title, run.height_map, run.plans, run.trace, run.maps)
+        save_figure(file, figure, title)
 
 
 def write_terrain_report(

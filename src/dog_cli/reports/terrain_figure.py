@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -23,21 +24,31 @@ from gait_library.plan import Plan, Step
 _MOST_CELLS = 1_000_000
 _MOST_NUMBERS = 150
 """A longer plan numbers every second step, or every third, and so on."""
+_MAPS_SHOWN = 4
 _FOOTFALL_SECONDS = 8.0
 _MARGIN = 3.0
 """How much terrain is shown round the steps, in lengths of the stance."""
 
 
 def terrain_figure(
-    title: str, terrain: HeightMap, plans: Sequence[Plan], trace: Trace | None
+    title: str,
+    terrain: HeightMap,
+    plans: Sequence[Plan],
+    trace: Trace | None,
+    maps: Sequence[tuple[float, HeightMap]] = (),
 ) -> Figure:
+    """`maps` are the robot's own, each with its time."""
     steps, poses = _as_walked(plans)
     actual = trace["x", "y", "z"] if trace else None
     shown = _around(terrain, plans)
     heights = [float(np.clip(12 * np.ptp(shown.y) / np.ptp(shown.x), 3, 10)), 1.8, 1.3]
     heights = [h for h, shows in zip(heights, (True, plans, trace), strict=True) if shows]
-    figure = Figure(figsize=(14, sum(heights) + 1.8), layout="constrained")
-    axes = figure.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+    figure = Figure(figsize=(14, sum(heights) + 1.8 + 2.2 * bool(maps)), layout="constrained")
+    main: Any = figure
+    if maps and trace:
+        main, strip = figure.subfigures(2, height_ratios=[sum(heights) + 1.5, 2.2])
+        _draw_maps(strip.subplots(1, _MAPS_SHOWN, sharey=True), maps, shown, trace)
+    axes = main.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     figure.suptitle(f"{title}: {_summary(plans, steps, trace)}", parse_math=False)
     _draw_ground(figure, axes[0], shown)
     if plans:
@@ -103,8 +114,33 @@ def _around(terrain: HeightMap, plans: Sequence[Plan]) -> HeightMap:
 
 
 def _draw_ground(figure: Figure, axes: Axes, terrain: HeightMap) -> None:
+    scale = _height_scale(terrain)
+    _draw_relief(axes, terrain, scale)
+    unknown = "; dark grey is unknown" if np.isnan(terrain.heights).any() else ""
+    figure.colorbar(scale, cax=axes.inset_axes((1.01, 0, 0.015, 1)), label=f"height (cm){unknown}")
+
+
+def _draw_maps(
+    panels: Sequence[Axes], maps: Sequence[tuple[float, HeightMap]], truth: HeightMap, trace: Trace
+) -> None:
+    """The first, the last and some between, each with the way that the body had come."""
+    chosen = np.linspace(0, len(maps) - 1, len(panels)).round().astype(int)
+    for axes, (time, mapped) in zip(panels, (maps[index] for index in chosen), strict=True):
+        _draw_relief(axes, mapped, _height_scale(truth))
+        way = trace["x", "y"][trace["t"] <= trace["t"][0] + time]
+        axes.plot(*way.T, "o-", color=ACTUAL, markevery=[-1])
+        axes.set(xlim=truth.x[[0, -1]], ylim=truth.y[[0, -1]])
+        axes.set_title(f"the robot's map after {time:.1f} s", size=10)
+        axes.label_outer()
+
+
+def _height_scale(terrain: HeightMap) -> ScalarMappable:
     low, high = np.nanmin(terrain.heights), np.nanmax(terrain.heights)
-    scale = ScalarMappable(Normalize(100 * low, 100 * max(high, low + 0.01)), colormaps["YlOrBr"])
+    return ScalarMappable(Normalize(100 * low, 100 * max(high, low + 0.01)), colormaps["YlOrBr"])
+
+
+def _draw_relief(axes: Axes, terrain: HeightMap, scale: ScalarMappable) -> None:
+    low = np.nanmin(terrain.heights)
     colors = scale.to_rgba(100 * terrain.heights)
     slope_y, slope_x = np.gradient(np.nan_to_num(terrain.heights, nan=low), *terrain.cell[::-1])
     light = (1 + 0.6 * (slope_x - slope_y)) / np.sqrt(1 + slope_x**2 + slope_y**2)
@@ -114,8 +150,6 @@ def _draw_ground(figure: Figure, axes: Axes, terrain: HeightMap) -> None:
     extent = (x[0] - half_x, x[-1] + half_x, y[0] - half_y, y[-1] + half_y)
     axes.imshow(colors, origin="lower", extent=extent)
     axes.set(xlabel="x (m)", ylabel="y (m)", facecolor="0.25")
-    unknown = "; dark grey is unknown" if np.isnan(terrain.heights).any() else ""
-    figure.colorbar(scale, cax=axes.inset_axes((1.01, 0, 0.015, 1)), label=f"height (cm){unknown}")
 
 
 def _draw_steps(axes: Axes, steps: Sequence[Step]) -> None:

@@ -65,6 +65,10 @@ class LiveView:
     def show_plan(self, plan: Plan) -> None:
         self.scene.show_plan(plan)
 
+    def show_map(self, mapped: HeightMap) -> None:
+        """The robot's own. A replay shows the last."""
+        self.scene.show_map(mapped)
+
     def wait_for_browser(self) -> None:
         print(f"Watch at {self.url}", file=sys.stderr)
         # Without a screen, this would start a text browser in the user's terminal.

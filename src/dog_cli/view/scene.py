@@ -13,16 +13,21 @@ from numpy.typing import ArrayLike
 from viser.extras import ViserUrdf
 
 from dog_model.arrays import Array, rows_at
-from dog_model.drawing.palette import ACTUAL, DESIRED, FEET, rgb
+from dog_model.drawing.palette import ACTUAL, DESIRED, FEET, UNSEEN, rgb
 from dog_model.drawing.terrain_mesh import coarsened, height_colors, triangulate
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix, rpy_quaternion
+from dog_model.state import Pose2D
 from gait_library.plan import Plan
 
 _MOST_CELLS = 160_000
+_MOST_MAPPED_CELLS = 40_000
+"""The robot's own map is sent again several times a second."""
+_GHOST_DROP = 0.012
+"""The true ground is drawn this far below the robot's map of it, m at size 1."""
 _MOST_PATH_POINTS = 20_000
 _HEADING_MARKS = 24
 _FURTHEST_CLICK = 150
@@ -47,7 +52,7 @@ class Scene:
         self._origin = np.zeros(3)
         self._trail: list[Array] = []
         self._trail_pieces = 0
-        self._has_plan = False
+        self._has_plan = self._has_map = False
         self._scene.world_axes.visible = False
         self._body = self._scene.add_frame("/robot", show_axes=False, visible=False)
         self._model = _add_model(server, robot)
@@ -142,16 +147,34 @@ class Scene:
             feet = (plan.start.feet - position) @ rpy_matrix(*rpy)
             joints, _ = self._robot.inverse(feet.tolist())
             self.move_robot(position.tolist(), rpy.tolist(), joints)
-            self._look_at(np.vstack([plan.start.feet, plan.footholds]))
+            goal = (*plan.goal[:2], plan.start.feet[0, 2])
+            self._look_at(np.vstack([plan.start.feet, plan.footholds, goal]))
         self._has_plan = True
+
+    def show_map(self, mapped: HeightMap, frame: Pose2D = Pose2D(), height: float = 0.0) -> None:
+        """The robot's own map, whose frame lies at `frame` and `height`. The true ground pales."""
+        if self._ground is not None and not self._has_map:
+            vertices, faces = triangulate(coarsened(self._ground, _MOST_CELLS))
+            vertices[:, 2] -= _GHOST_DROP * self._robot.size
+            self._scene.add_mesh_simple(
+                "/terrain", vertices - self._origin, faces, color=rgb(UNSEEN), cast_shadow=False
+            )
+        self._has_map = True
+        vertices, faces = triangulate(coarsened(mapped, _MOST_MAPPED_CELLS))
+        if len(faces):
+            vertices = vertices @ rpy_matrix(0.0, 0.0, frame.yaw).T + (frame.x, frame.y, height)
+            self._add_surface("/map", vertices, faces)
 
     def _add_terrain(self, ground: HeightMap) -> None:
         vertices, faces = triangulate(coarsened(ground, _MOST_CELLS))
-        # glTF takes vertex colours as linear light.
-        colors = height_colors(vertices[:, 2]) ** 2.2
-        mesh = trimesh.Trimesh(vertices - self._origin, faces, vertex_colors=colors, process=False)
-        self._scene.add_mesh_trimesh("/terrain", mesh, cast_shadow=False)
+        self._add_surface("/terrain", vertices, faces)
         self._look_at(vertices)
+
+    def _add_surface(self, name: str, vertices: Array, faces: ArrayLike) -> None:
+        # glTF takes vertex colours as linear light.
+        colors = height_colors(vertices[:, 2], 0.05 * self._robot.size) ** 2.2
+        mesh = trimesh.Trimesh(vertices - self._origin, faces, vertex_colors=colors, process=False)
+        self._scene.add_mesh_trimesh(name, mesh, cast_shadow=False)
 
     def _add_line(self, name: str, points: ArrayLike, color: str, pixels: float) -> None:
         line = np.asarray(points) - self._origin

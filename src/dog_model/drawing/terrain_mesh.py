@@ -41,7 +41,7 @@ def triangulate(terrain: HeightMap) -> tuple[Array, NDArray[np.intp]]:
     return known_points(terrain), (np.cumsum(known) - 1)[faces[known[faces].all(axis=1)]]
 
 
-def height_colors(heights: Array) -> Array:
+def height_colors(heights: Array, least_range: float = 0.01) -> Array:
     """Red, green and blue from 0 to 1 for each height: pale below, brown above."""
-    share = (heights - heights.min()) / max(np.ptp(heights), 0.01)
+    share = (heights - heights.min()) / max(np.ptp(heights), least_range)
     return np.asarray(_LOW_COLOR + share[:, None] * (_HIGH_COLOR - _LOW_COLOR))
