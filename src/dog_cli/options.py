@@ -41,6 +41,12 @@ SetOption = Annotated[
 TraceOption = Annotated[
     Path | None, Option("--trace", metavar="FILE.csv", help="Write the true state of every tick.")
 ]
+FilmOption = Annotated[
+    Path | None,
+    Option(
+        "--report", metavar="FILE", help="Draw the run: .png, .svg, .pdf, .html, or a .gif film."
+    ),
+]
 ReportOption = Annotated[
     Path | None, Option("--report", metavar="FILE", help="Draw the run: .png, .svg, .pdf or .html.")
 ]

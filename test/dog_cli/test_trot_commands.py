@@ -72,11 +72,13 @@ def test_a_robot_that_cannot_keep_up_gives_status_one(tmp_path):
 
 
 def test_setup_writes_what_follow_needs(tmp_path):
-    small = ("--generations", 1, "--worlds", 8, "--workers", 1)
+    small = ("--generations", 1, "--worlds", 8, "--runs", 4, "--workers", 1)
     result("setup", BUNDLED / "a1/a1.urdf", "--out", "a1", *small, cwd=tmp_path)
     assert "a1_description" in (tmp_path / "a1/report.html").read_text()
     followed = result("follow", "circle-spin", "--params", "a1/params.yaml", cwd=tmp_path)
     assert followed["distance_rmse"] < 0.02
+    steps = result("plan", "hills:3", "--params", "a1/params.yaml", cwd=tmp_path)["steps"]
+    assert "library" in {step["source"] for step in steps}
 
 
 def test_help_imports_nothing_heavy():

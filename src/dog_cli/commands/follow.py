@@ -1,6 +1,5 @@
 """`omnidog follow`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -34,10 +33,7 @@ def follow(
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     trace: opt.TraceOption = None,
-    report: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Draw the run: .png, .svg, .pdf, .html, or a .gif film."),
-    ] = None,
+    report: opt.FilmOption = None,
     view: opt.ViewOption = False,
     running: opt.RunningOption = False,
     frame: opt.FrameOption = "map",

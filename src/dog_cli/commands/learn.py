@@ -197,10 +197,13 @@ def setup(
     items: opt.SetOption = None,
     generations: GenerationsOption = 8,
     worlds: Annotated[int, typer.Option(min=8, max=100_000, help="For the basis.")] = 20,
+    runs: Annotated[
+        int, typer.Option(min=0, max=10_000, help="Of the footstep search, for the gait library.")
+    ] = 150,
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Take a new robot from its URDF to a tuned gait, a basis, a parameter file and a report."""
+    """Take a new robot from its URDF to a tuned gait, a basis, a gait library and a report."""
     from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
     from dog_cli.reports import write_path_report
@@ -214,6 +217,7 @@ def setup(
         worlds,
         workers,
         progress,
+        runs,
     )
     write_path_report(out / "report.html", result.trials)
     print_result({**result.summary, "report": str(out / "report.html")}, as_json)

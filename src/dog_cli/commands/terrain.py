@@ -96,13 +96,13 @@ def cross(
     params: opt.ParamsOption = None,
     items: opt.SetOption = None,
     trace: opt.TraceOption = None,
-    report: opt.ReportOption = None,
+    report: opt.FilmOption = None,
     view: opt.ViewOption = False,
     as_json: opt.JsonOption = False,
 ) -> None:
     """Plan footsteps and walk them in a simulator, without ROS, as fast as it goes."""
     from dog_cli.output import print_result
-    from dog_cli.reports import check_report_file, write_terrain_report
+    from dog_cli.reports import check_report_file, write_crossing_report
     from dog_cli.terrain_request import Request
     from dog_cli.view import live_view
     from dog_model.errors import RobotError
@@ -110,7 +110,7 @@ def cross(
     from dog_model.io.files import check_writable
     from dog_stack.crossing import cross
 
-    check_report_file(report)
+    check_report_file(report, animation=True)
     check_writable(report, grid_file(terrain), path)
     check_writable(trace, terrain, grid_file(terrain), path, params, robot, library, report)
     asked = Request.of(
@@ -130,12 +130,13 @@ def cross(
             show_plan,
             asked.crawl,
             camera=camera,
+            on_map=viewer.show_map if viewer else None,
             values=asked.values,
         )
         if trace:
             run.trace.save(trace)
         if report:
-            write_terrain_report(report, terrain, asked.height_map, run.plans, run.trace)
+            write_crossing_report(report, terrain, run, asked.robot)
         result = {
             "success": run.failure is None,
             "robot_seconds": run.trace["t"][-1],

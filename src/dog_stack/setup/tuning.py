@@ -14,6 +14,7 @@ from dog_model.io.settings_file import write_settings
 from dog_model.settings import Values
 from dog_model.shared_settings import SharedSettings, actuator_values
 from dog_stack.setup.trials import DISTANCE, Aims, Trial, centered_laps_cost, trials
+from gait_library.node_settings import LibrarySettings
 from omni_gait.kit import Kit, Knob
 
 POPULATION = 14
@@ -70,13 +71,17 @@ def _stride_cost(kit: Kit) -> float:
     return sum(centered_laps_cost(next(easier), kit, "pybullet", seed) for seed in _STRIDE_SEEDS)
 
 
-def write_tuned(file: Path, kit: Kit, command: str, **files: str | Path | None) -> None:
+def write_tuned(
+    file: Path, kit: Kit, command: str, library: Path | None = None, **files: str | Path | None
+) -> None:
     """A parameter file that stands alone. `files` are the robot's and its basis's."""
     named = {name: str(Path(each).expanduser().resolve()) for name, each in files.items() if each}
     values: Values = {**actuator_values(kit.robot.actuator), **kit.values}
     values[SharedSettings.section] |= {"gait": kit.name, **named}
     if not (sensors := kit.robot.sensors).pose:
         values[SharedSettings.section] |= {"sensors": sensors.name, "localiser": sensors.localiser}
+    if library:
+        values[LibrarySettings.section] = {"file": str(library.expanduser().resolve())}
     use = "Use it with --params or params_file:=."
     write_settings(file, values, f"Made for {kit.robot.name} by `omnidog {command}`. {use}")
 
