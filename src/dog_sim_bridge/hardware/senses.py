@@ -13,6 +13,7 @@ from dog_sense.estimator import Estimator
 from dog_sim_bridge.driver_settings import HardwareSettings, SensorSettings
 from dog_sim_bridge.estimation import ContactSwitch
 from dog_sim_bridge.hardware.feet import FootMonitor
+from dog_sim_bridge.hardware.imu_stream import ImuStream
 from dog_sim_bridge.hardware.streams import RobotClock, Stream
 from dog_sim_bridge.monitors.tilt import is_planar
 from dog_sim_bridge.postures import Postures
@@ -41,8 +42,7 @@ class Senses:
         self._robot = robot = settings.sensed(robot)
         self.sensors = robot.sensors
         self.joints: Stream[Sequence[float]] = Stream()
-        self.imu: Stream[tuple[Vector3, Vector3]] = Stream()
-        """The gyro, then the accelerometer."""
+        self.imu = ImuStream()
         self.pose: Stream[tuple[Vector3, Vector3]] = Stream()
         """The position, then roll, pitch and yaw."""
         self.pose_deviations: Sequence[float] | None = None
@@ -177,6 +177,8 @@ class Senses:
         stuck = self._foot_monitor.stuck
         raw.foot_forces = [0.0 if leg in stuck else force for leg, force in enumerate(forces)]
         raw.fix = self._fix(time)
+        elapsed = time - estimator.state.time if estimator.state else math.inf
+        raw.gyro, raw.acceleration = self.imu.mean(elapsed) or (ZERO, ZERO)
         limp = None if estimator.state or self.sensors.encoders else self._seated
         return estimator.step(raw, self._command or limp)
 

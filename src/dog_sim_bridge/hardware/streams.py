@@ -25,11 +25,12 @@ class Stream(Generic[Value]):
         self.stamp = -math.inf
         self.arrival = -math.inf
 
-    def put(self, value: Value, stamp: float, now: float) -> None:
-        """A repeated stamp is no news. Zero means that the sensor gives none."""
+    def put(self, value: Value, stamp: float, now: float) -> bool:
+        """Whether it is news, which a repeated stamp is not. Zero means that it has no stamp."""
         straggler = self.stamp - _LEAP < stamp < self.stamp and now - self.arrival < _OVERTAKEN
-        if not stamp or not (straggler or stamp == self.stamp):
+        if news := not stamp or not (straggler or stamp == self.stamp):
             self.value, self.stamp, self.arrival = value, stamp, now
+        return news
 
 
 class RobotClock:
