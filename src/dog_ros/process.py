@@ -22,7 +22,7 @@ from rclpy.validate_namespace import validate_namespace
 
 from dog_model.errors import InputError, exit_on_failure
 from dog_ros.node import DogNode
-from dog_ros.runtime import events_executor, logging_arguments
+from dog_ros.runtime import choose_dds_profile, events_executor, logging_arguments
 
 NodeT = TypeVar("NodeT", bound=DogNode)
 
@@ -41,6 +41,7 @@ class Process:
     def __init__(self, ros_arguments: Sequence[str] = ()) -> None:
         self.nodes: list[DogNode] = []
         executor_type, self._context = events_executor(), rclpy.Context()
+        choose_dds_profile()
         rclpy.init(
             args=[*ros_arguments, *logging_arguments()],
             context=self._context,

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from unitree_go import msg
+
 from dog_model.shared_settings import robot_of
 from dog_model.state import STILL, TICK
 from dog_sim_bridge.driver_settings import HardwareGateSettings, SensorSettings
@@ -63,7 +65,10 @@ class Lockstep:
         self.now, self.sent, self.state, self.kind = 100.0, [], None, wiring.driver.link
         health = wiring.settings(HealthSettings)
         if self.kind == "go2":
-            self.servos, mounts = Go2Board(robot, wiring), Mounts(wiring.settings(SensorSettings))
+            self.servos, mounts = (
+                Go2Board(robot, wiring, msg),
+                Mounts(wiring.settings(SensorSettings)),
+            )
             self.link = Go2Link(
                 robot, senses, wiring.joint_map, mounts, Go2Settings(), health, self._on_lowcmd
             )

@@ -49,9 +49,10 @@ class FootMonitor:
         stepped = pair not in (0, self._lifted_pair)
         self._lifted_pair = pair or self._lifted_pair
         self._since_step = 0.0 if stepped else self._since_step + TICK
+        stands = any(contacts)  # In the air, every foot would seem to be wrong half the time.
         for leg, (now, before) in enumerate(zip(contacts, self._last, strict=True)):
             self._missed_steps[leg] = 0 if now != before else self._missed_steps[leg] + stepped
-            if pair and not (now or crawling) and self._since_step < _SETTLING:
+            if pair and stands and not (now or crawling) and self._since_step < _SETTLING:
                 self._agreements[leg] += (pair * _PAIR[leg] - self._agreements[leg]) / _EVIDENCE
         self._last = contacts
 

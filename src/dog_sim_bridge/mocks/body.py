@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dog_model.robot import Robot
-from dog_model.state import TICK, Pose2D, RobotState
+from dog_model.state import RobotState
 from dog_sim_bridge.hardware.mock import FaultSettings
 from dog_sim_bridge.mocks.breakable import BreakableSimulator
 from dog_sim_bridge.simulation.simulator import Simulator
@@ -32,32 +32,28 @@ class Body:
 
     def __init__(self, robot: Robot, seed: int, lying: bool) -> None:
         self._robot, self._seed = robot.with_sensors("mocap", False), seed
-        self._sprawl = robot.posture(1.3, 1.3, 0.4)
-        self.plant = self._build(self._sprawl if lying else robot.standing_joints, Pose2D())
-        self.time = self.plant.truth().time
-        """s."""
+        self.plant = self._build(robot.posture(1.3, 1.3, 0.4) if lying else robot.standing_joints)
 
     def step(self, drives: Sequence[Drive], faults: FaultSettings) -> RobotState:
         self._write(drives, self.plant.command)
         return self.plant.read()
 
-    def _build(self, joints: Sequence[float], start: Pose2D) -> Simulator:
-        return Simulator(self._robot, seed=self._seed, start=start, joints=joints)
+    def _build(self, joints: Sequence[float]) -> Simulator:
+        return Simulator(self._robot, seed=self._seed, joints=joints)
 
     def _write(self, drives: Sequence[Drive], idle: Sequence[float]) -> None:
         terms = zip(drives, idle, strict=True)
         self.plant.write([angle if drive.goal is None else drive.goal for drive, angle in terms])
-        self.time += TICK
 
 
 class BreakableBody(Body):
-    """In MuJoCo. Once a jam, a lift or a roll is over, it is laid down again where it is."""
+    """In MuJoCo."""
 
     plant: BreakableSimulator
 
     def __init__(self, robot: Robot, seed: int, lying: bool) -> None:
         super().__init__(robot, seed, lying)
-        self._mishaps = (-1, False, False)
+        self._faults = FaultSettings()
 
     def step(self, drives: Sequence[Drive], faults: FaultSettings) -> RobotState:
         self._suffer(faults)
@@ -69,16 +65,17 @@ class BreakableBody(Body):
         self._write(drives, self.plant.newest.joints)
         return self.plant.newest  # The link itself takes the tick by which a world's sensors lag.
 
-    def _build(self, joints: Sequence[float], start: Pose2D) -> BreakableSimulator:
-        return BreakableSimulator(self._robot, self._seed, start=start, joints=joints)
+    def _build(self, joints: Sequence[float]) -> BreakableSimulator:
+        return BreakableSimulator(self._robot, self._seed, joints=joints)
 
     def _suffer(self, faults: FaultSettings) -> None:
-        before, self._mishaps = self._mishaps, (faults.jammed_joint, faults.lifted, faults.rolled)
-        if self._mishaps == before:
-            return
-        if faults.jammed_joint >= 0:
-            self.plant.jam(faults.jammed_joint)
-        elif faults.lifted or faults.rolled:
-            self.plant.lift(_ROLL * faults.rolled)
-        else:
-            self.plant = self._build(self._sprawl, self.plant.truth().pose)
+        before, self._faults = self._faults, faults
+        if faults.jammed_joint != before.jammed_joint:
+            self.plant.unjam()
+            if faults.jammed_joint >= 0:
+                self.plant.jam(faults.jammed_joint)
+        if (faults.lifted, faults.rolled) != (before.lifted, before.rolled):
+            if faults.lifted or faults.rolled:
+                self.plant.lift(_ROLL * faults.rolled)
+            else:
+                self.plant.put_down()

@@ -9,6 +9,7 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from dog_model.errors import InputError
 from dog_ros.node import DogNode
+from dog_ros.runtime import require_no_type_objects
 from dog_sim_bridge.driver_settings import HardwareSettings
 from dog_sim_bridge.hardware.buses.bus import ServoBus
 from dog_sim_bridge.hardware.buses.link import BusLink
@@ -78,6 +79,8 @@ class Connection:
 
 
 def go2_messages() -> Any:
+    """The module of their types, once it is safe to make a topic of them."""
+    require_no_type_objects()
     try:
         from unitree_go import msg
     except ImportError:

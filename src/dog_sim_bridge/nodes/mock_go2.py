@@ -12,7 +12,6 @@ from dog_sim_bridge.hardware.link_settings import HealthSettings
 from dog_sim_bridge.hardware.mock import FaultSettings
 from dog_sim_bridge.mocks.body import LIMP, Drive
 from dog_sim_bridge.mocks.wiring import MockWiring, faulty_forces
-from dog_sim_bridge.nodes.connection import go2_messages
 
 STATES_A_TICK = 5
 
@@ -26,10 +25,11 @@ _L2_AND_B = (0x20, 0x02)
 
 
 class Go2Board:
-    def __init__(self, robot: Robot, wiring: MockWiring) -> None:
+    def __init__(self, robot: Robot, wiring: MockWiring, types: Any) -> None:
+        """`types` is the module `unitree_go.msg`."""
         self.rejected = 0
         """The commands whose head or CRC was wrong."""
-        self._robot, self._wiring, self._types = robot, wiring, go2_messages()
+        self._robot, self._wiring, self._types = robot, wiring, types
         self._health = wiring.settings(HealthSettings)
         self._state, self._drives, self._command = self._types.LowState(), list(LIMP), b""
 

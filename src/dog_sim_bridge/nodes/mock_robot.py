@@ -29,9 +29,8 @@ from dog_sim_bridge.mocks.bus_servos import BusServos
 from dog_sim_bridge.mocks.wiring import MockWiring
 from dog_sim_bridge.nodes.mock_topics import Go2Servos, Network, SensorTopics, TopicServos
 from dog_sim_bridge.nodes.topic_link import WORLD_TOPIC
-from dog_sim_bridge.simulation.simulator import Simulator
 
-_LINK_PERIOD = 0.002
+_LINK_PERIOD, _MOST_LAG = 0.002, 0.1
 """s."""
 
 
@@ -58,7 +57,8 @@ class MockRobot(DogNode):
             else self.robot.with_sensors("mocap", False)
         )
         body = BreakableBody if self._breakable else Body
-        self.body = body(self.robot, settings.seed, settings.lying)
+        self._body = body(self.robot, settings.seed, settings.lying)
+        self.plant = self._body.plant
         self._network = Network(self, settings.seed, faults)
         self._folder = TemporaryDirectory(prefix="omnidog-mock-")
         self.port = Path(self._folder.name, "bus")
@@ -74,10 +74,6 @@ class MockRobot(DogNode):
         self.create_publisher(String, WORLD_TOPIC, LATCHED).publish(world)
         self.every(TICK, self._tick)
         self.every(_LINK_PERIOD, self._network.flush)
-
-    @property
-    def plant(self) -> Simulator:
-        return self.body.plant
 
     def wind_down(self) -> None:
         self._servos.close()
@@ -100,16 +96,19 @@ class MockRobot(DogNode):
         if self._owed < 1 - 1e-9:
             return
         self._owed -= 1
-        self._epoch = self._epoch or time.time() - self.body.time
         self._network.flush()
-        state = self.body.step(drives := self._servos.drives, faults)
+        state = self._body.step(drives := self._servos.drives, faults)
         truth = self.plant.truth()
-        stamp = self._epoch + self.body.time + state.time - truth.time + faults.clock_shift
+        # A bus has no clock, so its driver goes by this computer's, and the other sensors must too.
+        late = time.time() - truth.time - self._epoch > _MOST_LAG
+        if not self._epoch or (late and isinstance(self._servos, BusServos)):
+            self._epoch = time.time() - truth.time
+        stamp = self._epoch + state.time + faults.clock_shift
         self._sensors.report(state, truth, stamp)
         self._servos.report(state, stamp, faults)
         self._network.flush()
 
-        set_stamp(self._truth.header.stamp, self.body.time)
+        set_stamp(self._truth.header.stamp, truth.time)
         set_xyz(self._truth.pose.position, truth.position)
         set_rpy(self._truth.pose.orientation, truth.rpy)
         self._to_truth.publish(self._truth)

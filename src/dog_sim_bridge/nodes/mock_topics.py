@@ -88,7 +88,8 @@ class TopicServos:
 class Go2Servos:
     def __init__(self, network: Network, wiring: MockWiring) -> None:
         self._network, self._topics = network, wiring.settings(Go2Settings)
-        self._board, self._types = Go2Board(network.node.robot, wiring), go2_messages()
+        self._types = go2_messages()
+        self._board = Go2Board(network.node.robot, wiring, self._types)
         topic, kind = self._topics.command_topic, self._types.LowCmd
         network.listen(topic, kind, self._board.take, raw=True)
         self._as_own_controller = network.node.create_publisher(kind, topic, 1)
@@ -124,7 +125,7 @@ class SensorTopics:
             self._send_pose(state.position, state.rpy, stamp)
         elif sensors.localiser and (fix := self._localiser.update(truth)):
             if fix.time != self._fix_time:
-                self._send_pose(fix.position, fix.rpy, stamp + fix.time - truth.time)
+                self._send_pose(fix.position, fix.rpy, stamp + fix.time - state.time)
             self._fix_time = fix.time
         if sensors.feet and own_topics:
             self._send_feet(state, stamp)

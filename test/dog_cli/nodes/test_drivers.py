@@ -5,8 +5,10 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 from rosgraph_msgs.msg import Clock
+from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import Float64MultiArray
 from std_srvs.srv import SetBool
@@ -16,7 +18,7 @@ from dog_cli.nodes.doctor import Doctor
 from dog_cli.nodes.mock import add_mock
 from dog_model.errors import InputError
 from dog_ros.client import Client
-from dog_ros.messages import set_stamp
+from dog_ros.messages import set_stamp, set_xyz
 from dog_ros.process import Process
 from dog_sim_bridge.nodes import stand as stand_module
 from dog_sim_bridge.nodes.hardware_driver import HardwareDriver
@@ -40,7 +42,7 @@ def mocked(name):
     with Process() as process:
         mock, values = add_mock(process, values, "")
         client = Client(process)
-        client.wait(lambda: mock.body.time > 1.0, "the mock to settle", 60)
+        client.wait(lambda: mock.plant.truth().time > 1.0, "the mock to settle", 60)
         yield client, mock, values
 
 
@@ -76,6 +78,17 @@ def test_the_doctor_names_go2s_own_controller():
     with mocked("go2") as (client, _, values):
         client.set_parameters("mock_robot", {"faults.own_controller": True})
         assert "sport_mode" in faults(client, values)["own controller"]
+
+
+def test_go2s_topics_stay_closed_under_a_profile_that_would_crash_its_dds(tmp_path, monkeypatch):
+    parameters = {"link": "go2", "actuator": "unitree", "robot": str(A1)}
+    (profile := tmp_path / "mine.xml").write_text("<profiles/>")
+    with Process() as process:
+        monkeypatch.setenv("FASTDDS_DEFAULT_PROFILES_FILE", str(profile))
+        with pytest.raises(InputError, match="type_propagation = disabled"):
+            process.add(HardwareDriver, parameters)
+        monkeypatch.setenv("FASTDDS_DEFAULT_PROFILES_FILE", str(CONFIG / "loopback_dds.xml"))
+        process.add(HardwareDriver, parameters, "sound")
 
 
 def test_an_absent_servo_stops_the_start_and_the_doctor_names_it():
@@ -129,6 +142,50 @@ def test_calibrate_writes_the_file_of_write_only_servos(tmp_path, monkeypatch):
     joints = gather(file)["hardware_driver.joints"]
     assert joints.pop("command_order") == person.names
     person.assert_found(**joints, within=0.01)
+
+
+def test_calibrate_finds_encoders_and_an_imu_on_topics(monkeypatch):
+    monkeypatch.setattr(stand_module, "_MOMENT", 0.05)
+    values = {"/**": {"sensors": "encoders"}}
+    person = Person(littledog(), 8)
+    person.mounting, person.accelerometer_unit = Rotation.from_euler("x", math.pi), 9.81
+    with Process() as process:
+        client, stand = Client(process), add_stand(process, values, "")
+        joints = client.node.create_publisher(JointState, "hw/joint_states", 1)
+        client.node.every(
+            0.01, lambda: joints.publish(JointState(name=person.names, position=person.angles()))
+        )
+
+        def send_imu():
+            for sample in person.imu():
+                imu = Imu()
+                set_stamp(imu.header.stamp, sample.time)
+                set_xyz(imu.angular_velocity, sample.gyro)
+                set_xyz(imu.linear_acceleration, sample.acceleration)
+                stand._on_imu(imu)  # A burst of them would overflow the topic.
+
+        def ask(text):
+            answer = person(text)
+            client.pause(0.03)
+            return answer
+
+        listen = stand.imu
+        monkeypatch.setattr(stand, "imu", lambda: send_imu() or listen())
+        found = calibrate(stand, ask, values)
+    joints, sensors = found["hardware_driver.joints"], found["hardware_driver.sensors"]
+    assert joints.pop("command_order") == person.names
+    person.assert_found(**joints, within=0.001)
+    assert sensors == {"imu_rpy": [3.1416, 0, 0], "accelerometer_unit": "g", "gyro_unit": "rad/s"}
+
+
+def test_calibrate_finds_the_zeros_of_go2s_feet_and_sends_it_nothing():
+    with mocked("go2") as (client, _, values):
+        stand = add_stand(client.process, values, "")
+        found = calibrate(stand, lambda text: "y" if "stand, with" in text else "n", values)
+        assert not any("lowcmd" in publisher.topic_name for publisher in stand.publishers)
+    # It lies, with the weight of its shins on its feet.
+    loads = np.subtract(found["hardware_driver.sensors"]["force_zeros"], (18, 24, 15, 21))
+    assert loads.min() > -1 and loads.max() < 10
 
 
 @pytest.mark.parametrize("answers", ["", "maybe\nn\n"])

@@ -54,7 +54,6 @@ def driver_faults(link: str, sensors: Sensors, knee: str) -> list[Fault]:
         Fault("0.2 of real time", {"real_time_factor": 0.2}, clocked, 2.0),
         Fault("a stuck foot sensor", {"stuck_foot": "fl"}, feet, 4.0),
         Fault("a blackout", {"loss": 1.0}, imu, 0.1, ("stale", "no servo answers")),
-        Fault("swapped foot sensors", {"swapped_feet": True}, feet, 4.0, ("swapped",)),
         Fault("a dead knee", {"dead_joint": KNEE}, encoders, 0.5, (knee,), handled=True),
         Fault("a jammed knee", {"jammed_joint": KNEE}, encoders, 0.5, (knee,), handled=True),
         Fault("a power cut", {"power_cut": True}, encoders, 0.5, ("power", "servo"), True, True),

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from omnidog.action import Adapt
 from std_srvs.srv import SetBool
@@ -124,32 +125,31 @@ class _Trial:
 
     def _strike(self, fault: Fault) -> None:
         rig, client, findings = self._rig, self._client, self._findings.about(fault.name)
-        self._set_off()
+        goal = self._set_off()
         rig.inject(**fault.settings)
         waiting = fault.seconds + _LATE * bool(fault.causes)
         if stopped := client.process.spin_until(lambda: rig.status.phase == "stopped", waiting):
             client.pause(_SETTLING)
-        delay, reason, toppled = (
-            self._stopped_after(rig.injected_at),
-            rig.status.reason,
-            rig.toppled,
-        )
+        delay, reason = self._stopped_after(rig.injected_at), rig.status.reason
         rig.inject(**{name: FaultSettings.model_fields[name].default for name in fault.settings})
+        client.pause(_SETTLING * (1 + fault.handled) * stopped)
         if fault.causes:
             named = any(cause in reason for cause in fault.causes)
             findings.at_most("stopped and named (s)", delay if named else math.inf, fault.seconds)
         else:
             findings.at_most("stops", stopped, 0)
         if not fault.handled:
-            findings.at_most("it toppled", toppled, 0)
+            findings.at_most("it toppled", rig.toppled, 0)
         self._note(fault.name, reason)
         if stopped:
-            client.pause(_SETTLING)
             if fault.limp or rig.link == "go2":
                 self._expect_limp(fault.name, True)
             if fault.handled:
                 rig.disarm()
             rig.recover()
+        else:
+            goal.cancel_goal_async()
+            client.wait_for_mode("idle", "stopped")
 
     def _kill(self, node: str) -> None:
         rig, client = self._rig, self._client
@@ -159,9 +159,8 @@ class _Trial:
         client.pause(2.5)
         self._findings.at_most(f"{node} killed: it toppled", rig.toppled, 0)
         self._note(f"{node} killed and restarted", rig.status.reason)
-        client.patience = 20.0
         if node == "hardware_driver":
-            client.wait(lambda: rig.status.phase == "disarmed", "the new driver")
+            client.wait(lambda: rig.status.phase == "disarmed", "the new driver", 20.0)
             rig.retry(rig.disarm)
         rig.retry(lambda: client.call(SetBool, "estop", data=True))
         client.pause(_SETTLING)
@@ -175,16 +174,19 @@ class _Trial:
         self._findings.at_most("Ctrl-C: it toppled", rig.toppled, 0)
         self._expect_limp("Ctrl-C", rig.link != "topics")
 
-    def _set_off(self) -> None:
+    def _set_off(self) -> Any:
+        """The goal's handle."""
         rig, client = self._rig, self._client
 
-        def set_off() -> None:
-            client.follow(rig.from_here(CIRCLES["circle-fixed"](self._radius)))
+        def set_off() -> Any:
+            goal = client.follow(rig.from_here(CIRCLES["circle-fixed"](self._radius)))
             client.pause(_INTO_THE_LAP)
             client.wait_for_mode("path")
+            return goal
 
-        rig.complete(set_off)
+        goal = rig.complete(set_off)
         del rig.truths[:-1]
+        return goal
 
     def _stopped_after(self, moment: float) -> float:
         """s; infinite if it didn't."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from geometry_msgs.msg import PoseStamped
 from omnidog import msg
 from rcl_interfaces.msg import ParameterEvent
 from rclpy.serialization import deserialize_message
@@ -15,6 +16,7 @@ from std_srvs.srv import Trigger
 
 from dog_cli.bench.nodes.children import NAMESPACE, Child
 from dog_cli.bench.nodes.rig import Rig
+from dog_cli.nodes.laps import finish
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
 from dog_model.settings import Values
@@ -54,7 +56,7 @@ class DriverRig(Rig):
     @property
     def toppled(self) -> bool:
         """At any time since `truths` was cleared."""
-        return any(max(map(abs, rpy(t.pose.orientation)[:2])) > FALL_TILT for t in self.truths)
+        return max(map(_tilt, self.truths)) > FALL_TILT
 
     @property
     def true_pose(self) -> Pose2D:
@@ -88,6 +90,10 @@ class DriverRig(Rig):
         )
 
     def _recover(self) -> None:
+        if _tilt(self.truths[-1]) > FALL_TILT:  # An operator would pick it up and put it down.
+            for lifted, seconds in ((True, 0.3), (False, 2.0)):
+                self.inject(lifted=lifted)
+                self.client.pause(seconds)
         self._switch("estop", False)
         self._switch("arm", True)
         self.client.pause(0.1)
@@ -95,6 +101,8 @@ class DriverRig(Rig):
         if self.status.phase != "ready":
             raise RobotError(f"it is {self.status.phase}: {self.status.reason}")
         self.client.wait_for_mode("idle")
+        here = self.from_here(PlanarPath.through([(0.0, 0.0)]))
+        finish(self.client, self.client.follow(here), timeout=10)  # So every node is there.
         self.falls.clear()
 
 
@@ -135,6 +143,10 @@ def driver_rig(
         client.patience = 4.0
         rig.recover()
         yield rig
+
+
+def _tilt(truth: PoseStamped) -> float:
+    return max(map(abs, rpy(truth.pose.orientation)[:2]))
 
 
 def _ready_file(name: str) -> Path:

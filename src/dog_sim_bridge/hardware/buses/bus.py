@@ -15,7 +15,7 @@ from dog_sim_bridge.hardware.link_settings import BusSettings
 COUNTS = 4096
 """In one turn, whose middle is the hardware's zero."""
 _BITS_PER_BYTE = 10
-_PATIENCE, _ATTEMPTS = 0.02, 3
+_PATIENCE, _ATTEMPTS = 0.02, 6
 """For a read outside the loop: s, and how often it asks."""
 _WRITE_TIMEOUT = 0.5
 """s."""

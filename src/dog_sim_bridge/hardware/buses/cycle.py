@@ -31,21 +31,29 @@ class Sample(NamedTuple):
 class _Track:
     """One servo's newest status."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience: float) -> None:
         self.status: Status | None = None
         self.missed = 0
         """How many replies in a row have been lost."""
+        self.silent = False
+        self._patience = patience
         self._heard, self._speed = -math.inf, 0.0
 
     def put(self, status: Status | None, now: float) -> None:
         self.missed += 1
+        # By time alone, a stall of this computer would be blamed on the servo.
+        self.silent = self.missed > _OVERDUE and now - self._heard > self._patience
         if status and self.status:
             step, elapsed = status.angle - self.status.angle, max(now - self._heard, TICK)
             if abs(step) > _SLACK + _FASTEST * elapsed:
                 return
             self._speed = step / elapsed
         if status:
-            self.status, self._heard, self.missed = status, now, 0
+            self.status, self._heard, self.missed, self.silent = status, now, 0, False
+
+    @property
+    def overdue(self) -> bool:
+        return self.missed >= _OVERDUE and not self.silent
 
     def angle(self, now: float) -> float:
         coasted = self._speed * min(now - self._heard, _COASTING)
@@ -54,7 +62,7 @@ class _Track:
 
 class BusCycle:
     def __init__(self, bus: ServoBus, labels: Mapping[int, str], timeout: float) -> None:
-        """A servo that misses the replies of `timeout`, s, is a `fault`."""
+        """A servo that is silent for `timeout`, s, is a `fault`."""
         self.bus = bus
         self.fault = ""
         self.restarted: list[int] = []
@@ -63,8 +71,9 @@ class BusCycle:
         """The share of replies that were lost lately."""
         self._labels, self._servos = labels, list(labels)
         self._order, self._reads = self._servos, 0
-        self._most_missed = max(1, round(timeout / TICK) - 1)
-        self._tracks = {servo: _Track() for servo in labels}
+        self._timeout = timeout
+        # A read that goes unanswered takes most of a tick, and the driver looks a tick later.
+        self._tracks = {servo: _Track(timeout - 1.5 * TICK) for servo in labels}
         self._torque, self._attempts = False, 0
         self._unconfirmed: list[int] = []
         """The servos that have yet to show that they have switched their torque."""
@@ -79,7 +88,7 @@ class BusCycle:
 
     def step(self, goals: Sequence[float] | None, now: float) -> Sample | None:
         """`goals` are in rad. The torque comes on with the first, so that no servo leaps."""
-        if self._torque and now - self._stepped > 2 * TICK * self._most_missed:
+        if self._torque and now - self._stepped > self._timeout:
             self._doubtful = self._servos
         self._stepped = now
         if goals and not self.restarted:
@@ -87,7 +96,7 @@ class BusCycle:
         if self._unconfirmed:
             self._switch()
         answered, tracks = self._read(now), self._tracks.values()
-        silent = [s for s, track in self._tracks.items() if track.missed >= self._most_missed]
+        silent = [s for s, track in self._tracks.items() if track.silent]
         if silent and self._torque:
             self._doubtful = self._servos
         elif self._doubtful:
@@ -121,7 +130,7 @@ class BusCycle:
         """Whether any servo has answered."""
         statuses = self.bus.read_statuses(self._order)
         lost = [servo for servo in self._order if servo not in statuses]
-        overdue = [s for s in lost if _OVERDUE <= self._tracks[s].missed < self._most_missed]
+        overdue = [s for s in lost if self._tracks[s].overdue]
         second = self.bus.read_statuses(overdue[::-1]) if overdue else {}
         for servo, track in self._tracks.items():
             track.put(statuses.get(servo) or second.get(servo), now)
@@ -137,11 +146,9 @@ class BusCycle:
         Those that have waited longest go first, unless that has just silenced every one.
         """
 
-        def rank(servo: int) -> int:
-            missed = self._tracks[servo].missed
-            return (
-                self._most_missed if missed >= self._most_missed else -missed if heard else missed
-            )
+        def rank(servo: int) -> float:
+            track = self._tracks[servo]
+            return math.inf if track.silent else -track.missed if heard else track.missed
 
         after = 1 + next(place for place, servo in enumerate(self._order) if servo not in heard)
         self._order = sorted(self._order[after:] + self._order[:after], key=rank)

@@ -51,7 +51,7 @@ class BusLink(SensedLink):
             self._sense(sample)
         reading = super().read(now, crawling)
         if reading and self._sample and now - self._sample.time > self._timeout:
-            return reading._replace(missing=self.fault or "the servos are silent", blind=True)
+            return reading._replace(missing=self.fault or "no servo answers in time", blind=True)
         return reading
 
     @property

@@ -116,6 +116,15 @@ def test_a_fault_is_named_and_ends_in_damping(walking, fault, cause):
     assert cause in walking.gate.reason and gains(walking) == (0.0, 3.0)
 
 
+def test_once_it_has_been_lifted_and_put_down_it_may_be_armed_again(walking):
+    walking.inject(lifted=True)
+    walking.run(1.0)
+    assert "lifted" in walking.gate.reason and not walking.link.warnings()
+    walking.inject()
+    walking.run(2.0)
+    walking.stand_up()
+
+
 def test_a_clock_that_wraps_round_is_no_fault(walking):
     time = walking.state.time
     walking.inject(clock_shift=-90.0)
