@@ -99,6 +99,7 @@ class Lockstep:
 
     def stand_up(self):
         self.run(1.1)
+        self.run(3.0, lambda: not self.gate._imu.objection)  # It may still be settling.
         self.gate.release()
         self.gate.arm()
         self.run(10.0, lambda: self.gate.phase is not Phase.RISING)
