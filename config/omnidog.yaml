@@ -165,7 +165,7 @@
     # preload: 0.55
 
     ## A step of one foot takes this much longer. (1 to 4)
-    # crawl_slowing: 1.25
+    # crawl_slowing: 1.2
 
     ## Without ROS, long stretches of open floor are trotted blind.
     # cruise: true
@@ -177,10 +177,10 @@
     # trot_foothold_cost: 1.5
 
     ## And where their heights differ by no more. (m; 0 to 1; scales)
-    # trot_unevenness: 0.04
+    # trot_unevenness: 0.055
 
     ## It trots where no swing takes longer. (s; 0 to 1.5; scales)
-    # trot_swing_time: 0.225
+    # trot_swing_time: 0.235
 
     ## The trotting body leads its feet by this much travel. (s; -0.1 to 0.1; scales)
     # trot_lead: 0.03
@@ -196,9 +196,6 @@
 
     ## Against an error of roll or pitch. (1/s²; 0 to 2000; scales)
     # tilt_stiffness: 0.0
-
-    ## Against an error of heading. (1/s²; 0 to 2000; scales)
-    # yaw_stiffness: 0.0
 
     ## Against a level error of velocity. (1/s; 0 to 40; scales)
     # speed_damping: 11.0
@@ -216,7 +213,7 @@
     # yaw_damping: 12.0
 
     ## 1 pushes the body sideways rather than let it tip. (0 to 1.3)
-    # upright: 0.7
+    # upright: 0.65
 
     ## Of the servos' damping, that is made up for. (0 to 1.6)
     # damping_share: 1.0
@@ -224,14 +221,11 @@
     ## The same for the rotors' and legs' inertia. (0 to 1.5)
     # inertia_share: 1.0
 
-    ## Feedback from the body's position. (1/s; 1 to 9; scales)
+    ## Feedback from the body's level position. (1/s; 1 to 9; scales)
     # position_gain: 5.5
 
-    ## Feedback from its roll, pitch and yaw. (1/s; 0 to 30; scales)
+    ## From its height and attitude. (1/s; 0 to 30; scales)
     # attitude_gain: 8.0
-
-    ## The share of the body's fall, up to 2 cm, that a foot steps after. (0 to 1.5)
-    # catch_step: 0.0
 
     ## The share of the body's tilt and sag that a landing leg pushes back. (0 to 1)
     # righting: 0.3

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dog_model.arrays import Array, running_total
+from dog_model.arrays import Array, rows_at, running_total
 from dog_model.errors import InputError
 from dog_model.state import Pose2D
 
@@ -68,6 +68,14 @@ class PlanarPath:
     def length(self) -> float:
         """m."""
         return float(self.distances[-1])
+
+    def last(self, length: float) -> "PlanarPath":
+        """Its end, of that `length`, m."""
+        distances = self.distances
+        if (start := distances[-1] - length) <= 0.0:
+            return self
+        first = rows_at(start, distances, self.poses)
+        return PlanarPath(np.vstack([first, self.poses[distances > start]]), self.fitted)
 
     def repeated(self, laps: int) -> "PlanarPath":
         poses = np.tile(self.poses, (laps, 1))

@@ -42,7 +42,9 @@ class MotionAction:
         on_end: Callable[[Any], dict[str, Any] | None] = lambda job: None,
         on_start: Callable[[Any], None] = lambda job: None,
     ) -> None:
-        self.claim = Claim(node, mode, lambda reason: self.fail(NoControlError(reason)))
+        self.claim = Claim(node, mode, self._on_lost)
+        self.carry_on: Callable[[Any, str], bool] = lambda job, reason: False
+        """Is told why a job has lost the robot. If it says so, the job goes on some other way."""
         self._node, self._action, self._name = node, action, name
         self._prepare, self._on_end, self._allowance = prepare, on_end, node.allowance
         self._on_start = on_start
@@ -82,6 +84,10 @@ class MotionAction:
     def fail(self, error: InputError | RobotError) -> None:
         self._end(self._failure(error))
         self.claim.release()
+
+    def _on_lost(self, reason: str) -> None:
+        if self._job is None or not self.carry_on(self._job, reason):
+            self.fail(NoControlError(reason))
 
     async def _execute(self, handle: Any) -> Any:
         result = await self._run(handle.request, handle)

@@ -59,7 +59,7 @@ class CrawlSettings(Settings):
         0.03, "s", "A foot takes up its load, or sheds it, in this.", 0.005, 0.3
     )
     preload: float = setting(0.55, "", "The share of its load that a foot lands with.", 0.0, 1.0)
-    crawl_slowing: float = setting(1.25, "", "A step of one foot takes this much longer.", 1.0, 4.0)
+    crawl_slowing: float = setting(1.2, "", "A step of one foot takes this much longer.", 1.0, 4.0)
 
     # The choice of gait.
     cruise: bool = setting(True, "", "Without ROS, long stretches of open floor are trotted blind.")
@@ -68,9 +68,9 @@ class CrawlSettings(Settings):
         1.5, "", "It trots on footholds up to this cost; level ground costs 0.", 0.0, 50.0
     )
     trot_unevenness: float = _sized(
-        0.04, "m", "And where their heights differ by no more.", 0.0, 1.0
+        0.055, "m", "And where their heights differ by no more.", 0.0, 1.0
     )
-    trot_swing_time: float = _sized(0.225, "s", "It trots where no swing takes longer.", 0.0, 1.5)
+    trot_swing_time: float = _sized(0.235, "s", "It trots where no swing takes longer.", 0.0, 1.5)
     trot_lead: float = _sized(
         0.03, "s", "The trotting body leads its feet by this much travel.", -0.1, 0.1
     )
@@ -90,14 +90,13 @@ class CrawlSettings(Settings):
         0.0, "1/s²", "Against a level error of position.", 0.0, 500.0
     )
     tilt_stiffness: float = _sized(0.0, "1/s²", "Against an error of roll or pitch.", 0.0, 2000.0)
-    yaw_stiffness: float = _sized(0.0, "1/s²", "Against an error of heading.", 0.0, 2000.0)
     speed_damping: float = _sized(11.0, "1/s", "Against a level error of velocity.", 0.0, 40.0)
     height_damping: float = _sized(8.0, "1/s", "Against a vertical one.", 0.0, 40.0)
     roll_damping: float = _sized(25.0, "1/s", "Against an error of roll rate.", 0.0, 80.0)
     pitch_damping: float = _sized(12.0, "1/s", "The same, for pitch.", 0.0, 80.0)
     yaw_damping: float = _sized(12.0, "1/s", "The same, for yaw.", 0.0, 80.0)
     upright: float = setting(
-        0.7, "", "1 pushes the body sideways rather than let it tip.", 0.0, 1.3
+        0.65, "", "1 pushes the body sideways rather than let it tip.", 0.0, 1.3
     )
     damping_share: float = setting(
         1.0, "", "Of the servos' damping, that is made up for.", 0.0, 1.6
@@ -106,12 +105,15 @@ class CrawlSettings(Settings):
 
     # The corrections of the feet's places.
     position_gain: float = setting(
-        5.5, "1/s", "Feedback from the body's position.", 0.0, 15.0, scaled=True, safe=(1.0, 9.0)
+        5.5,
+        "1/s",
+        "Feedback from the body's level position.",
+        0.0,
+        15.0,
+        scaled=True,
+        safe=(1.0, 9.0),
     )
-    attitude_gain: float = _sized(8.0, "1/s", "Feedback from its roll, pitch and yaw.", 0.0, 30.0)
-    catch_step: float = setting(
-        0.0, "", "The share of the body's fall, up to 2 cm, that a foot steps after.", 0.0, 1.5
-    )
+    attitude_gain: float = _sized(8.0, "1/s", "From its height and attitude.", 0.0, 30.0)
     righting: float = setting(
         0.3, "", "The share of the body's tilt and sag that a landing leg pushes back.", 0.0, 1.0
     )

@@ -231,5 +231,6 @@ class Navigator:
         self._setbacks += 1
         if self._setbacks > crawl.settings.max_replans:
             cause = "strayed" if crawl.strayed else "had to stop"
-            raise RobotError(f"the robot {cause} {self._setbacks} times, and gave up")
+            message = f"the robot {cause} {self._setbacks} times, and gave up"
+            raise RobotError(": ".join(filter(None, [message, self.replanner.obstacle])))
         self.replans += 1

@@ -88,6 +88,8 @@ class Replanner:
         """The real ground's place less the map's, m."""
         self.refuted: Plan | None = None
         """The last plan that a newer map has shown to be unsound."""
+        self.obstacle = ""
+        """What last cut a plan short of its horizon, and where."""
         self._task, self._aim, self._given = task, task.aim, task.given
         self._ground = planner.height_map
         self._beyond: PlanarPath | None = None
@@ -221,7 +223,7 @@ class Replanner:
         return find_route(self.planner.terrain, stance.pose, aim, np.empty((0, 2)))
 
     def _explored(self, stance: Stance, aim: Pose2D | PlanarPath) -> Plan:
-        planner, reason = self.planner, ""
+        planner, first_obstacle = self.planner, ""
         if isinstance(aim, PlanarPath):
             tracks = iter([track_along(planner.terrain.model, path_route(stance.pose, aim))])
         else:
@@ -229,12 +231,14 @@ class Replanner:
         for track in tracks:
             width = planner.settings.beam_width
             plan, fault, progress = plan_ahead(planner, stance, track, self._task.method, width)
+            if fault != VALID and not first_obstacle:
+                x, y = track[progress, :2]
+                first_obstacle = f"at ({x:.2f}, {y:.2f}), {planner.cause(fault, track, progress)}"
+                self.obstacle = first_obstacle
             if plan and (fault == VALID or plan.progress[-1] >= _LEAST_GAIN):
                 return replace(plan, path=aim if isinstance(aim, PlanarPath) else None)
             self._dead_ends = [*self._dead_ends[-_DEAD_ENDS:], planner.dead_end(track, progress)]
-            x, y = track[progress, :2]
-            reason = reason or f"at ({x:.2f}, {y:.2f}), {planner.cause(fault, track, progress)}"
-        raise NoPlanError(f"no plan: {reason}")
+        raise NoPlanError(f"no plan: {self.obstacle}")
 
     def _tracks(self, start: Pose2D, goal: Pose2D, fallback: Track | None) -> Iterator[Track]:
         """Each shuns the dead ends found so far. The last is `fallback`, or the straight line."""

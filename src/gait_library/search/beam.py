@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dog_model.arrays import Array
-from gait_library.jit import kernel
+from dog_model.jit import kernel
 from gait_library.search.costs import STEP_COST
 from gait_library.search.posture import SLACK, Feet, Move, X, Y, Z
 from gait_library.search.rules import FAULTS, NO_FOOTHOLD, VALID, judge_stand, judge_step, move_to

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from dog_model.description.kinematics import exact_ik, leg_points
+from dog_model.jit import kernel
 from dog_model.state import Vector3
-from gait_library.jit import kernel
 from gait_library.search.posture import Frame, to_body, to_map
 from gait_library.terrain.layers import BELLY, BERTH, REST, WIDE, Grid, cell_of, look_up
 from gait_library.terrain.model import Model, leg_of

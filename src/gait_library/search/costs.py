@@ -2,7 +2,7 @@
 
 import math
 
-from gait_library.jit import kernel
+from dog_model.jit import kernel
 from gait_library.search.posture import Pose
 
 STEP_COST = 1.0

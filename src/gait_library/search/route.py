@@ -8,10 +8,10 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from dog_model.arrays import Array, running_total
+from dog_model.jit import kernel
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.state import Pose2D, wrap_angle
-from gait_library.jit import kernel
 from gait_library.plan import Stance, Step
 from gait_library.terrain.footholds import UNSTEPPABLE
 from gait_library.terrain.layers import BELLY, EASE, LEVEL, UNMAPPED, Grid, Terrain, look_up

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dog_model.jit import kernel
 from dog_model.state import Vector3
-from gait_library.jit import kernel
 from gait_library.search.clearance import belly_clearance, leg_clearance
 from gait_library.search.costs import (
     BLOCKED_SWING,

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dog_model.arrays import Array
+from dog_model.jit import kernel
 from dog_model.state import Vector3
-from gait_library.jit import kernel
 from gait_library.search.costs import offset_cost
 from gait_library.search.posture import SLACK, Feet, X, Y, Z
 from gait_library.terrain.footholds import UNSTEPPABLE

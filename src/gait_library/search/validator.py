@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dog_model.arrays import Array
+from dog_model.jit import kernel
 from dog_model.state import LEGS
-from gait_library.jit import kernel
 from gait_library.plan import NoPlanError, Stance
 from gait_library.search.posture import Feet
 from gait_library.search.rules import FAULTS, VALID, judge_stand, judge_step

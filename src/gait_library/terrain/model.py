@@ -6,9 +6,9 @@ import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.description.kinematics import Leg
+from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import Vector3
-from gait_library.jit import kernel
 from gait_library.settings import PlannerSettings
 from gait_library.terrain.footholds import CELL
 

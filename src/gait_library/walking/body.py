@@ -15,8 +15,6 @@ from gait_library.walking.motion import Motion, pendulum_lag
 
 _SMOOTHING = 0.01
 """The time constant of the filter on the pose's error, s."""
-_MOST_CAPTURE = 0.02
-"""m at size 1."""
 _CLOSING = 0.5
 """The rate at which the gap to a new motion closes, over that at which the robot would tip."""
 _MAX_PUSH = 3.0
@@ -36,15 +34,9 @@ class Body:
         """As measured, less the reference that the measurement answers."""
         self._gap, self._gap_rate = np.zeros((2, 6))
         self._lag = pendulum_lag(robot)
-        self._most_capture, self._motion = _MOST_CAPTURE * robot.size, motion
+        self._motion = motion
         self._coming: tuple[Motion, float] | None = None
         self._past = deque([(self.pose, self.velocity)] * LONGEST, LONGEST)
-
-    @property
-    def capture_error(self) -> Array:
-        """Of the point on the ground over which the body would come to rest: x and y, m."""
-        error = self.error[:2] + self._lag * self.rate_error[:2]
-        return np.asarray(error.clip(-self._most_capture, self._most_capture))
 
     def switch(self, motion: Motion, time: float) -> None:
         """At that time of the clock, the reference passes to a new motion without a jolt."""
@@ -80,9 +72,9 @@ class Body:
         )
 
     def wanted_acceleration(self, settings: CrawlSettings) -> Array:
-        """By a PD law. The servos' own stiffness holds the height, and has no delay."""
+        """By a PD law. The servos' own stiffness holds height and heading, and has no delay."""
         level, tilt = settings.position_stiffness, settings.tilt_stiffness
-        stiffness = (level, level, 0.0, tilt, tilt, settings.yaw_stiffness)
+        stiffness = (level, level, 0.0, tilt, tilt, 0.0)
         damping = (
             *(settings.speed_damping, settings.speed_damping, settings.height_damping),
             *(settings.roll_damping, settings.pitch_damping, settings.yaw_damping),

@@ -9,6 +9,7 @@ from dog_model.arrays import Array
 from dog_model.robot import Robot
 from dog_model.rotations import rpy_matrix
 from dog_model.state import LONGEST_TICK, TICK, RobotState
+from gait_library.plan import Stance
 from gait_library.settings import CrawlSettings
 from gait_library.walking.body import Body
 from gait_library.walking.delay import Delay
@@ -24,6 +25,8 @@ _WAITING = 0.05
 _SETTLING = 0.2
 _SQUARING = 0.02
 """Feet this near the usual stance end in exactly that, so that the trot can take over."""
+_SNAG = 1.3
+"""A foot that lands this many stray distances off has caught, and no other may lift."""
 _LURCH = 0.2
 """A body that is tilted this far off its path, rad, has strayed."""
 
@@ -52,7 +55,7 @@ class Crawl:
         self.stopping = self.strayed = False
         """Its motion was cut short; and that was because a foot or the body was off its place."""
         self.planted: list[int] = []
-        """In the tick after a beat has begun, the legs that carry it; else empty."""
+        """In one tick of each beat, the legs that carry it; else empty."""
         self._delay = Delay(robot)
         self._posture: Posture | None = None
         self._command: list[float] = []
@@ -138,9 +141,8 @@ class Crawl:
         if self.clock >= self._check_time:
             self._check_time, self.planted = math.inf, self._legs_in(FootState.STANCE)
             self._support.feel_sag(state.joints, self.planted)
-            if not self.stopping and self._has_strayed(state):
-                self.strayed = True
-                self.stop()
+        if not self.stopping and self._has_strayed(state):
+            self._give_up()
         if self.clock >= self.motion.end and len(self._legs_in(FootState.STANCE)) == 4:
             self.state, self._settled = CrawlState.SETTLING, 0.0
         places, pose = np.array([foot.place for foot in self._feet]), body.pose + body.error
@@ -197,13 +199,14 @@ class Crawl:
         to their places in the map, wherever the body is."""
         robot, body, settings = self.robot, self._body, self.settings
         places, limit = np.array([foot.place for foot in self._feet]), _MAX_CORRECTION * robot.size
-        gains = np.repeat([settings.position_gain, settings.attitude_gain], 3)
+        gains = np.repeat([settings.position_gain, settings.attitude_gain], (2, 4))
         pushes = body.displacement(places, elapsed * gains * body.error)
         # A round foot rolls on as its leg turns over it.
         pushes[:, :2] += elapsed * body.velocity[:2] * robot.foot_radius / robot.hip_height
         self._given[:2] = settings.give * body.error[:2]
         dodges = self._given - body.displacement(places, body.error)
-        dodges[:, :2] += settings.catch_step * body.capture_error
+        highest = MAX_DODGE * robot.size + max(-body.error[2], 0.0)
+        dodges[:, 2] = np.minimum(dodges[:, 2], highest)
         sensed = _in_map(np.array(robot.feet(state.joints)), body.sensed_pose)
         stepping = self._legs_in(FootState.SWING, FootState.EARLY, FootState.PROBING)
         for leg, foot in enumerate(self._feet):
@@ -215,6 +218,15 @@ class Crawl:
                     self.clock, elapsed, None if bearing else dodges[leg], ground, settings.righting
                 )
                 self.steps_done += foot.state is FootState.STANCE
+                if foot.state is FootState.STANCE:
+                    self._check_landing(foot, sensed[leg, :2])
+
+    def _check_landing(self, foot: Foot, sensed: Array) -> None:
+        """A foot that has caught stays where it is, since its servos would stall against that."""
+        miss = sensed + self._body.error[:2] - foot.place[:2]
+        if math.hypot(*miss) > _SNAG * self.settings.stray_distance:
+            foot.place[:2] += sensed + self._given[:2] - foot.place[:2] - foot.correction[:2]
+            self._give_up()
 
     def _loads(self) -> list[float]:
         """The share of a full load that each foot may bear."""
@@ -226,14 +238,18 @@ class Crawl:
                 loads[swing.leg] = min(loads[swing.leg], (beat.start - self.clock) / handover)
         return [min(max(load, 0.0), 1.0) for load in loads]
 
+    def _give_up(self) -> None:
+        if not self.stopping:
+            self.strayed = True
+            self.stop()
+
     def _has_strayed(self, state: RobotState) -> bool:
-        feet = _in_map(
-            np.array(self.robot.feet(state.joints)), np.array([*state.position, *state.rpy])
-        )
-        misses = (math.dist(feet[leg], self._feet[leg].place) for leg in self.planted)
         x, y, _, roll, pitch, _ = self._body.error.tolist()
-        lurches = math.hypot(roll, pitch) > _LURCH
-        return lurches or max(math.hypot(x, y), *misses, 0.0) > self.settings.stray_distance
+        misses = [math.hypot(x, y)]
+        if self.planted:
+            feet = Stance.measured(self.robot, state).feet
+            misses += [math.dist(feet[leg], self._feet[leg].place) for leg in self.planted]
+        return math.hypot(roll, pitch) > _LURCH or max(misses) > self.settings.stray_distance
 
     def _settle(self, held: Posture, elapsed: float) -> Posture:
         """A new plan must not start from a rocking stance."""

@@ -7,7 +7,7 @@ from dog_model.arrays import Array
 from gait_library.walking.swing import Swing
 
 MAX_DODGE = 0.012
-"""How far a swinging foot rises when the body sinks toward it. More would let the body tip on.
+"""How far a swinging foot rises when the body tips toward it. More would let the body tip on.
 This and the following are m and m/s at size 1."""
 _NEAR_FOOTHOLD = 0.015
 """A contact further from the foothold, sideways, is a stumble and not a landing."""
@@ -65,7 +65,7 @@ class Foot:
         else:
             if dodge is not None:
                 self._push = righting * dodge[2]
-                dodge[2] = min(dodge[2] - share**4 * self._push, MAX_DODGE * size)
+                dodge[2] -= share**4 * self._push
                 self.correction = dodge + fading * (self._first_correction - dodge)
             if share == 1.0:
                 self._probe(elapsed)

@@ -9,8 +9,8 @@ import numpy as np
 
 from dog_model.arrays import Array, rows_at
 from dog_model.description.kinematics import leg_ik
+from dog_model.jit import kernel
 from dog_model.state import Vector3
-from gait_library.jit import kernel
 from gait_library.search.clearance import leg_clearance
 from gait_library.search.posture import Frame, Pose, frame_of, to_body, to_map
 from gait_library.settings import CrawlSettings

@@ -30,6 +30,7 @@ from omni_gait.following.nav2_settings import Nav2Settings
 from omni_gait.kit import Kit
 from omni_gait.node_settings import StartSettings
 from omni_gait.nodes.common import FOLLOWER, RunningGait, declare_kit
+from omni_gait.nodes.crawl_relay import CrawlRelay
 
 _DRAWN_POSES = 300
 """The most that desired_path and actual_path hold, so that drawing never stalls the loop."""
@@ -76,6 +77,9 @@ class PathFollowerNode(DogNode):
             self._hint = self.every(_HINT_PERIOD, self._look_for_nav2)
         else:
             self.action = ControllerServer(self, server == "managed", *stages)
+        self._relay = CrawlRelay(self, self.action, self._background)
+        if server == "none":  # Nav2 would renew the path, and so restart the crawl, every second.
+            self.action.carry_on = self._crawl_the_rest
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
         self.create_subscription(Path, "path", self._on_path, RELIABLE, raw=True)
         self.every(_REFRESH_PERIOD, self._refresh)
@@ -99,7 +103,17 @@ class PathFollowerNode(DogNode):
         elif follower.outcome is Outcome.STUCK:
             self.action.fail(RobotError(f"the robot {follower.outcome.value}"))
 
+    def _crawl_the_rest(self, job: _Job, reason: str) -> bool:
+        self._halt()
+        return self._relay.takes_over(
+            reason, job.path.last(job.follower.distance_to_goal), job.frame
+        )
+
     def _on_end(self, _: _Job) -> None:
+        self._relay.cancel()
+        self._halt()
+
+    def _halt(self) -> None:
         messages.set_velocity(self._velocity.twist, BodyVelocity())
         self._to_velocity.publish(self._velocity)
 

@@ -1,5 +1,7 @@
 """Planning under way, without physics."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from dog_model.state import Pose2D
 from gait_library.courses import Course
 from gait_library.navigation.open_floor import first_stretch
 from gait_library.navigation.replanning import Replanner, Task
+from gait_library.plan import NoPlanError, Stance
 from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings
 from gait_library.terrain.generator import generate
@@ -38,6 +41,20 @@ def test_a_plan_stops_short_of_unmapped_ground_and_grows_with_the_map():
     assert later.motion.beats[:2] == first.motion.beats[:2]
     begun = later.motion.beat(0).start
     assert later.motion.body_at(begun) == pytest.approx(first.motion.body_at(begun), abs=0.002)
+
+
+def test_at_the_edge_of_the_map_it_says_that_the_ground_is_unmapped():
+    ground = shaped(lambda x, y: np.where((x < -0.15) & (abs(y) < 0.14), 0.0, np.nan))
+    planner = Planner(littledog(), ground, shipped())
+    stance, replanner = (
+        planner.stance_at(START),
+        Replanner(planner, Task(Pose2D(2), exploring=True)),
+    )
+    with suppress(NoPlanError):
+        for _ in range(6):
+            last = replanner.set_off(ground, stance.feet, stance, SETTINGS).motion.beats[-1]
+            stance = Stance(last.feet, last.rest)
+    assert stance.feet[:, 0].max() < -0.15 and "unmapped" in replanner.obstacle
 
 
 def test_a_plan_is_kept_until_a_map_refutes_it():

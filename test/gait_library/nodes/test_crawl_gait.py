@@ -216,3 +216,16 @@ def test_by_camera_it_walks_to_a_goal_that_it_has_not_seen(tmp_path):
     with robot_on_terrain(tmp_path, map_source="camera", real_time_factor=1.0) as (client, nodes):
         client.wait(lambda: nodes["crawl_gait"]._guard.terrain, "the first map", 60)
         assert_arrives(client, nodes, walk(client, (2.1, -0.55, 0)), (2.1, -0.55))
+
+
+def test_a_path_over_ground_that_the_trot_is_kept_off_is_crawled(tmp_path):
+    wary = {"crawl_gait.trot_guard": {"max_slope": 0.06}}
+    with robot_on_terrain(tmp_path, values=wary, start_x=1.2) as (client, nodes):
+        modes, path = client.record(String, "mode", LATCHED), [(1.2, START.y), (1.95, START.y)]
+        assert_arrives(client, nodes, client.follow(PlanarPath.through(path)), path[-1])
+        assert "path stopping crawl" in " ".join(m.data for m in modes if m.data != "idle")
+        handle = client.follow(PlanarPath.through(path[::-1], [0, 0]))
+        client.wait_for_mode("crawl")
+        handle.cancel_goal_async()
+        client.wait_for_mode("idle")
+        assert nodes["sim_driver"].plant.truth().position[0] > 1.4

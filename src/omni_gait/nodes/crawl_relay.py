@@ -1,0 +1,66 @@
+"""Hands the rest of a path to crawl_gait, where the ground is too rough to trot on."""
+
+from typing import Any
+
+from omnidog import msg
+from omnidog.action import WalkFootsteps
+from rclpy.action import ActionClient
+
+from dog_model.errors import RobotError
+from dog_model.path import PlanarPath
+from dog_ros.actions import MotionAction
+from dog_ros.background import Background
+from dog_ros.claims import HEARTBEAT
+from dog_ros.messages import path_message
+from dog_ros.node import DogNode
+from dog_ros.qos import RELIABLE
+
+
+class CrawlRelay:
+    """The path's own goal stays open meanwhile, and ends as the crawl's does."""
+
+    def __init__(self, node: DogNode, action: MotionAction, background: Background) -> None:
+        self._node, self._action, self._background = node, action, background
+        self._client = ActionClient(node, WalkFootsteps, "walk_footsteps")
+        self._objection = ""
+        """The guard's last."""
+        self._walk: object | None = None
+        """Stands for the one that is under way."""
+        self._handle: Any = None
+        node.create_subscription(msg.GroundCheck, "ground_check", self._on_check, RELIABLE)
+        node.every(HEARTBEAT, self._watch)
+
+    def takes_over(self, reason: str, rest: PlanarPath, frame: str) -> bool:
+        """Whether it does, now that the trot has lost the robot for that `reason`."""
+        if reason != self._objection or not self._client.server_is_ready():
+            return False
+        self._walk = walk = object()
+        self._node.executor.create_task(self._relay(walk, rest, frame))
+        return True
+
+    def cancel(self) -> None:
+        handle, self._walk, self._handle = self._handle, None, None
+        if handle is not None:
+            handle.cancel_goal_async()
+
+    async def _relay(self, walk: object, rest: PlanarPath, frame: str) -> None:
+        path = await self._background.run(lambda: path_message(rest.poses, frame))
+        handle = await self._client.send_goal_async(WalkFootsteps.Goal(path=path))
+        if self._walk is not walk:
+            handle.cancel_goal_async()
+            return
+        self._handle = handle
+        result = (await handle.get_result_async()).result
+        if self._walk is walk:
+            self._handle = None
+            if result.error_msg:
+                self._action.fail(RobotError(f"the path had to be crawled: {result.error_msg}"))
+            else:
+                self._action.succeed()
+
+    def _on_check(self, check: msg.GroundCheck) -> None:
+        self._objection = check.objection or self._objection
+
+    def _watch(self) -> None:
+        if self._walk and not self._client.server_is_ready():
+            self._action.fail(RobotError("crawl_gait, which had the path, is no longer running"))
