@@ -46,7 +46,8 @@ def terrain_figure(
     figure = Figure(figsize=(14, sum(heights) + 1.8 + 2.2 * bool(maps)), layout="constrained")
     main: Any = figure
     if maps and trace:
-        main, strip = figure.subfigures(2, height_ratios=[sum(heights) + 1.5, 2.2])
+        rows = figure.add_gridspec(2, height_ratios=[sum(heights) + 1.5, 2.2])
+        main, strip = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
         _draw_maps(strip.subplots(1, _MAPS_SHOWN, sharey=True), maps, shown, trace)
     axes = main.subplots(len(heights), height_ratios=heights, squeeze=False)[:, 0]
     figure.suptitle(f"{title}: {_summary(plans, steps, trace)}", parse_math=False)

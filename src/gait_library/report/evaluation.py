@@ -101,7 +101,7 @@ class Evaluator:
                 context = StepContext(scene.terrain, scene.track, feet, step)
                 steps.add(context, self._raw_ranker, library, own or {})
         test = Contexts.joined(parts)
-        truth = test.footsteps @ [1, 1j]
+        truth: Complex = test.footsteps.view(complex)[:, 0]
         raw = {method: np.zeros_like(truth) for method in self._predictors}
         for leg in np.unique(test.legs):
             contexts = test.of_leg(leg)
