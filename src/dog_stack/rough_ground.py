@@ -9,7 +9,7 @@ from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.settings import Values
-from dog_model.state import STILL, BodyVelocity, Pose2D, RobotState
+from dog_model.state import STILL, TICK, BodyVelocity, Pose2D, RobotState
 from dog_sense.mapping import mapper
 from dog_sense.mapping.settings import MapperSettings
 from dog_stack.requests import Following, Request
@@ -100,12 +100,18 @@ class Navigating(Request):
         self._stages, self._kit, self._planner = stages, kit, ready
         self._task: Task | None = task
         self._following: Following | None = None
+        self._blind_ticks = 0
 
     def step(self, state: RobotState, gait: Gait[Any]) -> BodyVelocity:
         stages, navigator = self._stages, self._stages.navigator
         if task := self._task:
             self.plans_steps = stages.has_legs
             if not (stages.has_legs or gait.standing):
+                return STILL
+            if task.exploring and not stages.mapping().frames:
+                self._blind_ticks += 1
+                if self._blind_ticks * TICK > stages.mapping().settings.timeout:
+                    raise RobotError("there is no map, and `see` has had no cloud of a recent time")
                 return STILL
             stages.exploring, self._task = task.exploring, None
             navigator.go(

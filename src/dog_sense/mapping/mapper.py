@@ -22,7 +22,7 @@ from dog_sense.mapping.fusion import fuse
 from dog_sense.mapping.grid import Grid
 from dog_sense.mapping.settings import MapperSettings
 from dog_sense.mapping.surface import surface_of
-from dog_sense.mapping.underfoot import mark_underfoot
+from dog_sense.mapping.underfoot import Underfoot
 
 _HISTORY = 1.0
 """How late a cloud may be, s."""
@@ -52,8 +52,6 @@ class Mapper:
         self._history: deque[RobotState] = deque(maxlen=round(_HISTORY / TICK))
         self._grid: Grid | None = None
         self._surface: ElevationMap | None = None
-        self._soles = np.zeros((4, 3))
-        """Where each foot last stood."""
         self._last_seen: RobotState | None = None
 
     def step(self, state: RobotState) -> RobotState:
@@ -105,21 +103,20 @@ class Mapper:
         grid = self._grid or self._begin(state)
         placed = self._placed(state)
         cloud = self._cloud(points, eye, placed)
+        standing = np.array(state.contacts, bool)
         if self._drifts:
             last = self._last_seen or state
             self._drift.predict(
                 math.dist(last.position, state.position), abs(state.time - last.time)
             )
-            standing = _soles(self.robot, placed)[list(map(bool, state.contacts))]
-            self._drift.update(grid, cloud, standing, np.array(placed.position))
+            soles = _soles(self.robot, placed)[standing]
+            self._drift.update(grid, cloud, soles, np.array(placed.position))
             before, placed = placed, self._placed(state)
             shift = _pose_of(placed) @ np.linalg.inv(_pose_of(before))
             cloud = cloud._replace(points=_moved(cloud.points, shift), eye=_moved(cloud.eye, shift))
         self._grid = grid = grid.rolled(*placed.position[:2])
         fuse(grid, cloud, self.frames)
-        down = np.array(state.contacts, bool)
-        self._soles[down] = _soles(self.robot, placed)[down]
-        mark_underfoot(grid, self.robot, placed.pose, self._soles, start=False)
+        self._underfoot.mark(grid, placed.pose, _soles(self.robot, placed), standing)
         self._last_seen, self._surface = state, None
         self.frames += 1
         return True
@@ -127,8 +124,7 @@ class Mapper:
     def _begin(self, state: RobotState) -> Grid:
         """A robot that stands has ground under it."""
         self._grid = Grid.empty(self.settings.cells, self.settings.cell, *state.position[:2])
-        self._soles = _soles(self.robot, state)
-        mark_underfoot(self._grid, self.robot, state.pose, self._soles, start=True)
+        self._underfoot = Underfoot(self.robot, self._grid, state.pose, _soles(self.robot, state))
         return self._grid
 
     def _cloud(self, points: Array, eye: Array, placed: RobotState) -> Cloud:

@@ -1,6 +1,10 @@
-"""The ground that no forward camera sees, but that the robot knows by standing on it."""
+"""The ground that no forward camera sees, but that the robot knows by standing on it.
+
+Assumed ground must not beget more of itself, or the robot would walk off a table sideways.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dog_model.arrays import Array
 from dog_model.robot import Robot
@@ -18,44 +22,78 @@ _LEVEL = 0.06
 """A smaller slope between the feet is more likely the joints' error, as rise over run."""
 _AGREEING = 0.7
 """The share of the known ground round the robot that must lie on the feet's plane."""
+_STEP = 0.02
+"""A foot that stands this far from where it stood has taken a step."""
+
+Mask = NDArray[np.bool_]
 
 
-def mark_underfoot(grid: Grid, robot: Robot, pose: Pose2D, soles: Array, start: bool) -> None:
-    """Fills unknown cells under each of `soles`, (4, 3): where each foot last stood.
+class Underfoot:
+    def __init__(self, robot: Robot, grid: Grid, pose: Pose2D, soles: Array) -> None:
+        """The robot starts on a plane, with room to turn. `soles`, (4, 3), are where it stands."""
+        self._robot, self._soles = robot, soles.copy()
+        self._stepped_blind = np.zeros(4, bool)
+        """Whether each foot's last step was onto unknown ground."""
+        near = self._near(grid, pose)
+        self._assume(near, self._room_to_turn(near, pose), self._plane(near)[0])
 
-    Where feet and known ground lie on one plane, it fills those under the body and in the blind
-    spot ahead too. At the `start`, the ground is taken to be such a plane.
-    """
-    size = robot.size
-    near = grid.around(pose.x, pose.y, (_BLIND_AHEAD + _ROUND_THE_FEET) * size)
-    places, feet = near.places, soles[:, 0] + 1j * soles[:, 1]
-    for foot, height in zip(feet, soles[:, 2], strict=True):
-        under = np.abs(places - foot) <= robot.foot_radius + grid.cell
-        _assume(near, under, np.full(places.shape, height), size)
+    def mark(self, grid: Grid, pose: Pose2D, soles: Array, standing: Mask) -> None:
+        """Fills unknown cells under the standing feet; and on a plane, the blind spot ahead."""
+        robot, near = self._robot, self._near(grid, pose)
+        places = near.places
+        for leg in np.flatnonzero(standing):
+            distances = np.abs(places - complex(*soles[leg, :2]))
+            if np.linalg.norm(soles[leg] - self._soles[leg]) > _STEP * robot.size:
+                self._stepped_blind[leg] = np.isnan(near.height.flat[distances.argmin()])
+            self._soles[leg] = soles[leg]
+            under = distances <= robot.foot_radius + grid.cell
+            self._assume(near, under, np.full(places.shape, soles[leg, 2]))
+        (plane, flat), room = self._plane(near), self._room_to_turn(near, pose)
+        on_plane = (
+            np.abs(near.height - plane)[room & np.isfinite(near.height)] < _PLANE * robot.size
+        )
+        if not (flat and on_plane.sum() >= _AGREEING * len(on_plane)):
+            return
+        # No planner steps onto unknown ground. Someone has driven it there, as to a new start.
+        if self._stepped_blind.sum() >= 2:
+            self._stepped_blind[:] = False
+            self._assume(near, room, plane)
+        self._assume(near, self._blind_spot(near, pose, plane), plane)
 
-    middle = feet.mean()
-    terms = np.column_stack([(feet - middle).real, (feet - middle).imag])
-    level = soles[:, 2].mean()
-    slope = np.linalg.lstsq(terms, soles[:, 2] - level, rcond=None)[0]
-    slope *= np.hypot(*slope) > _LEVEL
-    plane = level + slope[0] * (places - middle).real + slope[1] * (places - middle).imag
-    footprint = _footprint(robot, (places - complex(pose.x, pose.y)) * np.exp(-1j * pose.yaw))
-    known = footprint & np.isfinite(near.height)
-    on_plane = np.abs(near.height - plane)[known] < _PLANE * size
-    flat = np.abs(soles[:, 2] - level - terms @ slope).max() < _PLANE * size
-    if start or (flat and on_plane.sum() >= _AGREEING * len(on_plane)):
-        _assume(near, footprint, plane, size)
+    def _near(self, grid: Grid, pose: Pose2D) -> Grid:
+        return grid.around(pose.x, pose.y, (_BLIND_AHEAD + _ROUND_THE_FEET) * self._robot.size)
 
+    def _plane(self, grid: Grid) -> tuple[Array, bool]:
+        """The height of the feet's plane in each cell, and whether they all lie on it."""
+        middle = self._soles.mean(axis=0)
+        terms, rises = self._soles[:, :2] - middle[:2], self._soles[:, 2] - middle[2]
+        slope = np.linalg.lstsq(terms, rises, rcond=None)[0]
+        slope *= np.hypot(*slope) > _LEVEL
+        away = grid.places - complex(*middle[:2])
+        flat = np.abs(rises - terms @ slope).max() < _PLANE * self._robot.size
+        return middle[2] + slope[0] * away.real + slope[1] * away.imag, bool(flat)
 
-def _footprint(robot: Robot, places: np.ndarray) -> np.ndarray:
-    """Room to turn on the spot, and the strip ahead. `places` are x + iy in the body's frame."""
-    margin = _ROUND_THE_FEET * robot.size
-    beside = np.abs(places.imag) <= max(foot[1] for foot in robot.stance) + margin
-    ahead = beside & (places.real > 0) & (places.real <= _BLIND_AHEAD * robot.size)
-    return np.asarray(ahead | (np.abs(places) <= robot.stance_radius + margin))
+    def _room_to_turn(self, grid: Grid, pose: Pose2D) -> Mask:
+        radius = self._robot.stance_radius + _ROUND_THE_FEET * self._robot.size
+        return np.asarray(np.abs(grid.places - complex(pose.x, pose.y)) <= radius)
 
+    def _blind_spot(self, grid: Grid, pose: Pose2D, plane: Array) -> Mask:
+        """In each lane ahead of the body, up to ground that was seen, unless some lies lower."""
+        robot, size = self._robot, self._robot.size
+        local = (grid.places - complex(pose.x, pose.y)) * np.exp(-1j * pose.yaw)
+        half_width = max(foot[1] for foot in robot.stance) + _ROUND_THE_FEET * size
+        strip = (np.abs(local.imag) <= half_width) & (local.real > 0)
+        strip &= local.real <= _BLIND_AHEAD * size
+        lanes = ((local.imag + half_width) / (2 * grid.cell)).astype(int) * strip
+        seen = strip & (grid.variance < (ASSUMED * size) ** 2)
+        highest = np.where(seen, grid.height, grid.upper_bound)
+        reach = np.zeros(lanes.max() + 1)
+        np.maximum.at(reach, lanes[seen], local.real[seen])
+        reach[lanes[strip & (highest < plane - 2 * _PLANE * size)]] = 0.0
+        return np.asarray(strip & (local.real < reach[lanes]))
 
-def _assume(grid: Grid, where: np.ndarray, heights: Array, size: float) -> None:
-    """But not where a ray has passed below: that is a hole."""
-    where = where & np.isnan(grid.height) & (heights < grid.upper_bound + _PLANE * size)
-    grid.height[where], grid.variance[where] = heights[where], (ASSUMED * size) ** 2
+    def _assume(self, grid: Grid, where: Mask, heights: Array) -> None:
+        """But not where a ray has passed below: that is a hole."""
+        size = self._robot.size
+        where = where & np.isnan(grid.height) & (heights < grid.upper_bound + _PLANE * size)
+        grid.height[where], grid.variance[where] = heights[where], (ASSUMED * size) ** 2

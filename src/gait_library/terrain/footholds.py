@@ -35,6 +35,23 @@ def resting_height(surface: Layer, radius: float, cell: float) -> Layer:
     return rest
 
 
+@kernel
+def least_within(layer: Layer, reach: int) -> Layer:
+    """In the square of cells round each. SciPy's `minimum_filter` takes several times as long."""
+    (rows, columns), down = layer.shape, layer.copy()
+    for row in range(rows):
+        for other in range(max(row - reach, 0), min(row + reach + 1, rows)):
+            for k in range(columns):
+                down[row, k] = min(down[row, k], layer[other, k])
+    least = down.copy()
+    for row in range(rows):
+        for shift in range(-reach, reach + 1):
+            out, values = least[row, max(-shift, 0) :], down[row, max(shift, 0) :]
+            for k in range(columns - abs(shift)):
+                out[k] = min(out[k], values[k])
+    return least
+
+
 def foothold_costs(rest: Layer, unknown: NDArray[np.bool_], max_slope: float) -> Layer:
     """0 on level ground. `rest` is the foot's resting height, so cracks that it spans are flat."""
     rise_y, rise_x = np.gradient(rest, CELL)
@@ -44,8 +61,8 @@ def foothold_costs(rest: Layer, unknown: NDArray[np.bool_], max_slope: float) ->
     roughness = np.sqrt(np.maximum(steepness - mean_x**2 - mean_y**2, 0))
 
     lowered = np.where(unknown, rest - 1, rest)
-    near_drop, far_drop = (rest - ndimage.minimum_filter(lowered, cells) for cells in (7, 11))
-    wall = ndimage.maximum_filter(rest, 5) - rest
+    near_drop, far_drop = (rest - least_within(lowered, reach) for reach in (3, 5))
+    wall = -least_within(-rest, 2) - rest
     # A foot slides off a bump, and stays in a pocket.
     small_bump, wide_bump = (rest - ndimage.gaussian_filter(rest, cells) for cells in (1.5, 3.5))
 

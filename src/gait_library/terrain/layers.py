@@ -12,8 +12,15 @@ from dog_model.height_map import HeightMap
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from gait_library.settings import PlannerSettings
-from gait_library.terrain.footholds import CELL, UNSTEPPABLE, Layer, foothold_costs, resting_height
-from gait_library.terrain.model import BELLY_PATCH, Model, build_model
+from gait_library.terrain.footholds import (
+    CELL,
+    UNSTEPPABLE,
+    Layer,
+    foothold_costs,
+    least_within,
+    resting_height,
+)
+from gait_library.terrain.model import BELLY_PATCH, Model, build_model, moved_model
 from gait_library.terrain.resampling import resampled, window_in
 from gait_library.terrain.windows import Window, covering, differing, patch, reframed
 
@@ -39,7 +46,8 @@ _LAYERS = 9
 
 BERTH = 0.01
 """The room that legs like to keep from the ground, m at size 1."""
-_SNAP = 2
+_SNAP, _SNAP_COST = 2, 0.02
+"""How many cells a foothold may move, and what the square of that distance costs."""
 _SHAPE_REACH, _COST_REACH, _EASE_REACH = 8, 16, 16
 """How many cells away a height bears on the layers of shape and on the cost, and a cost on EASE."""
 
@@ -69,7 +77,12 @@ class Terrain:
         self.surface: HeightMap = resampled(height_map, robot.size, anchor)
         """The highest ground in each planning cell."""
         (x, y), cell = self.surface.origin, CELL * robot.size
-        self.model: Model = build_model(robot, settings, (x - cell, y - cell))
+        corner = (x - cell, y - cell)
+        self.model: Model = (
+            moved_model(previous.model, corner)
+            if previous
+            else build_model(robot, settings, corner)
+        )
         heights = _with_rim(self.surface)
         self.grid: Grid
         if previous and (window := window_in(previous.surface, self.surface)):
@@ -138,7 +151,7 @@ def _compute(grid: Grid, heights: Layer, windows: list[Window], robot: Robot, sl
         layers = {
             REST: resting_height(surface, robot.foot_radius, cell),
             WIDE: resting_height(surface, robot.foot_radius + BERTH * size, cell),
-            BELLY: ndimage.maximum_filter(surface, 2 * round(BELLY_PATCH / CELL) + 1),
+            BELLY: -least_within(-surface, round(BELLY_PATCH / CELL)),
             LEVEL: ndimage.uniform_filter(surface, 9),
             UNMAPPED: unknown[window.cells],
         }
@@ -171,8 +184,8 @@ def _without_unknown(part: Layer, whole: Layer) -> Layer:
 
 def _ease(cost: Layer) -> Layer:
     """`UNSTEPPABLE` where no foothold lies within half of the longest step."""
-    ease = ndimage.uniform_filter(np.minimum(ndimage.minimum_filter(cost, 9), 5), 7)
-    ease[ndimage.minimum_filter(cost, 33) >= UNSTEPPABLE] = UNSTEPPABLE
+    ease = ndimage.uniform_filter(np.minimum(least_within(cost, 4), 5), 7)
+    ease[least_within(cost, _EASE_REACH) >= UNSTEPPABLE] = UNSTEPPABLE
     ease[[0, -1]] = ease[:, [0, -1]] = UNSTEPPABLE
     return np.asarray(ease)
 
@@ -183,9 +196,12 @@ def _snap(grid: Grid, window: Window) -> None:
     for row in range(window.top, window.bottom):
         for column in range(window.left, window.right):
             least = math.inf
+            if grid[row, column, COST] < _SNAP_COST:  # No other cell can be better.
+                grid[row, column, SNAP_X] = grid[row, column, SNAP_Y] = 0
+                continue
             for i in range(max(-_SNAP, -row), min(_SNAP + 1, rows - row)):
                 for j in range(max(-_SNAP, -column), min(_SNAP + 1, columns - column)):
-                    cost = grid[row + i, column + j, COST] + 0.02 * (i * i + j * j)
+                    cost = grid[row + i, column + j, COST] + _SNAP_COST * (i * i + j * j)
                     if cost < least:
                         least = cost
                         grid[row, column, SNAP_X], grid[row, column, SNAP_Y] = j, i

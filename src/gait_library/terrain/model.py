@@ -87,6 +87,13 @@ def build_model(robot: Robot, settings: PlannerSettings, origin: tuple[float, fl
     return cast(Model, np.rec.array([tuple(fields.values())], dtype=layout)[0])
 
 
+def moved_model(model: Model, origin: tuple[float, float]) -> Model:
+    """A copy, for a grid that lies elsewhere."""
+    moved = np.rec.array(np.array([model]))[0]
+    moved.origin = origin
+    return cast(Model, moved)
+
+
 def _leg_span(leg: Leg) -> list[float]:
     """The least and the greatest distance from hip to foot."""
     return sorted(abs(leg.thigh + leg.shin * np.exp(1j * b)) for b in (leg.lower[2], leg.upper[2]))

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from dog_model.camera import CameraSettings
+from dog_model.drawing.terrain_mesh import known_points
 from dog_model.errors import InputError, RobotError
+from dog_model.height_map import HeightMap
 from dog_model.rotations import pose_matrix
 from dog_sense.mapping.cloud import MAX_POINTS
 from dog_sense.mapping.mapper import Mapper
@@ -47,7 +49,7 @@ def test_the_ground_under_the_robot_is_known_before_any_cloud():
     with pytest.raises(RobotError, match="first state"):
         mapper.height_map()
     mapper.step(sensed(carried(ROBOT, 0.0, 5.0, 2.0, math.pi / 2), (0.0, 0.0, 1.0)))
-    heights = mapper.height_map().height_at([5.0, 4.9, 5.0], [2.0, 1.9, 2.27])
+    heights = mapper.height_map().height_at([5.0, 4.9, 5.0], [2.0, 1.9, 2.15])
     assert heights == pytest.approx([1.0] * 3, abs=1e-3)
     assert mapper.height_map() is mapper.height_map()
 
@@ -57,6 +59,23 @@ def test_after_a_turn_the_blind_spot_is_known_too():
     for frame in range(11):
         look(mapper, camera, carried(ROBOT, frame / 15, yaw=0.3 * frame))
     assert np.abs(mapper.height_map().height_at(-np.arange(0, 0.5, 0.01), 0.0)).max() < 0.008
+
+
+def test_no_ground_is_assumed_past_the_edge_of_a_table():
+    table = HeightMap(np.zeros((2, 2)), (-1.0, -0.2), (1.45, 0.4))
+    mapper, camera = Mapper(ROBOT), DepthCamera(ROBOT, 2001, table)
+    for frame in range(60):  # Up to a corner, and round.
+        x, yaw = 0.01 * min(frame, 30), -0.1 * max(frame - 30, 0)
+        look(mapper, camera, carried(ROBOT, frame / 15, x, -x / 5, yaw))
+    x, y, _ = known_points(mapper.height_map()).T
+    assert x.max() < 0.48 and np.abs(y).max() < 0.23
+
+
+def test_a_robot_that_was_driven_onto_unseen_ground_has_room_to_step():
+    mapper, camera = Mapper(ROBOT), DepthCamera(ROBOT, 2001)
+    for frame in range(20):
+        look(mapper, camera, carried(ROBOT, frame / 15, -0.05 * frame))
+    assert np.abs(mapper.height_map().height_at(np.arange(-1.05, -0.6, 0.01), 0.0)).max() < 0.008
 
 
 def test_its_own_leg_is_no_ground():

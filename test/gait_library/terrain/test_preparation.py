@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
+from hypothesis.extra.numpy import array_shapes, arrays
+from scipy import ndimage
 
 from dog_model.height_map import HeightMap
 from gait_library.settings import PlannerSettings
-from gait_library.terrain.footholds import UNSTEPPABLE
+from gait_library.terrain.footholds import UNSTEPPABLE, least_within
 from gait_library.terrain.generator import generate
 from gait_library.terrain.layers import COST, EASE, LEVEL, REST, SNAP_X, SNAP_Y, UNMAPPED, WIDE
 from gait_library.terrain.preparation import prepare
@@ -60,6 +61,7 @@ def test_a_map_whose_cells_are_no_multiple_of_the_planners_may_roll():
     new = prepare(ROBOT, view(0, 3, cell=0.013), SETTINGS, old)
     assert sum((right - left) * (top - bottom) for left, bottom, right, top in new.changed) < 0.6
     assert new.at(0.9, 0.4, REST) == old.at(0.9, 0.4, REST)
+    assert new.model.origin[0] > old.model.origin[0] + 0.03
 
 
 def test_a_map_elsewhere_or_other_settings_start_afresh():
@@ -76,3 +78,12 @@ def test_windows_cover_every_change(changed, margin):
     for window in covering(changed, margin):
         left[window.cells] = False
     assert not left.any()
+
+
+@given(
+    arrays(np.float32, array_shapes(min_dims=2, max_dims=2), elements=st.integers(-9, 9)),
+    st.integers(0, 9),
+)
+def test_the_least_within_reach_is_scipys(layer, reach):
+    expected = ndimage.minimum_filter(layer, 2 * reach + 1, mode="nearest")
+    np.testing.assert_array_equal(least_within(layer, reach), expected)
