@@ -78,7 +78,7 @@ class Underfoot:
         return np.asarray(np.abs(grid.places - complex(pose.x, pose.y)) <= radius)
 
     def _blind_spot(self, grid: Grid, pose: Pose2D, plane: Array) -> Mask:
-        """In each lane ahead of the body, up to ground that was seen, unless some lies lower."""
+        """In each lane ahead of the body, up to the first seen ground, unless that lies lower."""
         robot, size = self._robot, self._robot.size
         local = (grid.places - complex(pose.x, pose.y)) * np.exp(-1j * pose.yaw)
         half_width = max(foot[1] for foot in robot.stance) + _ROUND_THE_FEET * size
@@ -86,10 +86,11 @@ class Underfoot:
         strip &= local.real <= _BLIND_AHEAD * size
         lanes = ((local.imag + half_width) / (2 * grid.cell)).astype(int) * strip
         seen = strip & (grid.variance < (ASSUMED * size) ** 2)
-        highest = np.where(seen, grid.height, grid.upper_bound)
-        reach = np.zeros(lanes.max() + 1)
-        np.maximum.at(reach, lanes[seen], local.real[seen])
-        reach[lanes[strip & (highest < plane - 2 * _PLANE * size)]] = 0.0
+        lower = np.where(seen, grid.height, grid.upper_bound) < plane - 2 * _PLANE * size
+        first_seen, first_lower = np.full((2, lanes.max() + 1), np.inf)
+        np.minimum.at(first_seen, lanes[seen], local.real[seen])
+        np.minimum.at(first_lower, lanes[strip & lower], local.real[strip & lower])
+        reach = np.where(first_seen < first_lower, first_seen + grid.cell, 0.0)
         return np.asarray(strip & (local.real < reach[lanes]))
 
     def _assume(self, grid: Grid, where: Mask, heights: Array) -> None:
