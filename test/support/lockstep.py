@@ -119,7 +119,7 @@ class Lockstep:
     def _tick(self):
         self.now += TICK
         self._sense(self.body.step(self.servos.drives, self.faults))
-        if reading := self.link.read(self.now):
+        if reading := self.link.read(self.now, self.gate.uneven):
             self.state, missing, blind = reading
             if self.gate.braking:
                 self.controller.drive(STILL)

@@ -33,6 +33,11 @@ class Link(ABC):
         """Whether a stop, once the robot has braced, ends in `go_safe` and disarms it."""
         return False
 
+    @property
+    def held_angles(self) -> Sequence[float] | None:
+        """Of servos that report nothing but hold their last command, rad; else None."""
+        return None
+
     def arm(self) -> None:  # noqa: B027
         """Before the first write. It may refuse by a `RobotError`."""
 
@@ -58,12 +63,17 @@ class SensedLink(Link):
 
     def __init__(self, senses: Senses) -> None:
         self.senses = senses
+        senses.commanded(None)
         self._state: RobotState | None = None
 
     @property
     def fault(self) -> str:
         """What the link itself knows to be wrong. It stops the robot."""
         return ""
+
+    @property
+    def held_angles(self) -> Sequence[float] | None:
+        return None if self.senses.sensors.encoders else self.senses.command
 
     def read(self, now: float, crawling: bool = False) -> Reading | None:
         if reading := self.senses.read(now, crawling):

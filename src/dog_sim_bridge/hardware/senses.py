@@ -54,7 +54,8 @@ class Senses:
         self._has_feet = self.sensors.feet and settings.contact_source != "none"
         self._estimator = Estimator(robot)
         self._filter: Estimator | None = None
-        self._command: Sequence[float] | None = None
+        self.command: Sequence[float] | None = None
+        """The last that went to the servos, rad; None while they are let go."""
         self._seated = Postures.of(robot).seated
         """Where joints without encoders are taken to be at first."""
         self._fix_arrival = self._fix_time = -math.inf
@@ -65,6 +66,7 @@ class Senses:
         self._switch = ContactSwitch(sensors.press * robot.weight, sensors.release * robot.weight)
         self._clock = RobotClock(settings.state_timeout)
         self._foot_monitor = FootMonitor(robot)
+        self._let_go = False
         self._last_pose: tuple[Vector3, Vector3] | None = None
         self._joints_at_pose: Sequence[float] = ()
         self._pose_seen = -math.inf
@@ -75,7 +77,9 @@ class Senses:
 
     def commanded(self, joint_targets: Sequence[float] | None) -> None:
         """Call with each command that goes to the servos, rad; with None once they are let go."""
-        self._command = joint_targets
+        if joint_targets is None:
+            self._foot_monitor = FootMonitor(self._robot)
+        self.command, self._let_go = joint_targets, joint_targets is None
 
     def read(self, now: float, crawling: bool = False) -> Reading | None:
         """Call every tick of the steady clock, s. None if no tick has passed for the robot."""
@@ -161,7 +165,7 @@ class Senses:
         gyro, acceleration = self.imu.value or (ZERO, ZERO)
         joints, forces = self.joints.value or (), [foot.value or 0.0 for foot in self.feet]
         contacts = self._switch.update(forces)
-        if self._has_feet:
+        if self._has_feet and not self._let_go:  # Limp legs that are handled take no steps.
             self._foot_monitor.update(joints, contacts, crawling)
         position, rpy = self.pose.value or (ZERO, ZERO)
         self._planar &= is_planar(rpy)
@@ -180,7 +184,7 @@ class Senses:
         elapsed = time - estimator.state.time if estimator.state else math.inf
         raw.gyro, raw.acceleration = self.imu.mean(elapsed) or (ZERO, ZERO)
         limp = None if estimator.state or self.sensors.encoders else self._seated
-        return estimator.step(raw, self._command or limp)
+        return estimator.step(raw, self.command or limp)
 
     def _fix(self, time: float) -> Fix | None:
         """One without a stamp is taken to be of the tick in which it came."""

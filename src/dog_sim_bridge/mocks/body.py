@@ -32,7 +32,8 @@ class Body:
 
     def __init__(self, robot: Robot, seed: int, lying: bool) -> None:
         self._robot, self._seed = robot.with_sensors("mocap", False), seed
-        self.plant = self._build(robot.posture(1.3, 1.3, 0.4) if lying else robot.standing_joints)
+        self._sprawl = robot.posture(1.3, 1.3, 0.4)
+        self.plant = self._build(self._sprawl if lying else robot.standing_joints)
 
     def step(self, drives: Sequence[Drive], faults: FaultSettings) -> RobotState:
         self._write(drives, self.plant.command)
@@ -60,6 +61,9 @@ class BreakableBody(Body):
         if faults.power_cut or faults.dead_joint >= 0:
             dead = range(12) if faults.power_cut else [faults.dead_joint]
             drives = [Drive() if joint in dead else drive for joint, drive in enumerate(drives)]
+        if self.plant.being_put_down:  # The hands also fold any limp leg.
+            pairs = zip(drives, self._sprawl, strict=True)
+            drives = [Drive(angle) if drive.goal is None else drive for drive, angle in pairs]
         gains = [0.0 if drive.goal is None else drive.gain for drive in drives]
         self.plant.set_gains(gains, [drive.damping for drive in drives])
         self._write(drives, self.plant.newest.joints)

@@ -16,7 +16,7 @@ _LIFTING_TIME = 0.2
 """A time constant, s."""
 _GRASPING_TIME = 0.15
 """s. An instant grip would stop the body harder than any hands can."""
-_LOWERING_TIME = 0.9
+_LOWERING_TIME = 1.2
 """s."""
 _SEIZED = 1e4
 """N m."""
@@ -48,6 +48,10 @@ class BreakableSimulator(Simulator):
     def newest(self) -> RobotState:
         """As `read`, without the sensors' lag."""
         return self._newest
+
+    @property
+    def being_put_down(self) -> bool:
+        return self._until_let_go < math.inf
 
     def set_gains(self, shares: Sequence[float], dampings: Sequence[float]) -> None:
         """Each servo's share of its stiffness, and its added damping, N m s/rad."""
@@ -83,9 +87,9 @@ class BreakableSimulator(Simulator):
         self._grasp = TICK / _GRASPING_TIME
 
     def put_down(self) -> None:
-        """The hands turn it upright, lower it, and let go."""
+        """The hands turn it upright, lower it onto its belly, and let go."""
         *axis, scalar = rpy_quaternion(0.0, 0.0, self.truth().rpy[2])
-        self._model.qpos_spring[2:7] = self._robot.standing_height, scalar, *axis
+        self._model.qpos_spring[2:7] = -self._robot.body_box[0][2], scalar, *axis
         self._until_let_go = _LOWERING_TIME
 
     def write(self, joint_targets: Sequence[float]) -> None:

@@ -84,7 +84,7 @@ class HardwareDriver(Driver):
             self._grace = now + TICK
         if self._due:
             self._actuate()
-        if now > self._grace and (reading := self._link.read(now, self.gate.rough_ground)):
+        if now > self._grace and (reading := self._link.read(now, self.gate.uneven)):
             self._reading, self._due = reading, True
             if reading.missing or self.gate.phase is not Phase.READY:
                 self._actuate()

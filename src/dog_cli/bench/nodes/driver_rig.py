@@ -25,6 +25,7 @@ from dog_model.state import FALL_TILT, Pose2D
 from dog_ros.client import Client
 from dog_ros.messages import rpy, state_from_message, xyz
 from dog_ros.process import Process
+from dog_sim_bridge.hardware.linked_gate import MOST_LEAN
 from dog_stack.catalog import gather
 from dog_stack.lineup import lineup
 
@@ -90,7 +91,7 @@ class DriverRig(Rig):
         )
 
     def _recover(self) -> None:
-        if _tilt(self.truths[-1]) > FALL_TILT:  # An operator would pick it up and put it down.
+        if _tilt(self.truths[-1]) > MOST_LEAN:  # An operator would pick it up and put it down.
             for lifted, seconds in ((True, 0.3), (False, 2.0)):
                 self.inject(lifted=lifted)
                 self.client.pause(seconds)

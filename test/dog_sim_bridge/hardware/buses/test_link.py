@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from dog_model.errors import RobotError
@@ -67,6 +69,20 @@ def test_without_an_imu_it_is_still_armed_where_it_lies():
         rig.gate.arm()
         rig.run(0.02)
         assert [d.goal for d in rig.servos.drives] == pytest.approx(rig.truth.joints, abs=0.15)
+
+
+def test_write_only_servos_are_armed_again_from_their_last_command():
+    with lockstep("pwm") as rig:
+        rig.stand_up()
+        rig.gate.stop("estop")
+        rig.gate.disarm()
+        rig.run(0.3)
+        held = [drive.goal for drive in rig.servos.drives]
+        rig.gate.step(replace(rig.state, joints=[0.5] * 12))
+        rig.gate.release()
+        rig.gate.arm()
+        rig.run(0.01)
+        assert [drive.goal for drive in rig.servos.drives] == pytest.approx(held, abs=0.01)
 
 
 @pytest.mark.parametrize(("offsets", "cause"), [([], "calibrate"), ([3.0] * 12, "servo_1 would")])

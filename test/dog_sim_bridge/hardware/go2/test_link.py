@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from rclpy.serialization import deserialize_message, serialize_message
 from unitree_go.msg import LowCmd
@@ -123,6 +125,14 @@ def test_once_it_has_been_lifted_and_put_down_it_may_be_armed_again(walking):
     walking.inject()
     walking.run(2.0)
     walking.stand_up()
+
+
+def test_it_wont_rise_from_where_it_has_sunk_sideways(go2):
+    go2.run(2.0)
+    go2.gate.step(replace(go2.state, rpy=(0.6, 0.0, 0.0)))
+    with pytest.raises(RobotError, match="leans by 34°"):
+        go2.gate.arm()
+    assert not go2.sent
 
 
 def test_a_clock_that_wraps_round_is_no_fault(walking):
