@@ -85,7 +85,8 @@ def _path_frames(title: str, run: PathRun, robot: Robot) -> Iterator[Canvas]:
 
 def _crossing_frames(title: str, run: Crossing, robot: Robot) -> Iterator[Canvas]:
     model, bodies = RobotMesh(robot), run.trace["x", "y", "z"]
-    middle, width = _framing(bodies, robot)
+    goals = [(*plan.goal[:2], bodies[0, 2]) for plan in run.plans[-1:]]
+    middle, width = _framing(np.vstack([bodies, *goals]), robot)
     ball = trimesh.creation.icosphere(1, 0.8 * robot.foot_radius).triangles
     for tick, caption, triangles in _moments(title, run.trace, model):
         center = bodies[tick] if middle is None else middle

@@ -95,7 +95,8 @@ def _summary(plans: Sequence[Plan], steps: Sequence[Step], trace: Trace | None) 
     sources = [step.source for step in steps]
     parts = [f"{sources.count(name)} steps from the {name}" for name in ("library", "search")]
     parts = [part for part in parts if not part.startswith("0")] or [f"{len(steps)} steps"]
-    parts.append(f"planned in {1000 * plans[0].seconds:.0f} ms")
+    if plans[0].seconds:  # Plans of a few steps ahead are not timed.
+        parts.append(f"planned in {1000 * plans[0].seconds:.0f} ms")
     if len(plans) > 1:
         parts.append(f"{len(plans)} plans")
     return ", ".join(filter(None, [*parts, ending]))

@@ -34,6 +34,7 @@ class Underfoot:
         self._robot, self._soles = robot, soles.copy()
         self._stepped_blind = np.zeros(4, bool)
         """Whether each foot's last step was onto unknown ground."""
+        self._has_looked = False
         near = self._near(grid, pose)
         self._assume(near, self._room_to_turn(near, pose), self._plane(near)[0])
 
@@ -49,6 +50,11 @@ class Underfoot:
             under = distances <= robot.foot_radius + grid.cell
             self._assume(near, under, np.full(places.shape, soles[leg, 2]))
         (plane, flat), room = self._plane(near), self._room_to_turn(near, pose)
+        plane = self._tilted_to_seen(near, pose, plane)
+        if not self._has_looked:
+            self._has_looked = bool(self._seen(near).any())
+            assumed = np.isfinite(near.height) & ~self._seen(near)
+            near.height[assumed] = plane[assumed]
         on_plane = (
             np.abs(near.height - plane)[room & np.isfinite(near.height)] < _PLANE * robot.size
         )
@@ -73,6 +79,25 @@ class Underfoot:
         flat = np.abs(rises - terms @ slope).max() < _PLANE * self._robot.size
         return middle[2] + slope[0] * away.real + slope[1] * away.imag, bool(flat)
 
+    def _tilted_to_seen(self, grid: Grid, pose: Pose2D, plane: Array) -> Array:
+        """Turned about the feet's middle to meet the seen ground that lies close to it.
+
+        Joints and a fresh estimate each err by a degree, which would put a step where they meet.
+        """
+        away, size = grid.places - complex(*self._soles.mean(axis=0)[:2]), self._robot.size
+        misses = grid.height - plane
+        close = self._seen(grid) & (np.abs(misses) < 2 * _PLANE * size)
+        close &= np.abs(grid.places - complex(pose.x, pose.y)) <= _BLIND_AHEAD * size
+        terms = np.column_stack([away.real[close], away.imag[close]])
+        # The ridge keeps a few cells from turning it far.
+        slope = np.linalg.solve(
+            terms.T @ terms + 0.1 * size**2 * np.eye(2), terms.T @ misses[close]
+        )
+        return np.asarray(plane + slope[0] * away.real + slope[1] * away.imag)
+
+    def _seen(self, grid: Grid) -> Mask:
+        return np.asarray(grid.variance < (ASSUMED * self._robot.size) ** 2)
+
     def _room_to_turn(self, grid: Grid, pose: Pose2D) -> Mask:
         radius = self._robot.stance_radius + _ROUND_THE_FEET * self._robot.size
         return np.asarray(np.abs(grid.places - complex(pose.x, pose.y)) <= radius)
@@ -85,7 +110,7 @@ class Underfoot:
         strip = (np.abs(local.imag) <= half_width) & (local.real > 0)
         strip &= local.real <= _BLIND_AHEAD * size
         lanes = ((local.imag + half_width) / (2 * grid.cell)).astype(int) * strip
-        seen = strip & (grid.variance < (ASSUMED * size) ** 2)
+        seen = strip & self._seen(grid)
         lower = np.where(seen, grid.height, grid.upper_bound) < plane - 2 * _PLANE * size
         first_seen, first_lower = np.full((2, lanes.max() + 1), np.inf)
         np.minimum.at(first_seen, lanes[seen], local.real[seen])

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -52,6 +53,14 @@ def test_the_ground_under_the_robot_is_known_before_any_cloud():
     heights = mapper.height_map().height_at([5.0, 4.9, 5.0], [2.0, 1.9, 2.15])
     assert heights == pytest.approx([1.0] * 3, abs=1e-3)
     assert mapper.height_map() is mapper.height_map()
+
+
+def test_an_error_in_the_first_pitch_puts_no_step_in_the_floor():
+    mapper, truth = Mapper(ROBOT), carried(ROBOT, 0.0)
+    mapper.step(replace(sensed(truth), rpy=(0.0, 0.03, 0.0)))
+    mapper.see(*DepthCamera(ROBOT).render(truth))
+    heights = mapper.height_map().height_at(np.arange(-0.1, 0.4, 0.02), 0.0)
+    assert np.abs(np.diff(heights)).max() < 0.0015
 
 
 def test_after_a_turn_the_blind_spot_is_known_too():
