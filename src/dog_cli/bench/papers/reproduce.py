@@ -49,9 +49,10 @@ def _add_path_following(page: Page, comparisons: Mapping[str, Comparison]) -> No
     laps, policies = {}, {}
     for robot, found in comparisons.items():
         kit = found.kit
-        adapted = (each for each in enumerate(found.worlds, 1) if each[1].learned)
-        if first := next(adapted, None):
-            seed, policy = first[0], first[1].learned
+        adapted = [
+            (seed, each.learned) for seed, each in enumerate(found.worlds, 1) if each.learned
+        ]
+        for seed, policy in adapted[:1]:
             title = f"{robot}, seed {seed}"
             laps[title] = follow(CIRCLES["circle-spin"](), kit, policy, ENGINE, seed, frozen=True)
             policies[title] = policy, kit.values["trot_gait.paper"]["max_skew"]
@@ -69,7 +70,7 @@ def _add_path_following(page: Page, comparisons: Mapping[str, Comparison]) -> No
 
 def _add_gait_library(page: Page, runs: int, workers: int | None) -> None:
     findings, figures = library_report(runs, workers)
-    page.heading("A gait library for rapid quadruped locomotion")
+    page.heading("Schreiber: A gait library for rapid quadruped locomotion")
     page.paragraph(
         f"Each method learns from {runs} runs of the footstep search over generated terrain, and"
         " predicts the search's steps on as many other runs. A raw prediction is scored as it is;"
