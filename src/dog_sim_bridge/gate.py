@@ -42,7 +42,7 @@ class GateSettings(Settings):
     )
 
 
-class Phase(Enum):
+class GateState(Enum):
     DISARMED = "disarmed"
     RISING = "rising"
     READY = "ready"
@@ -58,7 +58,7 @@ class Gate:
         self, robot: Robot, settings: GateSettings, joints: Sequence[float] | None = None
     ) -> None:
         """It starts disarmed, or, given the `joints` of a robot that stands already, ready."""
-        self.phase = Phase.DISARMED if joints is None else Phase.READY
+        self.phase = GateState.DISARMED if joints is None else GateState.READY
         self.reason = ""
         """Why it is stopped."""
         self.rough_ground = False
@@ -119,7 +119,7 @@ class Gate:
         self._command, self._command_age, self.silent = command, 0.0, False
         if self.braking:
             self._target = command
-        if self.phase is not Phase.READY:
+        if self.phase is not GateState.READY:
             return
         # A motion that went on through a stop is never taken up again: it must come to rest first.
         if self._obeying or self._commands_at_rest >= _REST_COMMANDS:
@@ -163,12 +163,14 @@ class Gate:
 
     def stop(self, reason: str) -> None:
         """Latches until `release`."""
-        if self.phase is Phase.STOPPED:
+        if self.phase is GateState.STOPPED:
             return
-        trotting = self.phase is Phase.READY and not (self.still or self.rough_ground)
-        holds = self.phase in (Phase.DISARMED, Phase.READY)
-        self._after_stop = Phase.RISING if trotting else self.phase if holds else Phase.SEATED
-        self._enter(Phase.STOPPED)
+        trotting = self.phase is GateState.READY and not (self.still or self.rough_ground)
+        holds = self.phase in (GateState.DISARMED, GateState.READY)
+        self._after_stop = (
+            GateState.RISING if trotting else self.phase if holds else GateState.SEATED
+        )
+        self._enter(GateState.STOPPED)
         self.reason = reason
         if trotting:
             self._braking.begin()
@@ -177,48 +179,48 @@ class Gate:
 
     def release(self) -> None:
         """Ends a stop. A robot that was walking stands; any other stays as it is."""
-        if self.phase is not Phase.STOPPED:
+        if self.phase is not GateState.STOPPED:
             return
         if self.braking:
             raise RobotError("the robot is still braking")
-        if self._after_stop is not Phase.DISARMED:
+        if self._after_stop is not GateState.DISARMED:
             self._healthy_state()
         self._enter(self._after_stop)
         self._servos.reset()
-        if self._after_stop is Phase.RISING:
+        if self._after_stop is GateState.RISING:
             self._glide_to(self._postures.standing, self._settings.rise_time / 2)
 
     def arm(self) -> None:
         """Takes hold of the joints wherever they are, and stands up."""
-        self._refuse_in(Phase.STOPPED)
-        if self.phase is Phase.DISARMED:
+        self._refuse_in(GateState.STOPPED)
+        if self.phase is GateState.DISARMED:
             self._output = self._limited(self._healthy_state().joints)
-            self._powered, self.phase = True, Phase.SEATED
+            self._powered, self.phase = True, GateState.SEATED
         self.stand()
 
     def disarm(self) -> None:
         """Sends nothing more. Only a robot that sits or is stopped may be let go."""
-        if self.phase is Phase.STOPPED:
-            self._after_stop = Phase.DISARMED
-        elif self.phase in (Phase.SEATED, Phase.DISARMED):
-            self._enter(Phase.DISARMED)
+        if self.phase is GateState.STOPPED:
+            self._after_stop = GateState.DISARMED
+        elif self.phase in (GateState.SEATED, GateState.DISARMED):
+            self._enter(GateState.DISARMED)
         else:
             raise RobotError("the robot is on its feet; call sit first")
         self._powered = False
 
     def stand(self) -> None:
-        self._refuse_in(Phase.STOPPED, Phase.DISARMED)
-        if self.phase in (Phase.SEATED, Phase.SITTING):
+        self._refuse_in(GateState.STOPPED, GateState.DISARMED)
+        if self.phase in (GateState.SEATED, GateState.SITTING):
             self._healthy_state()
-            self._enter(Phase.RISING)
+            self._enter(GateState.RISING)
             self._pass_through(*self._postures.way_up(self._output, self.rough_ground))
 
     def sit(self) -> None:
-        self._refuse_in(Phase.STOPPED, Phase.DISARMED)
-        if self.phase is Phase.READY and not self.still:
+        self._refuse_in(GateState.STOPPED, GateState.DISARMED)
+        if self.phase is GateState.READY and not self.still:
             raise RobotError("the robot is walking; let it stand first")
-        if self.phase in (Phase.READY, Phase.RISING):
-            self._enter(Phase.SITTING)
+        if self.phase in (GateState.READY, GateState.RISING):
+            self._enter(GateState.SITTING)
             self._pass_through(self._postures.crouched, self._postures.seated)
 
     def _watch(self, state: RobotState, missing: str, blind: bool) -> None:
@@ -239,7 +241,7 @@ class Gate:
                 self.stop("")
                 self._hold(state.joints)
                 self.reason = "; ".join(filter(None, ("the robot fell", self._servos.cause)))
-                self._after_stop = Phase.SEATED
+                self._after_stop = GateState.SEATED
         elif missing:
             self.stop(missing)
         elif last is not None and (
@@ -249,16 +251,16 @@ class Gate:
             self.stop("the pose jumped")
         elif self._steps_in_the_air(state):
             self.stop("no foot touches the ground: it was lifted, or its foot sensors are dead")
-        if self.braking or self.phase is Phase.READY:
+        if self.braking or self.phase is GateState.READY:
             self._braking.watch(state)
-        if was_blind and not blind and self._after_stop is Phase.RISING:
+        if was_blind and not blind and self._after_stop is GateState.RISING:
             # The robot may have heard nothing either, so go on from where it really is.
             self._hold(state.joints)
             self._glide_to(self._postures.braced, self._settings.rise_time / 2)
 
     @property
     def _footing(self) -> Footing:
-        if self.phase is not Phase.READY and not self.braking:
+        if self.phase is not GateState.READY and not self.braking:
             return Footing.DRAGGING
         return Footing.ROUGH if self.rough_ground else Footing.LEVEL
 
@@ -269,10 +271,10 @@ class Gate:
             self._brace()
         if not self._tilt.toppled:  # Then the ground holds its legs, and the fall is the cause.
             self.reason = self._servos.cause
-        self._after_stop = Phase.SEATED
+        self._after_stop = GateState.SEATED
 
     def _steps_in_the_air(self, state: RobotState) -> bool:
-        stepping = self.phase is Phase.READY and not self.still
+        stepping = self.phase is GateState.READY and not self.still
         measured = self.feels_ground and math.isfinite(sum(state.foot_forces))
         airborne = stepping and measured and not any(state.contacts)
         # A sample that a dead link leaves standing may have been taken in a moment of flight.
@@ -286,13 +288,13 @@ class Gate:
             raise RobotError(objection)
         return self._state
 
-    def _refuse_in(self, *phases: Phase) -> None:
-        if self.phase is Phase.STOPPED and self.phase in phases:
+    def _refuse_in(self, *phases: GateState) -> None:
+        if self.phase is GateState.STOPPED and self.phase in phases:
             raise RobotError(f"the robot is stopped ({self.reason}); release estop first")
         if self.phase in phases:
             raise RobotError("the robot is disarmed; call arm first")
 
-    def _enter(self, phase: Phase) -> None:
+    def _enter(self, phase: GateState) -> None:
         self.phase, self.reason, self._obeying = phase, "", False
         self._hold(self._output)
 
@@ -325,8 +327,8 @@ class Gate:
             self._glide = None
             if self._next_postures:
                 self._pass_through(*self._next_postures)
-            elif self.phase in (Phase.RISING, Phase.SITTING):
-                self.phase = Phase.READY if self.phase is Phase.RISING else Phase.SEATED
+            elif self.phase in (GateState.RISING, GateState.SITTING):
+                self.phase = GateState.READY if self.phase is GateState.RISING else GateState.SEATED
         return target
 
     def _limited(self, joints: Sequence[float]) -> list[float]:

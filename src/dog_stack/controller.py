@@ -18,7 +18,7 @@ from dog_model.settings import Values
 from dog_model.shared_settings import SharedSettings
 from dog_model.state import STILL, BodyPose, BodyVelocity, Pose2D, RobotState
 from dog_sense.estimator import Estimator
-from dog_sim_bridge.gate import Gate, GateSettings, Phase
+from dog_sim_bridge.gate import Gate, GateSettings, GateState
 from dog_stack.catalog import gather
 from dog_stack.requests import Adapting, Driving, Following, Measuring, Request
 from omni_gait.balance.adaptation import DURATION, Adaptation
@@ -185,7 +185,7 @@ class Controller:
         gate, state = self.gate, self._estimate(state)
         gate.offer(self._answer(state))
         self._command = list(gate.step(state) or self._command)
-        if gate.phase is Phase.STOPPED:
+        if gate.phase is GateState.STOPPED:
             self._fail(gate.reason)
             if self._rough:
                 self._rough.navigator.let_go()

@@ -24,7 +24,7 @@ from dog_model.state import Pose2D, RobotState, rotate, wrap_angle
 from dog_stack.headless import PathRun
 from dog_stack.metrics import GAIT_COLUMNS, path_errors
 from dog_stack.trace import Trace
-from omni_gait.following.base import Outcome
+from omni_gait.following.base import FollowerStatus
 
 _STANDING_HEIGHT = 0.15
 """LittleDog's, m. The robot's size is judged by its own."""
@@ -48,7 +48,10 @@ class RecordedRun:
         size = max(1.0, float(np.median(self.trace["z"])) / _STANDING_HEIGHT)
         finished = path_errors(self.path, self.trace, size).finished
         return PathRun(
-            self.path, self.trace, None if finished else f"the robot {Outcome.STUCK.value}", size
+            self.path,
+            self.trace,
+            None if finished else f"the robot {FollowerStatus.STUCK.value}",
+            size,
         )
 
 

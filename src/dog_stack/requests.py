@@ -9,7 +9,7 @@ from dog_model.state import STILL, BodyVelocity, RobotState
 from omni_gait.balance.adaptation import Adaptation, check_duration
 from omni_gait.balance.learner import Learner
 from omni_gait.balance.measurement import Measurement
-from omni_gait.following.base import Follower, Outcome
+from omni_gait.following.base import Follower, FollowerStatus
 from omni_gait.gait import Gait, Trial
 from omni_gait.kit import Kit
 from omni_gait.policies.basis import Basis
@@ -54,9 +54,9 @@ class Following(Request):
             self._path = None
         follower = cast(Follower, self.follower)
         velocity = follower.step(state)
-        if follower.outcome is Outcome.STUCK:
+        if follower.outcome is FollowerStatus.STUCK:
             raise RobotError(f"the robot {follower.outcome.value}")
-        self.done = follower.outcome is Outcome.ARRIVED
+        self.done = follower.outcome is FollowerStatus.ARRIVED
         return velocity
 
 

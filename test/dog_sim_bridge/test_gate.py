@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from dog_model.errors import RobotError
 from dog_model.robot import load_robot
 from dog_model.state import TICK, BodyVelocity, RobotState
-from dog_sim_bridge.gate import Gate, GateSettings, Phase
+from dog_sim_bridge.gate import Gate, GateSettings, GateState
 from dog_sim_bridge.mocks.breakable import BreakableSimulator
 from dog_sim_bridge.postures import Postures
 from dog_sim_bridge.simulation.simulator import Simulator
@@ -108,7 +108,7 @@ def test_each_fault_latches_a_stop(state, sensors, reason):
     gate = moving_gate()
     gate.step(state, **sensors)
     outputs = run(gate, 60, swaying)
-    assert (gate.phase, gate.reason) == (Phase.STOPPED, reason)
+    assert (gate.phase, gate.reason) == (GateState.STOPPED, reason)
     assert outputs[-1] == outputs[-30]
 
 
@@ -116,14 +116,14 @@ def test_a_heading_through_pi_is_no_jump():
     gate = Gate(ROBOT, GateSettings(), STANDING)
     for yaw in (3.13, -3.13):
         gate.step(replace(STATE, rpy=(0, 0, yaw)))
-    assert gate.phase is Phase.READY
+    assert gate.phase is GateState.READY
 
 
 def test_commands_that_cease_at_rest_are_no_fault():
     gate = moving_gate()
     run(gate, 15, lambda _: STANDING)
     assert run(gate, 50)[-1] == STANDING
-    assert gate.phase is Phase.READY and gate.silent and gate.still
+    assert gate.phase is GateState.READY and gate.silent and gate.still
 
 
 def test_a_release_never_resumes_a_motion_that_went_on():
@@ -158,7 +158,7 @@ def test_a_fallen_robot_is_not_released_and_then_does_not_rise_by_itself():
         gate.release()
     gate.step(STATE)
     gate.release()
-    assert gate.phase is Phase.SEATED
+    assert gate.phase is GateState.SEATED
 
 
 def test_disarmed_it_sends_nothing_whatever_happens():
@@ -182,7 +182,7 @@ def test_arming_in_mid_stride_does_not_lie_down_first(rough_ground):
     gate.step(replace(STATE, joints=joints))
     gate.arm()
     assert run(gate, 85)[-1] == (joints if rough_ground else STANDING)
-    assert gate.phase is Phase.READY
+    assert gate.phase is GateState.READY
 
 
 def test_it_neither_sits_nor_lets_go_while_walking():
@@ -200,7 +200,7 @@ def test_arming_rises_smoothly_from_wherever_it_lies_and_sits_again(length, widt
     plant, gate = Simulator(ROBOT, "pybullet", 1001, joints=lying), Gate(ROBOT, GateSettings())
     gate.step(plant.read())
     outputs, tilts = [plant.read().joints], []
-    for request, phase in ((gate.arm, Phase.READY), (gate.sit, Phase.SEATED)):
+    for request, phase in ((gate.arm, GateState.READY), (gate.sit, GateState.SEATED)):
         request()
         for _ in range(260):
             outputs.append(gate.step(plant.read()))
@@ -208,7 +208,7 @@ def test_arming_rises_smoothly_from_wherever_it_lies_and_sits_again(length, widt
             tilts.append(max(map(abs, plant.truth().rpy[:2])))
         assert gate.phase is phase
         standing = abs(plant.truth().position[2] - ROBOT.standing_height) < 0.01
-        assert standing == (phase is Phase.READY)
+        assert standing == (phase is GateState.READY)
     assert max(tilts) < 0.3 and abs(np.diff(outputs, axis=0)).max() < 0.06
     plant.close()
 
@@ -246,7 +246,7 @@ def test_the_imu_tells_of_a_fall_that_a_level_pose_hides():
     gate, rate = moving_gate(), 5.0
     for tick in range(1, 25):
         roll = rate * tick * TICK
-        assert (gate.phase is Phase.STOPPED) == (roll > 1.07) or 0.95 < roll < 1.12
+        assert (gate.phase is GateState.STOPPED) == (roll > 1.07) or 0.95 < roll < 1.12
         gravity = (0.0, 9.81 * math.sin(roll), 9.81 * math.cos(roll))
         gate.offer(swaying(20 + tick))
         gate.step(obedient(gate, gyro=(rate, 0.0, 0.0), acceleration=gravity))
@@ -285,11 +285,11 @@ def test_a_stopped_robot_that_loses_power_does_not_leap_up_when_it_returns():
         for _ in range(100):
             plant.write(gate.step(plant.read()))
         heights.append(plant.truth().position[2])
-    assert gate.phase is Phase.SEATED and max(heights) < 0.4 * ROBOT.standing_height
+    assert gate.phase is GateState.SEATED and max(heights) < 0.4 * ROBOT.standing_height
     gate.stand()
     for _ in range(260):
         plant.write(gate.step(plant.read()))
-    assert gate.phase is Phase.READY
+    assert gate.phase is GateState.READY
     assert plant.truth().position[2] == pytest.approx(ROBOT.standing_height, abs=0.01)
 
 

@@ -10,7 +10,7 @@ from unitree_go import msg
 from dog_model.shared_settings import robot_of
 from dog_model.state import STILL, TICK
 from dog_sim_bridge.driver_settings import HardwareGateSettings, SensorSettings
-from dog_sim_bridge.gate import Phase
+from dog_sim_bridge.gate import GateState
 from dog_sim_bridge.hardware.buses.link import BusLink
 from dog_sim_bridge.hardware.buses.survey import BUSES
 from dog_sim_bridge.hardware.go2.link import Go2Link
@@ -92,7 +92,7 @@ class Lockstep:
 
     @property
     def stopped(self):
-        return self.gate.phase is Phase.STOPPED
+        return self.gate.phase is GateState.STOPPED
 
     def inject(self, **faults):
         self.faults = FaultSettings(**faults)
@@ -102,8 +102,8 @@ class Lockstep:
         self.run(3.0, lambda: not self.gate._imu.objection)  # It may still be settling.
         self.gate.release()
         self.gate.arm()
-        self.run(10.0, lambda: self.gate.phase is not Phase.RISING)
-        assert self.gate.phase is Phase.READY, self.gate.reason
+        self.run(10.0, lambda: self.gate.phase is not GateState.RISING)
+        assert self.gate.phase is GateState.READY, self.gate.reason
         self.controller = Controller.of(self.kit, self.controller.policy)
         self.controller.drive(STILL)
         self.run(0.3)
@@ -123,7 +123,7 @@ class Lockstep:
             self.state, missing, blind = reading
             if self.gate.braking:
                 self.controller.drive(STILL)
-            if self.gate.phase is Phase.READY or self.gate.braking:
+            if self.gate.phase is GateState.READY or self.gate.braking:
                 self.gate.offer(self.controller.targets(self.state))
             if targets := self.gate.step(self.state, TICK, missing, blind):
                 self.link.write(targets)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from dog_model.errors import RobotError
 from dog_model.robot import Robot
 from dog_model.state import TICK, RobotState
-from dog_sim_bridge.gate import Gate, GateSettings, Phase
+from dog_sim_bridge.gate import Gate, GateSettings, GateState
 from dog_sim_bridge.hardware.imu_units import ImuAtRest
 from dog_sim_bridge.hardware.link import Link
 
@@ -27,7 +27,7 @@ class LinkedGate(Gate):
     @property
     def stopping(self) -> bool:
         """Whether a stop is still slowing or bracing the robot. Let go now, it would tumble."""
-        return self.armed and self.phase is Phase.STOPPED and (self.braking or self.gliding)
+        return self.armed and self.phase is GateState.STOPPED and (self.braking or self.gliding)
 
     @property
     def uneven(self) -> bool:
@@ -35,7 +35,7 @@ class LinkedGate(Gate):
         return self.rough_ground or self.phase is not Phase.READY
 
     def arm(self) -> None:
-        if self.phase is Phase.DISARMED:
+        if self.phase is GateState.DISARMED:
             if objection := self._missing or self._link.objection or self._imu.objection:
                 raise RobotError(objection)
             lean = max(map(abs, self._healthy_state().rpy[:2]))
@@ -65,7 +65,12 @@ class LinkedGate(Gate):
             self._imu.put(state.gyro, state.acceleration)
         self.feels_ground = self._link.feels_ground
         targets = super().step(state, elapsed, missing, blind)
-        if self.armed and self.phase is Phase.STOPPED and not self.stopping and self._link.lets_go:
+        if (
+            self.armed
+            and self.phase is GateState.STOPPED
+            and not self.stopping
+            and self._link.lets_go
+        ):
             self.disarm()
             return None
         return targets

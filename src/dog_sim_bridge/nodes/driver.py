@@ -19,7 +19,7 @@ from dog_ros.messages import set_stamp, terrain_message
 from dog_ros.node import MAP, DogNode
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 from dog_sim_bridge.driver_settings import DriverSettings
-from dog_sim_bridge.gate import Gate, Phase
+from dog_sim_bridge.gate import Gate, GateState
 from dog_sim_bridge.nodes.state_publisher import StatePublisher
 from dog_sim_bridge.nodes.tf_publisher import TfPublisher
 
@@ -94,7 +94,8 @@ class Driver(DogNode):
         refused, self._refused = self.gate.refused - self._refused, self.gate.refused
         checks = {
             f"refused {refused} joint commands that were incomplete or not finite": refused > 0,
-            "no joint commands; holding still": self.gate.phase is Phase.READY and self.gate.silent,
+            "no joint commands; holding still": self.gate.phase is GateState.READY
+            and self.gate.silent,
         }
         return [text for text, applies in checks.items() if applies]
 
@@ -132,7 +133,7 @@ class Driver(DogNode):
         warnings = self.warnings()
         level = DiagnosticStatus.WARN if warnings else DiagnosticStatus.OK
         status = DiagnosticStatus(
-            level=DiagnosticStatus.ERROR if self.gate.phase is Phase.STOPPED else level,
+            level=DiagnosticStatus.ERROR if self.gate.phase is GateState.STOPPED else level,
             name=f"{self.get_fully_qualified_name()}: safety gate",
             message="; ".join([self._summary(), *warnings]),
             hardware_id=self.frame(self.robot.name),

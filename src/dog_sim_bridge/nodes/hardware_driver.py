@@ -15,7 +15,7 @@ from dog_model.state import TICK
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED
 from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings
-from dog_sim_bridge.gate import Phase
+from dog_sim_bridge.gate import GateState
 from dog_sim_bridge.hardware.linked_gate import LinkedGate
 from dog_sim_bridge.hardware.senses import Reading
 from dog_sim_bridge.nodes.connection import Connection
@@ -86,7 +86,7 @@ class HardwareDriver(Driver):
             self._actuate()
         if now > self._grace and (reading := self._link.read(now, self.gate.uneven)):
             self._reading, self._due = reading, True
-            if reading.missing or self.gate.phase is not Phase.READY:
+            if reading.missing or self.gate.phase is not GateState.READY:
                 self._actuate()
             if reading.state and not reading.blind:
                 self.publish(reading.state)

@@ -7,7 +7,7 @@ from dog_model.path import PlanarPath
 from dog_model.state import BodyVelocity, RobotState
 
 
-class Outcome(Enum):
+class FollowerStatus(Enum):
     UNDER_WAY = "under way"
     ARRIVED = "arrived"
     STUCK = "failed to make progress"
@@ -18,7 +18,7 @@ class Follower(ABC):
 
     def __init__(self, patience: float, least_progress: float) -> None:
         """It gives up after `patience` seconds in which it gains less than `least_progress`, m."""
-        self.outcome = Outcome.UNDER_WAY
+        self.outcome = FollowerStatus.UNDER_WAY
         self.distance_to_goal = 0.0
         """Along the path, m."""
         self.speed = 0.0
@@ -31,14 +31,14 @@ class Follower(ABC):
         """The command; zero once the `outcome` is settled. Only time and pose are read."""
         last, self._last_time = self._last_time, state.time
         elapsed = 0.0 if last is None else max(0.0, min(state.time - last, 0.1))
-        if self.outcome is Outcome.UNDER_WAY:
+        if self.outcome is FollowerStatus.UNDER_WAY:
             command = self._steer(state, elapsed)
             self._waited += elapsed
             if self._progress > self._checkpoint + self._least_progress:
                 self._checkpoint, self._waited = self._progress, 0.0
             if self._waited > self._patience:
-                self.outcome = Outcome.STUCK
-            if self.outcome is Outcome.UNDER_WAY:
+                self.outcome = FollowerStatus.STUCK
+            if self.outcome is FollowerStatus.UNDER_WAY:
                 return command
         self.speed = 0.0
         return BodyVelocity()

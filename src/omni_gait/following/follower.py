@@ -8,9 +8,9 @@ from dog_model.path_fitting import fitted
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_model.state import BodyVelocity, RobotState, rotate, wrap_angle
-from omni_gait.following.base import Follower, Outcome
-from omni_gait.following.course import Course
+from omni_gait.following.base import Follower, FollowerStatus
 from omni_gait.following.joining import joined
+from omni_gait.following.tracked_path import TrackedPath
 from omni_gait.trot.speed_limits import SpeedLimits
 
 _PROJECTION_RATE = 15.0
@@ -61,7 +61,7 @@ class PathFollower(Follower):
         path = self._path
         if path.fitted or distance_left is not None:
             path = joined(path, state.pose, self._radius, distance_left)
-        self._course = Course(path, state.pose, self._radius)
+        self._course = TrackedPath(path, state.pose, self._radius)
         limits = SpeedLimits(
             settings.speed, settings.side_share * settings.speed, settings.turn_rate
         )
@@ -76,7 +76,7 @@ class PathFollower(Follower):
 
     def renewed(self, path: PlanarPath, state: RobotState) -> "PathFollower | None":
         moved = math.dist(path.goal[:2], self._path.goal[:2])
-        if self.outcome is not Outcome.UNDER_WAY or moved > self._radius:
+        if self.outcome is not FollowerStatus.UNDER_WAY or moved > self._radius:
             return None
         # Near the goal, a plan has too few steps to be known for one.
         path = fitted(path, planned=self._path.fitted)
@@ -98,7 +98,7 @@ class PathFollower(Follower):
             and distance <= settings.goal_tolerance
             and abs(error_yaw) <= settings.heading_tolerance
         ):
-            self.outcome = Outcome.ARRIVED
+            self.outcome = FollowerStatus.ARRIVED
 
         ahead = self._progress + self._pace * settings.lead
         _, _, _, along_x, along_y, along_yaw, _, safe_square = self._course.at(ahead)

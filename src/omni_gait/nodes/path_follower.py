@@ -25,7 +25,7 @@ from dog_ros.nav2 import NAV2_FEEDBACK, ControllerServer, follow_path_types, nav
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
-from omni_gait.following.base import Follower, Outcome
+from omni_gait.following.base import Follower, FollowerStatus
 from omni_gait.following.nav2_settings import Nav2Settings
 from omni_gait.kit import Kit
 from omni_gait.node_settings import StartSettings
@@ -98,9 +98,9 @@ class PathFollowerNode(DogNode):
         messages.set_velocity(self._velocity.twist, follower.step(seen_from(job.odom, state)))
         self._to_velocity.publish(self._velocity)
         self.action.feedback(distance_to_goal=follower.distance_to_goal, speed=follower.speed)
-        if follower.outcome is Outcome.ARRIVED:
+        if follower.outcome is FollowerStatus.ARRIVED:
             self.action.succeed()
-        elif follower.outcome is Outcome.STUCK:
+        elif follower.outcome is FollowerStatus.STUCK:
             self.action.fail(RobotError(f"the robot {follower.outcome.value}"))
 
     def _crawl_the_rest(self, job: _Job, reason: str) -> bool:

@@ -7,8 +7,8 @@ from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_model.state import BodyVelocity, RobotState, rotate, wrap_angle
-from omni_gait.following.base import Follower, Outcome
-from omni_gait.following.course import Course
+from omni_gait.following.base import Follower, FollowerStatus
+from omni_gait.following.tracked_path import TrackedPath
 
 
 class PaperFollowerSettings(Settings):
@@ -33,7 +33,7 @@ class PaperFollower(Follower):
         super().__init__(settings.patience, least_progress=0.1 * radius)
         self._settings = settings
         # This gait can't turn on the spot, so headings count for nothing in its progress.
-        self._course = Course(path, state.pose, radius, turn_weight=0.0)
+        self._course = TrackedPath(path, state.pose, radius, turn_weight=0.0)
         self.distance_to_goal = self._course.length
 
     def _steer(self, state: RobotState, elapsed: float) -> BodyVelocity:
@@ -51,7 +51,7 @@ class PaperFollower(Follower):
             self._progress + settings.look_ahead >= course.length
             and distance <= settings.goal_tolerance
         ):
-            self.outcome = Outcome.ARRIVED
+            self.outcome = FollowerStatus.ARRIVED
         heading = course.at(self._progress + settings.turn_look_ahead)[2]
         forward, left = rotate(1.0, 0.0, math.atan2(target[1] - y, target[0] - x) - yaw)
         return BodyVelocity(forward, left, settings.turn_gain * wrap_angle(heading - yaw))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from dog_model.path import PlanarPath
 from dog_model.shapes import SHAPES, circle
 from dog_model.state import TICK, Pose2D, wrap_angle
-from omni_gait.following.base import Outcome
+from omni_gait.following.base import FollowerStatus
 from omni_gait.kit import Kit
 from robots import littledog
 from walking import moved, state_at
@@ -31,7 +31,7 @@ AWKWARD = {
 def drive(path, start=Pose2D(), move=moved):
     """The follower, and the poses of a robot that obeys exactly."""
     follower, poses = Kit.of(littledog()).follower(path, state_at(0, start)), [start]
-    while follower.outcome is Outcome.UNDER_WAY:
+    while follower.outcome is FollowerStatus.UNDER_WAY:
         assert len(poses) < 10_000
         poses.append(move(poses[-1], follower.step(state_at(len(poses) * TICK, poses[-1]))))
     return follower, np.array(poses)
@@ -39,7 +39,7 @@ def drive(path, start=Pose2D(), move=moved):
 
 def assert_followed(path, start=Pose2D()):
     follower, poses = drive(path, start)
-    assert follower.outcome is Outcome.ARRIVED
+    assert follower.outcome is FollowerStatus.ARRIVED
     assert math.dist(poses[-1, :2], path.goal[:2]) < 0.01
     assert abs(wrap_angle(poses[-1, 2] - path.goal.yaw)) < 0.04
     tick = 0
@@ -83,5 +83,5 @@ def test_jitter_in_a_recorded_path_does_not_slow_it_much():
 
 def test_a_robot_that_cannot_move_is_stuck():
     follower, poses = drive(circle(0), move=lambda pose, _: pose)
-    assert follower.outcome is Outcome.STUCK
+    assert follower.outcome is FollowerStatus.STUCK
     assert len(poses) * TICK < 6

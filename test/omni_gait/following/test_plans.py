@@ -13,7 +13,7 @@ from dog_model.path import PlanarPath
 from dog_model.path_fitting import fitted, looks_planned
 from dog_model.shapes import SHAPES, circle
 from dog_model.state import TICK, Pose2D, wrap_angle
-from omni_gait.following.base import Outcome
+from omni_gait.following.base import FollowerStatus
 from omni_gait.kit import Kit
 from robots import littledog
 from walking import moved, state_at
@@ -26,7 +26,7 @@ def trip(plan, move=moved, period=100):
     """The poses of a robot that obeys exactly, and gets `plan(pose)` anew every second."""
     poses = [Pose2D()]
     follower = KIT.follower(plan(poses[0]), state_at(0, poses[0]))
-    while follower.outcome is Outcome.UNDER_WAY and len(poses) < 4000:
+    while follower.outcome is FollowerStatus.UNDER_WAY and len(poses) < 4000:
         state = state_at(len(poses) * TICK, poses[-1])
         if len(poses) % period == 0:
             follower = follower.renewed(plan(poses[-1]), state)
@@ -51,7 +51,7 @@ def test_a_renewed_grid_plan_takes_little_longer_than_the_straight_line(goal, he
     outcome, poses = trip(plan)
     bearing = math.atan2(goal[1], goal[0])
     turns = sum(ticks((0, 0, turn)) for turn in (bearing, goal[2] - bearing))
-    assert outcome is Outcome.ARRIVED
+    assert outcome is FollowerStatus.ARRIVED
     assert len(poses) <= 1.3 * ticks((0, 0, 0), (2, 0, 0)) + turns
     assert math.dist(poses[-1, :2], goal[:2]) < 0.01
     assert abs(wrap_angle(poses[-1, 2] - goal[2])) < 0.04
@@ -116,7 +116,7 @@ def test_sending_the_same_path_again_loses_nothing(name):
 
 def test_new_plans_do_not_hide_that_the_robot_is_stuck():
     outcome, poses = trip(partial(grid_plan, goal=(2, 1, 0)), move=lambda pose, _: pose)
-    assert outcome is Outcome.STUCK and len(poses) * TICK < 7
+    assert outcome is FollowerStatus.STUCK and len(poses) * TICK < 7
 
 
 @pytest.mark.parametrize("gait", ["default", "paper"])

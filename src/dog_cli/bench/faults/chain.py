@@ -8,7 +8,7 @@ from dog_model.robot import Robot
 from dog_model.settings import SettingsT, Values
 from dog_model.state import STILL, TICK, BodyVelocity
 from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSettings, SensorSettings
-from dog_sim_bridge.gate import Gate, Phase
+from dog_sim_bridge.gate import Gate, GateState
 from dog_sim_bridge.hardware.senses import Senses
 from dog_sim_bridge.mocks.breakable import BreakableSimulator
 from dog_stack.controller import Controller
@@ -46,7 +46,7 @@ class Chain:
         self._sense()
 
     def stopped(self) -> bool:
-        return self.gate.phase is Phase.STOPPED
+        return self.gate.phase is GateState.STOPPED
 
     def fallen(self) -> bool:
         return self.robot.truth().fallen

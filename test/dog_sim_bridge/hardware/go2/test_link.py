@@ -6,7 +6,7 @@ from unitree_go.msg import LowCmd
 
 from dog_model.errors import InputError, RobotError
 from dog_model.state import BodyVelocity
-from dog_sim_bridge.gate import Phase
+from dog_sim_bridge.gate import GateState
 from lockstep import lockstep
 from robots import A1
 
@@ -78,7 +78,7 @@ def test_a_stop_braces_and_then_damps_until_it_is_armed_again(walking):
     assert walking.truth.position[2] < 0.5 * walking.robot.standing_height
     assert not walking.state.toppled
     walking.gate.release()
-    assert walking.gate.phase is Phase.DISARMED
+    assert walking.gate.phase is GateState.DISARMED
     walking.stand_up()
 
 

@@ -21,7 +21,7 @@ _SMOOTHING = 4
 """Directions and bends are taken over this many samples each way, which also rides out jitter."""
 
 
-class Course:
+class TrackedPath:
     def __init__(
         self, path: PlanarPath, start: Pose2D, radius: float, turn_weight: float = 1.0
     ) -> None:
