@@ -9,7 +9,7 @@ from dog_ros.client import Client
 from dog_ros.process import Process
 from dog_sim_bridge.nodes.hardware_driver import HardwareDriver
 from dog_sim_bridge.nodes.sim_driver import SimDriver
-from dog_stack.lineup import lineup
+from dog_stack.node_list import robot_nodes
 from gait_library.nodes.crawl_gait import CrawlGait
 from omni_gait.nodes.balance_learner import BalanceLearnerNode
 from omni_gait.nodes.path_follower import PathFollowerNode
@@ -64,7 +64,7 @@ def test_a_speed_that_is_set_later_is_lowered_too():
 @pytest.mark.parametrize("deaf", ["trot_gait", "path_follower", "supervisor"])
 def test_nothing_moves_while_a_node_has_not_heard_the_driver(deaf):
     with Process(["--ros-args", "-r", f"{deaf}:allowance:=elsewhere"]) as process:
-        members = lineup("sim", {"sim_driver": {"engine": "mujoco", "real_time_factor": 4.0}})
+        members = robot_nodes("sim", {"sim_driver": {"engine": "mujoco", "real_time_factor": 4.0}})
         *_, driver = [process.add(resolve_name(m.node_type), m.parameters) for m in members]
         client = Client(process)
         client.wait(lambda: driver.state and driver.state.time > 1.0, "the simulator")

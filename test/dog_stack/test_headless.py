@@ -49,7 +49,7 @@ def test_a_speed_past_the_robots_is_scaled_down():
     assert result.metrics.distance_rmse < 0.01
 
 
-def test_it_does_not_veer_without_a_follower():
+def test_it_does_not_drift_sideways_without_a_follower():
     kit = Kit.of(littledog())
     with closing(simulate(kit.robot, "pybullet", 3001)) as plant:
         controller = Controller.of(kit, choose_policy(kit))

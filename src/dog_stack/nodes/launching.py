@@ -16,8 +16,8 @@ from launch_ros.actions import Node
 from dog_model.errors import InputError
 from dog_model.settings import Values
 from dog_stack.catalog import gather, node_parameters
-from dog_stack.lineup import lineup
-from dog_stack.nav2_lineup import nav2_lineup
+from dog_stack.nav2_node_list import nav2_nodes
+from dog_stack.node_list import robot_nodes
 
 _SETTINGS = {
     "robot": ("**.robot", "A URDF or xacro file; LittleDog by default."),
@@ -117,7 +117,7 @@ def _node(
 def _nodes(given: Mapping[str, str], driver: str, values: Values | None = None) -> list[Any]:
     own_map = values is not None or driver == "sim"
     values = values or _values(given, driver)
-    members = lineup(driver, values)
+    members = robot_nodes(driver, values)
     nodes = [_node(name, parameters, given["namespace"]) for name, _, parameters in members]
     if given["rviz"].lower() in ("true", "1"):
         # A physical robot has no map frame until a localiser gives it one.
@@ -146,7 +146,7 @@ def _under_nav2(given: Mapping[str, str]) -> list[Any]:
     )
     values = _values(given, driver)
     values["path_follower.nav2"] = {"server": "managed" if follows else "none"}
-    servers = nav2_lineup(
+    servers = nav2_nodes(
         Path(given["nav2_params_file"] or _config("nav2.yaml")),
         given["map"],
         follows,

@@ -6,7 +6,7 @@ from typing import Any
 from dog_model.errors import RobotError
 from dog_model.settings import Values
 from dog_ros.process import Process
-from dog_stack.lineup import lineup
+from dog_stack.node_list import robot_nodes
 
 _PATIENCE = 10.0
 """s."""
@@ -18,7 +18,7 @@ def bring_up(
     """The nodes by name, once the supervisor has heard the driver and the trot the supervisor."""
     nodes = {
         name: process.add(resolve_name(node_type), parameters, namespace)
-        for name, node_type, parameters in lineup(driver, values or {})
+        for name, node_type, parameters in robot_nodes(driver, values or {})
     }
     if not process.spin_until(lambda: nodes["trot_gait"].claim.authority.mode, _PATIENCE):
         raise RobotError("the nodes can't hear each other; is the loopback interface up?")

@@ -43,7 +43,7 @@ class Passage(NamedTuple):
     """The mean, as a share of that asked for."""
     tilt: float
     """The largest roll or pitch, rad."""
-    veer: float
+    lateral_drift: float
     """How far off the line it ended, as a share of the way that it went."""
 
 
@@ -74,8 +74,8 @@ def pass_blind(
             tilt, (x, y, _) = max(tilt, abs(truth.rpy[0]), abs(truth.rpy[1])), truth.position
             if truth.fallen or x >= way or not controller.busy:
                 break
-    pace, veer = x / (truth.time - began) / speed, abs(y) / max(x, 1e-9)
-    return Passage(x >= way and not truth.fallen, truth.fallen, x / way, pace, tilt, veer)
+    pace, lateral_drift = x / (truth.time - began) / speed, abs(y) / max(x, 1e-9)
+    return Passage(x >= way and not truth.fallen, truth.fallen, x / way, pace, tilt, lateral_drift)
 
 
 def with_total_latency(robot: Robot, latency: float, seed: int) -> Robot:

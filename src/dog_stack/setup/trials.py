@@ -116,4 +116,4 @@ def _blind_cost(obstacle: Obstacle, share: float, kit: Kit, engine: str, seed: i
     run = pass_blind(kit, kit.proportional_policy(), obstacle, speed, engine, seed, seed % 3 > 0)
     if not run.passed:
         return _BLIND_FAILURE * (1.5 - 0.5 * run.covered)
-    return min(run.tilt + max(0.0, 0.9 - run.speed) + 2 * run.veer, _BLIND_FAILURE)
+    return min(run.tilt + max(0.0, 0.9 - run.speed) + 2 * run.lateral_drift, _BLIND_FAILURE)

@@ -6,7 +6,7 @@ from statistics import fmean
 from dog_model.errors import InputError, RobotError
 from dog_model.robot import Robot
 from dog_model.state import STILL, BodyVelocity, RobotState
-from omni_gait.balance.arena import Arena
+from omni_gait.balance.floor_area import FloorArea
 from omni_gait.balance.learner import Learner
 from omni_gait.balance.measurement import Measurement
 from omni_gait.gait import GaitStatus, Trial
@@ -21,7 +21,7 @@ LONGEST_DURATION = 3600.0
 
 _SHORTEST_DURATION = 5.0
 _WELL_INSIDE = 0.4
-"""The share of the arena's room within which a robot that walks back has arrived."""
+"""The share of the floor area's room within which a robot that walks back has arrived."""
 
 
 def check_duration(duration: float) -> None:
@@ -34,7 +34,7 @@ def check_duration(duration: float) -> None:
 class Adaptation(ABC):
     """Its owner updates the learner and hands the correction to the gait, as in any walking.
 
-    Each gait chooses its own manoeuvres. All walk back from the arena's edge.
+    Each gait chooses its own manoeuvres. All walk back from the floor area's edge.
     """
 
     def __init__(
@@ -54,7 +54,7 @@ class Adaptation(ABC):
         """The manoeuvres are over, and the robot has stopped stepping."""
         self.trial = Trial()
         """For `Gait.trial`."""
-        self._basis, self._learner, self._arena = basis, learner, Arena(robot, state.pose)
+        self._basis, self._learner, self._floor = basis, learner, FloorArea(robot, state.pose)
         self._deadline, self._return_speed = deadline, return_speed
         self._last_time = state.time
         self._measurement: Measurement | None = None
@@ -109,7 +109,7 @@ class Adaptation(ABC):
         return self.elapsed >= self._deadline
 
     def _walk(self, state: RobotState, status: GaitStatus) -> BodyVelocity:
-        self._returning |= self._arena.must_turn_back(state)
+        self._returning |= self._floor.must_turn_back(state)
         if self._returning and (way := self._way_back(state)):
             self._interrupt()
             return BodyVelocity(self._return_speed * way[0], self._return_speed * way[1])
@@ -127,7 +127,7 @@ class Adaptation(ABC):
         return command
 
     def _way_back(self, state: RobotState) -> tuple[float, float] | None:
-        return self._arena.way_back(state.pose, _WELL_INSIDE)
+        return self._floor.way_back(state.pose, _WELL_INSIDE)
 
     @abstractmethod
     def _choose(self, state: RobotState, status: GaitStatus) -> Measurement | None:

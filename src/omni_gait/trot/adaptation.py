@@ -33,7 +33,7 @@ _RETURN_SPEED = 0.5
 
 
 class TrotAdaptation(Adaptation):
-    """Bobs on its feet, then takes the most informative manoeuvres that fit the arena.
+    """Bobs on its feet, then takes the most informative manoeuvres that fit the floor area.
 
     It fits the servos as it goes, so that the offsets are those of the fitted gait.
     """
@@ -112,7 +112,7 @@ class TrotAdaptation(Adaptation):
         rates = (trot.max_acceleration, trot.max_acceleration, trot.max_turn_acceleration)
         ramps = np.linalg.norm((candidates - status.velocity) / rates, axis=1)
         hold = (1.5 + _SWINGS / 2) * trot.period
-        fitting = self._arena.fits(state.pose, status.velocity, candidates, ramps, hold)
+        fitting = self._floor.fits(state.pose, status.velocity, candidates, ramps, hold)
         worth = np.where(fitting, self._basis.information(self.samples) / (ramps + hold), -math.inf)
         if not fitting.any() and self._way_back(state):
             self._returning = True

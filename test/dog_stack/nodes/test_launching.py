@@ -12,7 +12,7 @@ import pytest
 from dog_cli.bench.nodes.children import Child
 from dog_ros.client import Client
 from dog_ros.process import Process
-from dog_stack.lineup import lineup
+from dog_stack.node_list import robot_nodes
 from ros_robot import line
 
 ROOT = Path(__file__).parents[3]
@@ -28,7 +28,7 @@ def test_the_nodes_work_together_as_processes_and_each_ends_on_ctrl_c():
     with ExitStack() as stack, Process() as process:
         children = [
             stack.enter_context(closing(Child(executable(member.name))))
-            for member in lineup("sim", {})
+            for member in robot_nodes("sim", {})
         ]
         client = Client(process)
         client.patience = 60.0

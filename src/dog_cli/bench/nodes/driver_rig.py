@@ -27,7 +27,7 @@ from dog_ros.messages import rpy, state_from_message, xyz
 from dog_ros.process import Process
 from dog_sim_bridge.hardware.linked_gate import MOST_LEAN
 from dog_stack.catalog import gather
-from dog_stack.lineup import lineup
+from dog_stack.node_list import robot_nodes
 
 _START_UP = 120.0
 """s. The estimator may have to be compiled."""
@@ -134,7 +134,7 @@ def driver_rig(
         _wait_for_start(client, children, file.exists)
         values = gather(file)
         if apart:
-            for node, node_type, parameters in lineup("hardware", values):
+            for node, node_type, parameters in robot_nodes("hardware", values):
                 start(node, Child.node(node_type, parameters, namespace))
         else:
             start("up", command("up", "--driver", "hardware", "--params", file))

@@ -26,8 +26,8 @@ from dog_ros.process import Process
 from dog_sim_bridge.driver_settings import JointSettings
 from dog_sim_bridge.hardware import mock
 from dog_sim_bridge.hardware.wiring import JointMap
-from dog_stack.lineup import lineup
 from dog_stack.metrics import PathErrors, path_errors
+from dog_stack.node_list import robot_nodes
 from dog_stack.trace import Trace
 
 Result = TypeVar("Result")
@@ -136,7 +136,7 @@ def mock_rig(
         write_settings(file := folder / "robot.yaml", values)
         children = {"mock_robot": Child.node(_MOCK, {"seed": seed}, namespace)}
         if apart:
-            for node, node_type, parameters in lineup("hardware", values):
+            for node, node_type, parameters in robot_nodes("hardware", values):
                 children[node] = Child.node(node_type, parameters, namespace)
         else:
             options = ["--driver", "hardware", "--params", str(file), "--namespace", namespace]

@@ -41,7 +41,7 @@ _GOALS = {
     "busdog": _Goals((10.5, 10.5, 10.5), (0.6, 0.6, 0.6), BLIND_GOALS["bus dog"], 0.6),
     "go1": _Goals((7, 5.3, 7), (2, 1.1, 2), BLIND_GOALS["Go1"], 0.6),
 }
-_VEERS = {Obstacle("flat"): 2.0, Obstacle("across", 10): 5.0}
+_LATERAL_DRIFTS = {Obstacle("flat"): 2.0, Obstacle("across", 10): 5.0}
 """%."""
 
 
@@ -124,10 +124,10 @@ class _Bench:
             rows.append({"ground": label, "passed": passed, "falls": falls})
             self._target(f"blind, {label}: failures", self.seeds - passed, self.seeds // 20)
         self.findings.tables[f"{self.name}: blind ground, unadapted"] = rows
-        for obstacle, most in _VEERS.items():
-            label = f"veer under cmd_vel, {obstacle.kind} (%)"
+        for obstacle, most in _LATERAL_DRIFTS.items():
+            label = f"lateral drift under cmd_vel, {obstacle.kind} (%)"
             runs = self._run(label, partial(attempt, obstacle, goals.blind.speed, follower=False))
-            self._target(label, 100 * float(np.mean([run.veer for run in runs])), most)
+            self._target(label, 100 * float(np.mean([run.lateral_drift for run in runs])), most)
 
     def untold_latency(self, chosen: Choices) -> None:
         speeds = self._run("30 ms", partial(_late_speed, chosen))

@@ -29,7 +29,7 @@ _DRIVERS = {
 }
 
 
-class Member(NamedTuple):
+class NodeSpec(NamedTuple):
     name: str
     """Of the node, and of its executable."""
     node_type: str
@@ -37,7 +37,7 @@ class Member(NamedTuple):
     parameters: dict[str, Any]
 
 
-def lineup(driver: str, values: Values) -> list[Member]:
+def robot_nodes(driver: str, values: Values) -> list[NodeSpec]:
     """The nodes for the `driver` sim or hardware. The driver comes last, so all is ready for it."""
     name = f"{driver}_driver"
     values = _with_sim_defaults(values) if driver == "sim" else values
@@ -45,7 +45,7 @@ def lineup(driver: str, values: Values) -> list[Member]:
     terrain = _TERRAIN if values.get(name, {}).get("terrain") or source != "file" else {}
     mapper = _MAPPER if source == "camera" else {}
     types = {**_CONTROL, **terrain, **mapper, name: _DRIVERS[name]}
-    return [Member(node, kind, node_parameters(node, values)) for node, kind in types.items()]
+    return [NodeSpec(node, kind, node_parameters(node, values)) for node, kind in types.items()]
 
 
 def _with_sim_defaults(values: Values) -> Values:

@@ -16,7 +16,7 @@ _BRAKING_TIME = 0.3
 """At size 1, s: a robot that stops now travels as far as it would in this time."""
 
 
-class Arena:
+class FloorArea:
     """It is centred on the robot's first pose and turned with it. The whole body stays inside."""
 
     def __init__(self, robot: Robot, center: Pose2D) -> None:

@@ -3,13 +3,13 @@ from pathlib import Path
 import pytest
 
 from dog_model.errors import InputError
-from dog_stack.nav2_lineup import nav2_lineup
+from dog_stack.nav2_node_list import nav2_nodes
 
 SHIPPED = Path(__file__).parents[2] / "config" / "nav2.yaml"
 
 
 def lined_up(follows, map_file="none", driver="sim", values=None):
-    servers = nav2_lineup(SHIPPED, str(map_file), follows, driver, values or {})
+    servers = nav2_nodes(SHIPPED, str(map_file), follows, driver, values or {})
     document = servers[0].parameters
     nodes = {name.removeprefix("/**/"): each["ros__parameters"] for name, each in document.items()}
     return [server.executable for server in servers], nodes

@@ -3,11 +3,11 @@ import math
 import pytest
 
 from dog_model.height_map_files import read_height_map
-from dog_stack.lineup import lineup
+from dog_stack.node_list import robot_nodes
 
 
 def parameters(driver, values):
-    return {member.name: member.parameters for member in lineup(driver, values)}
+    return {member.name: member.parameters for member in robot_nodes(driver, values)}
 
 
 def test_a_simulated_robot_starts_on_its_path(tmp_path):

@@ -35,7 +35,7 @@ class Server(NamedTuple):
     """A whole parameter file, since a costmap is a node of its own within its server."""
 
 
-def nav2_lineup(
+def nav2_nodes(
     file: Path, map_file: str, follows: bool, driver: str, values: Values
 ) -> list[Server]:
     """If omnidog `follows`, it is the controller server. Frames and clock are the robot's."""
