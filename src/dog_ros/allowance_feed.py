@@ -14,7 +14,7 @@ from dog_ros.qos import LATCHED
 if TYPE_CHECKING:
     from dog_ros.node import DogNode
 
-_PATIENCE = 2.0
+_DISCOVERY_TIMEOUT = 2.0
 """How long a request waits for the driver, s: discovery may still be under way."""
 
 
@@ -24,7 +24,7 @@ class AllowanceFeed:
         self._node = node
         self._followers: list[Callable[[Allowance], None]] = []
         self._waiting: list[Any] = []
-        self._deadline = node.every(_PATIENCE, self._wake)
+        self._deadline = node.every(_DISCOVERY_TIMEOUT, self._wake)
         self._deadline.cancel()
         node.create_subscription(msg.Allowance, "allowance", self._on_message, LATCHED)
 

@@ -10,7 +10,7 @@ from dog_ros.qos import LATCHED, RELIABLE
 
 HEARTBEAT = 0.2
 """The period of claims, the supervisor's answers and the driver's status, s."""
-PATIENCE = 10
+MISSED_HEARTBEATS = 10
 """After this many heartbeats of silence, a node counts as dead."""
 
 
@@ -50,7 +50,7 @@ class Claim:
 
     def _beat(self) -> None:
         self._silence += 1
-        if self.held and self._silence > PATIENCE * (1 if self.granted else 3):
+        if self.held and self._silence > MISSED_HEARTBEATS * (1 if self.granted else 3):
             self._lose("the supervisor or the driver is not running")
         if self.held:
             self._send(held=True)

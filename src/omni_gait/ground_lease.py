@@ -8,7 +8,7 @@ from dog_model.state import STILL, BodyVelocity
 
 _LEASE = 0.2
 """How long a verdict holds, s."""
-_PATIENCE = 2.0
+_SILENCE_TIMEOUT = 2.0
 """A shorter silence pauses the trot, and a longer one ends its request, s."""
 _SILENT = "there is a terrain, but nothing checks the ground ahead; is crawl_gait running?"
 
@@ -54,7 +54,7 @@ class GroundLease:
             return not self.veto
         if self._silent_since is None:
             self._silent_since = time
-        if abs(time - self._silent_since) > _PATIENCE:
+        if abs(time - self._silent_since) > _SILENCE_TIMEOUT:
             self.veto = _SILENT
         return False
 

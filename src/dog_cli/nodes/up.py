@@ -17,7 +17,7 @@ from dog_stack.nodes.stack import bring_up
 
 _FRAME_PERIOD = 0.04
 """s."""
-_ROBOT_PATIENCE = 3.0
+_FIRST_STATE_TIMEOUT = 3.0
 """s."""
 
 
@@ -43,7 +43,7 @@ def run_until_interrupted(
                 page.show_maps()
             node.every(_FRAME_PERIOD, _painter(window, nodes))
         print("omnidog is ready; Ctrl-C ends it.", flush=True)
-        if not process.spin_until(lambda: node.state, _ROBOT_PATIENCE):
+        if not process.spin_until(lambda: node.state, _FIRST_STATE_TIMEOUT):
             print(f"omnidog: {no_robot()}", file=sys.stderr)
         process.spin()
 

@@ -24,7 +24,7 @@ _SILENCE = 3.0
 """s."""
 _OUTLIER = 5.0
 """Standard deviations."""
-_PATIENCE, _WITNESSES = 1.0, 3
+_JUMP_TIME, _WITNESSES = 1.0, 3
 """Outliers that agree for this long, s, and are this many, mean that the pose has jumped."""
 _LAG_DOUBT = 0.05
 """Of the way covered since a fix was taken, as a share of it."""
@@ -153,7 +153,7 @@ class Fixes:
             if slip**2 / seen.variances[0] + turn**2 / seen.variances[5] > 2 * _OUTLIER**2:
                 self._outliers = []
         self._outliers.append(fix)
-        return len(self._outliers) >= _WITNESSES and fix.time - self._outliers[0].time >= _PATIENCE
+        return len(self._outliers) >= _WITNESSES and fix.time - self._outliers[0].time >= _JUMP_TIME
 
     def _relocate(self, seen: _Comparison) -> None:
         """Takes the fix's word for the place and the heading. The tilt stays the IMU's."""

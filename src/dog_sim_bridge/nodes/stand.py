@@ -24,7 +24,7 @@ from dog_sim_bridge.nodes.topic_link import CommandTopic, force_reading
 
 _SPEED = 0.6
 """rad/s."""
-_MOMENT, _PATIENCE = 0.4, 5.0
+_MOMENT, _WAIT_TIMEOUT = 0.4, 5.0
 """s."""
 
 
@@ -100,8 +100,8 @@ class TopicStand(DogNode):
         self._process.spin_until(lambda: False, duration)
 
     def _wait(self, done: Any, what: str) -> None:
-        if not self._process.spin_until(done, _PATIENCE):
-            raise RobotError(f"waited {_PATIENCE:g} s for {what}; try omnidog doctor")
+        if not self._process.spin_until(done, _WAIT_TIMEOUT):
+            raise RobotError(f"waited {_WAIT_TIMEOUT:g} s for {what}; try omnidog doctor")
 
     def _on_joints(self, message: JointState) -> None:
         named = zip(message.name, message.position, strict=False)

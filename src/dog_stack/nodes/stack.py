@@ -8,7 +8,7 @@ from dog_model.settings import Values
 from dog_ros.process import Process
 from dog_stack.node_list import robot_nodes
 
-_PATIENCE = 10.0
+_START_TIMEOUT = 10.0
 """s."""
 
 
@@ -20,6 +20,6 @@ def bring_up(
         name: process.add(resolve_name(node_type), parameters, namespace)
         for name, node_type, parameters in robot_nodes(driver, values or {})
     }
-    if not process.spin_until(lambda: nodes["trot_gait"].claim.authority.mode, _PATIENCE):
+    if not process.spin_until(lambda: nodes["trot_gait"].claim.authority.mode, _START_TIMEOUT):
         raise RobotError("the nodes can't hear each other; is the loopback interface up?")
     return nodes

@@ -8,7 +8,7 @@ from omnidog import msg
 from std_msgs.msg import String
 
 from dog_model.allowance import Allowance
-from dog_ros.claims import HEARTBEAT, PATIENCE
+from dog_ros.claims import HEARTBEAT, MISSED_HEARTBEATS
 from dog_ros.nav2 import nav2_runs
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
@@ -19,7 +19,7 @@ from dog_stack.arbiter import Arbiter
 class Supervisor(DogNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("supervisor", **options)
-        self.arbiter = Arbiter(PATIENCE)
+        self.arbiter = Arbiter(MISSED_HEARTBEATS)
         self._authority = msg.Authority()
         self._to_mode = self.create_publisher(String, "mode", LATCHED)
         self._to_authority = self.create_publisher(msg.Authority, "authority", LATCHED)

@@ -8,7 +8,7 @@ from rclpy.task import Future
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
-from dog_ros.claims import HEARTBEAT, PATIENCE
+from dog_ros.claims import HEARTBEAT, MISSED_HEARTBEATS
 from dog_ros.messages import path_message, pose_message
 from dog_ros.node import DogNode
 
@@ -50,7 +50,7 @@ class PlanClient:
             return
         ready = self._client.service_is_ready()
         self._beats, self._absent = self._beats + 1, self._absent + (not ready)
-        if self._absent > PATIENCE:
+        if self._absent > MISSED_HEARTBEATS:
             self._give_up("footstep_server is not running")
         elif self._beats > _LONGEST_WAIT:
             self._give_up("footstep_server does not answer")

@@ -40,7 +40,7 @@ from omni_gait.shipped import choose_basis
 
 _SWINGS = (10, 60)
 """The least for learn_balance, and the most unless its goal says otherwise."""
-_FIT_PATIENCE = 30.0
+_FIT_TIMEOUT = 30.0
 """s."""
 
 
@@ -207,7 +207,7 @@ class BalanceLearnerNode(DogNode):
             self._adapt.succeed(
                 samples=fit.samples, robot_seconds=job.robot_seconds, uncertainty=fit.uncertainty
             )
-        elif stage.elapsed > job.robot_seconds + _FIT_PATIENCE:
+        elif stage.elapsed > job.robot_seconds + _FIT_TIMEOUT:
             raise RobotError("policy_server did not answer")
 
     def _on_end(self, _: object) -> None:

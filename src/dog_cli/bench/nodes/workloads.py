@@ -34,7 +34,7 @@ from dog_ros.process import Process
 from dog_stack.nodes.joystick import JoystickNode
 from dog_stack.nodes.stack import bring_up
 
-_PATIENCE = 600.0
+_GOAL_TIMEOUT = 600.0
 """s."""
 
 
@@ -58,7 +58,7 @@ def _robot(
 
 
 def _until_it_stands(client: Client, action: Any, name: str, **goal: Any) -> float:
-    return timed(lambda: finish(client, client.send(action, name, **goal), _PATIENCE))
+    return timed(lambda: finish(client, client.send(action, name, **goal), _GOAL_TIMEOUT))
 
 
 def _act(given: Inputs, action: Any, name: str, sim: dict[str, Any], **goal: Any) -> float:

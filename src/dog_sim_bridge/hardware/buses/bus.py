@@ -15,7 +15,7 @@ from dog_sim_bridge.hardware.link_settings import BusSettings
 COUNTS = 4096
 """In one turn, whose middle is the hardware's zero."""
 _BITS_PER_BYTE = 10
-_PATIENCE, _ATTEMPTS = 0.02, 6
+_READ_TIMEOUT, _ATTEMPTS = 0.02, 6
 """For a read outside the loop: s, and how often it asks."""
 _WRITE_TIMEOUT = 0.5
 """s."""
@@ -133,7 +133,9 @@ class ServoBus(ABC):
     def ask(self, register: Register, servo: int, attempts: int = _ATTEMPTS) -> int | None:
         """One servo's value, with more patience than the loop has. None if it is silent."""
         for _ in range(attempts):
-            if replies := self.read(register, [servo], max(_PATIENCE, self.settings.reply_timeout)):
+            if replies := self.read(
+                register, [servo], max(_READ_TIMEOUT, self.settings.reply_timeout)
+            ):
                 return int.from_bytes(replies[servo].data, "little")
         return None
 
