@@ -22,7 +22,7 @@ def test_a_policy_its_samples_and_a_basis():
     )
     assert policy.offset(VELOCITY) == pytest.approx((0.00305531, 0.00399510), abs=1e-8)
     assert basis.mean_policy.offset(VELOCITY) == pytest.approx((0.00973103, 0.00045873), abs=1e-8)
-    assert (len(samples), policy.twist) == (6, 0)
+    assert (len(samples), policy.warp) == (6, 0)
 
 
 def test_a_library_and_its_journal():
@@ -39,7 +39,7 @@ def test_robots_keep_their_fingerprints():
     ]
 
 
-def test_a_policy_with_a_twist_and_no_servos():
+def test_a_policy_with_a_warp_and_no_servos():
     policy = Policy.load(STORED.with_name("0.2.0") / "policy.npz", littledog(), "default")
     assert policy.offset(VELOCITY) == pytest.approx((0.02071290, 0.00316239), abs=1e-8)
-    assert (policy.twist, policy.servo) == (pytest.approx(5.4264947e-05), None)
+    assert (policy.warp, policy.servo) == (pytest.approx(5.4264947e-05), None)

@@ -41,7 +41,7 @@ class _Cache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)  # type: ignore[no-untyped-call]
         stamp = _fingerprint(function.__module__)
-        self._cache_file = _Index(self.cache_path, self._impl.filename_base, stamp)
+        self._cache_file = _Index(self.cache_path, self._impl.filename_base, stamp)  # type: ignore[no-untyped-call]
 
 
 class _Index(IndexDataCacheFile):

@@ -213,7 +213,7 @@ class Controller:
         if self._request.learns or not self.frozen:
             learner.update(gait.status, state.contacts)
         learner.advance()
-        gait.correction, gait.twist = learner.correction, learner.twist
+        gait.correction, gait.warp = learner.correction, learner.warp
         return targets
 
     def _navigator_has_legs(self, rough: "RoughGround") -> bool:

@@ -13,7 +13,7 @@ from omni_gait.policies.policy import Offset, Policy
 PAIRS = ((0, 3), (1, 2))
 """The front and the back leg of each diagonal. They swing in this order, half a cycle apart."""
 
-MAX_TWIST = 0.03
+MAX_WARP = 0.03
 """In leg lengths."""
 
 POLICY_BLEND = 0.5
@@ -34,8 +34,8 @@ class GaitStatus(NamedTuple):
     """The command, after limits."""
     offset: Offset = (0.0, 0.0)
     """The policy's centre offset plus the correction, m, in the body's frame."""
-    twist: float = 0.0
-    """The policy's twist plus the learner's, m."""
+    warp: float = 0.0
+    """The policy's warp plus the learner's, m."""
     capped: bool = False
     """The command was past the gait's limits."""
     delay: float = 0.0
@@ -62,8 +62,8 @@ class Gait(ABC, Generic[SettingsT]):
         """May be replaced at any time; the change is taken up between swings."""
         self.correction: Offset = (0.0, 0.0)
         """Added to the policy's offset, m. The balance learner sets it."""
-        self.twist = 0.0
-        """Added to the policy's twist, m, by the default trot. The learner sets this too."""
+        self.warp = 0.0
+        """Added to the policy's warp, m, by the default trot. The learner sets this too."""
         self.steered = True
         """False when no follower corrects its course. The default trot then holds its heading."""
         self.body_pose = UPRIGHT
@@ -99,7 +99,7 @@ class Gait(ABC, Generic[SettingsT]):
     def afresh(self) -> "Gait[SettingsT]":
         """Standing, with the same balance. What it felt of the ground during a stop was false."""
         gait = type(self)(self.robot, self.settings, self.policy)
-        gait.correction, gait.twist = self.correction, self.twist
+        gait.correction, gait.warp = self.correction, self.warp
         return gait
 
     def _elapsed(self, time: float) -> float:

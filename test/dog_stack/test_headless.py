@@ -108,7 +108,7 @@ def test_it_learns_by_how_much_one_pair_of_legs_is_too_short():
         controller.drive(BodyVelocity(0.1))
         for _ in range(400):
             plant.write(controller.step(plant.read()))
-        assert short > 0.005 and controller.gait.status.twist == pytest.approx(short, abs=0.003)
+        assert short > 0.005 and controller.gait.status.warp == pytest.approx(short, abs=0.003)
 
 
 @pytest.mark.parametrize("actuator", ["sts3215", "pwm"])

@@ -59,7 +59,7 @@ class Adaptation(ABC):
         self._last_time = state.time
         self._measurement: Measurement | None = None
         self._returning = False
-        self._twists: list[float] = []
+        self._warps: list[float] = []
 
     @property
     def progress(self) -> float:
@@ -67,9 +67,9 @@ class Adaptation(ABC):
         return min(1.0, self.elapsed / self._deadline)
 
     @property
-    def twist(self) -> float:
+    def warp(self) -> float:
         """The mean at which the samples were taken, m."""
-        return fmean(self._twists or [0.0])
+        return fmean(self._warps or [0.0])
 
     def step(self, state: RobotState, status: GaitStatus) -> BodyVelocity:
         """The command for the gait."""
@@ -90,7 +90,7 @@ class Adaptation(ABC):
         """The fit. It includes what the learner has found, so fade that when installing it."""
         self.check_samples()
         return self._basis.fit(self.samples).with_findings(
-            self.twist, self.trial.servo, self.response()
+            self.warp, self.trial.servo, self.response()
         )
 
     def response(self) -> Response | None:
@@ -122,7 +122,7 @@ class Adaptation(ABC):
             self._measurement = None
             if measurement.offset is not None:
                 self.samples = self.samples.plus(measurement.manoeuvre, measurement.offset)
-                self._twists.append(status.twist)
+                self._warps.append(status.warp)
             self._conclude(measurement)
         return command
 

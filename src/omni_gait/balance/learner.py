@@ -10,7 +10,7 @@ from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_model.state import TICK, clamp
 from omni_gait.balance.touchdowns import Landing, TouchdownTimer
-from omni_gait.gait import MAX_TWIST, POLICY_BLEND, GaitStatus
+from omni_gait.gait import MAX_WARP, POLICY_BLEND, GaitStatus
 from omni_gait.policies.policy import Offset
 
 _WINDOW = 0.8
@@ -49,8 +49,8 @@ class Learner(ABC):
     def __init__(self, max_correction: float, largest_lag: float) -> None:
         self.correction: Offset = (0.0, 0.0)
         """For `Gait.correction`, m."""
-        self.twist = 0.0
-        """For `Gait.twist`, m."""
+        self.warp = 0.0
+        """For `Gait.warp`, m."""
         self.swings = 0
         """How many it has learned from since the last `restart`."""
         self.paused = False
@@ -90,7 +90,7 @@ class Learner(ABC):
         if self._fading:
             kept, self._fading = 1 - 1 / self._fading, self._fading - 1
             self.correction = (kept * self.correction[0], kept * self.correction[1])
-            self.twist *= kept
+            self.warp *= kept
 
     def restart(self, steady: bool) -> None:
         """Begins a `steady` manoeuvre, or else ordinary walking, from the present correction."""
@@ -123,9 +123,9 @@ class BalanceLearner(Learner):
         self._steady = False
         self._errors: list[deque[float]] = [deque(maxlen=6), deque(maxlen=6)]
         self._counts = [0, 0]
-        self._most_twist = MAX_TWIST * robot.leg_length
+        self._most_warp = MAX_WARP * robot.leg_length
         self._previous: Landing | None = None
-        self._twist_boldness = 4.0
+        self._warp_boldness = 4.0
         """It fades to 1 over the first swings."""
 
     def restart(self, steady: bool) -> None:
@@ -142,7 +142,7 @@ class BalanceLearner(Learner):
         )
 
     def _learn(self, landing: Landing) -> Offset:
-        self._learn_twist(landing)
+        self._learn_warp(landing)
         error, errors = self._settings.sensitivity * landing.lag, self._errors[landing.pair]
         # Kesten's rule: steps shrink only once the error changes sign, so a far start is no slower.
         if errors and errors[-1] * error <= 0:
@@ -154,13 +154,11 @@ class BalanceLearner(Learner):
         side = -1 if landing.pair else 1
         return gain * error * self._across[0], side * gain * error * self._across[1]
 
-    def _learn_twist(self, landing: Landing) -> None:
+    def _learn_warp(self, landing: Landing) -> None:
         """The pair that lands later has the shorter legs. Stiff servos would make the robot hop."""
         previous, self._previous = self._previous, landing
-        self._twist_boldness = 1 + 0.8 * (self._twist_boldness - 1)
+        self._warp_boldness = 1 + 0.8 * (self._warp_boldness - 1)
         if previous and previous.pair != landing.pair:
             later = (previous.fall - landing.fall) * (1 if landing.pair else -1)
-            step = (
-                self._twist_boldness * self._settings.twist_rate * clamp(later, self._largest_lag)
-            )
-            self.twist = clamp(self.twist + step, self._most_twist)
+            step = self._warp_boldness * self._settings.twist_rate * clamp(later, self._largest_lag)
+            self.warp = clamp(self.warp + step, self._most_warp)

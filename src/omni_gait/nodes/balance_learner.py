@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from geometry_msgs.msg import TwistStamped, Vector3
+from geometry_msgs.msg import TwistStamped
 from omnidog import msg
 from omnidog.action import Adapt, LearnBalance
 from omnidog.srv import FitPolicy
@@ -76,10 +76,12 @@ class BalanceLearnerNode(DogNode):
         self._coefficients: Sequence[float] | None = None
         self._trusts_feet = self._must_forget = False
         self._background = Background(self)
-        self._correction = Vector3()
+        self._correction = (0.0, 0.0), 0.0
         self._velocity = TwistStamped(header=Header(frame_id=self.base_frame))
-        self._to_correction = self.create_publisher(Vector3, "offset_correction", LATCHED)
-        self._to_correction.publish(self._correction)
+        self._to_correction = self.create_publisher(
+            msg.BalanceCorrection, "offset_correction", LATCHED
+        )
+        self._to_correction.publish(msg.BalanceCorrection())
         self._to_velocity = self.create_publisher(TwistStamped, "gait_velocity", RELIABLE)
         self._to_trial = self.create_publisher(msg.GaitTrial, "gait_trial", RELIABLE)
         self._to_samples = self.create_publisher(msg.BalanceSample, "samples", RELIABLE)
@@ -111,12 +113,12 @@ class BalanceLearnerNode(DogNode):
         learner = self.learner
         self._learn(self._feet.add_first(self._status.time, self._status))
         learner.advance()
-        if (*learner.correction, learner.twist) != messages.xyz(self._correction):
-            messages.set_xyz(self._correction, (*learner.correction, learner.twist))
-            self._to_correction.publish(self._correction)
+        if (learner.correction, learner.warp) != self._correction:
+            self._correction = offset, warp = learner.correction, learner.warp
+            self._to_correction.publish(msg.BalanceCorrection(offset=offset, warp=warp))
         if self._learner_kit is not self._kit and not (self._measure.job or self._adapt.job):
             self.learner, self._learner_kit = self._kit.learner(), self._kit
-            self.learner.correction, self.learner.twist = learner.correction, learner.twist
+            self.learner.correction, self.learner.warp = learner.correction, learner.warp
             if self._must_forget:
                 self._must_forget = False
                 self.learner.fade()
@@ -195,7 +197,7 @@ class BalanceLearnerNode(DogNode):
             job.fit = self._fit_policy.call_async(
                 FitPolicy.Request(
                     samples=_sample_messages(stage),
-                    twist=stage.twist,
+                    twist=stage.warp,
                     servo=servo_messages(stage.trial.servo),
                     response=response_messages(stage.response()),
                 )

@@ -91,7 +91,7 @@ def set_status(message: msg.GaitStatus, status: GaitStatus) -> None:
     set_stamp(message.header.stamp, status.time)
     message.stepping, message.phase, message.swing = status.stepping, status.phase, status.swing
     message.velocity[:], message.offset[:] = status.velocity, status.offset
-    message.twist, message.capped, message.delay = status.twist, status.capped, status.delay
+    message.twist, message.capped, message.delay = status.warp, status.capped, status.delay
     message.command = array("d", status.command)
 
 
@@ -114,7 +114,7 @@ def policy_message(gait: str, policy: Policy | None, source: str) -> msg.Policy:
     message = msg.Policy(gait=gait, source=source)
     if policy:
         message.coefficients = policy.coefficients.ravel().tolist()
-        message.uncertainty, message.twist = policy.uncertainty, policy.twist
+        message.uncertainty, message.twist = policy.uncertainty, policy.warp
         message.servo = servo_messages(policy.servo)
         message.response = response_messages(policy.response)
     return message

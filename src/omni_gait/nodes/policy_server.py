@@ -130,11 +130,11 @@ class PolicyServer(DogNode):
         if not 0 < len(given) <= MAX_SAMPLES:
             raise InputError(f"a fit takes 1 to {MAX_SAMPLES} samples, not {len(given)}")
         samples, owner = self._gathered(given), self._owner
-        twist = request.twist or (self.policy.twist if self.policy else 0.0)
+        warp = request.twist or (self.policy.warp if self.policy else 0.0)
         servo = servo_from(request.servo) or (self.policy.servo if self.policy else None)
         answer = response_from(request.response) or (self.policy.response if self.policy else None)
         fit = await self._background.run(lambda: self._basis.fit(samples))
-        policy = fit.with_findings(twist, servo, answer)
+        policy = fit.with_findings(warp, servo, answer)
         check_policy(self._kit, policy)
         file = await self._background.run(lambda: self._store.keep_fit(policy, owner))
         if owner != self._owner:

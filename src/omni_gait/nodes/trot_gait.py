@@ -4,7 +4,7 @@ import math
 from array import array
 from typing import Any
 
-from geometry_msgs.msg import PointStamped, Pose, TwistStamped, Vector3
+from geometry_msgs.msg import PointStamped, Pose, TwistStamped
 from omnidog import msg
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header, String
@@ -65,7 +65,9 @@ class TrotGait(DogNode):
         self.create_subscription(Pose, "body_pose", self._on_body_pose, SENSOR)
         self.create_subscription(msg.GaitTrial, "gait_trial", self._on_trial, SENSOR)
         follow_policy(self, lambda policy: setattr(self.gait, "policy", policy))
-        self.create_subscription(Vector3, "offset_correction", self._on_correction, LATCHED)
+        self.create_subscription(
+            msg.BalanceCorrection, "offset_correction", self._on_correction, LATCHED
+        )
 
     def _on_state(self, message: msg.RobotState) -> None:
         """While steered, it waits for the velocity that answers this state, which saves a tick."""
@@ -151,10 +153,10 @@ class TrotGait(DogNode):
         except InputError as error:
             self.get_logger().error(f"gait_trial: {error}", throttle_duration_sec=1.0)
 
-    def _on_correction(self, correction: Vector3) -> None:
-        if math.isfinite(correction.x + correction.y + correction.z):
-            self.gait.correction = (correction.x, correction.y)
-            self.gait.twist = correction.z
+    def _on_correction(self, correction: msg.BalanceCorrection) -> None:
+        x, y = correction.offset.tolist()
+        if math.isfinite(x + y + correction.warp):
+            self.gait.correction, self.gait.warp = (x, y), correction.warp
 
     def _on_settings(self, kit: Kit) -> None:
         self.gait.settings = kit.gait_settings

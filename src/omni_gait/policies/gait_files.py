@@ -14,6 +14,10 @@ from dog_model.robot import Robot
 Stored = TypeVar("Stored")
 
 
+_KEYS = {"warp": "twist"}
+"""The fields that are stored under another name."""
+
+
 @dataclass(frozen=True)
 class GaitFile(ArchiveFormat):
     """For a dataclass with a `gait`, whose other fields are arrays or numbers."""
@@ -23,7 +27,7 @@ class GaitFile(ArchiveFormat):
 
     def save(self, file: Path, robot: Robot, stored: Any) -> None:
         fields = {name: getattr(stored, name) for name in self.required + self.optional}
-        arrays = {name: np.asarray(value) for name, value in fields.items() if value is not None}
+        arrays = {_KEYS.get(n, n): np.asarray(v) for n, v in fields.items() if v is not None}
         self.write(file, robot, arrays, gait=stored.gait)
 
     def load(self, file: Path, robot: Robot, gait: str, build: Callable[..., Stored]) -> Stored:
@@ -31,8 +35,12 @@ class GaitFile(ArchiveFormat):
         if header.get("gait") != gait:
             raise InputError(f"{file}: made for the {header.get('gait')} gait, not the {gait} gait")
         try:
-            names = arrays.keys() & {*self.required, *self.optional}
-            numbers = {name: np.asarray_chkfinite(arrays[name], float) for name in names}
+            keys = {name: _KEYS.get(name, name) for name in self.required + self.optional}
+            numbers = {
+                name: np.asarray_chkfinite(arrays[key], float)
+                for name, key in keys.items()
+                if key in arrays
+            }
             return build(gait, **{n: a if a.ndim else float(a) for n, a in numbers.items()})
         except (ValueError, TypeError, AttributeError) as error:
             raise InputError(f"{file}: damaged {self.kind}: {error}") from None

@@ -4,7 +4,7 @@ import numpy as np
 
 from dog_model.arrays import Array
 from dog_model.errors import InputError
-from omni_gait.gait import MAX_TWIST
+from omni_gait.gait import MAX_WARP
 from omni_gait.kit import Kit
 from omni_gait.policies.features import feature_matrix
 from omni_gait.policies.policy import Policy
@@ -14,7 +14,7 @@ _MOST_OFFSET = 0.28
 """In leg lengths. Sound fits stay below 0.24, and a steady 0.3 can topple the robot."""
 _MOST_MANOEUVRE = 4.0
 """As a multiple of the gait's fastest, which may have been lowered since."""
-_MOST_TWIST = 2 * MAX_TWIST
+_MOST_WARP = 2 * MAX_WARP
 """In leg lengths: a policy's and the learner's together."""
 _MANOEUVRES = 100
 
@@ -31,8 +31,8 @@ def check_policy(kit: Kit, policy: Policy) -> None:
     kit.fitted(policy)
     features = feature_matrix(kit.name, kit.manoeuvres(_MANOEUVRES))
     _check_offsets(kit, features @ policy.coefficients.T, "the policy's offset reaches")
-    if abs(policy.twist) > (most := _MOST_TWIST * kit.robot.leg_length):
-        raise InputError(f"a twist of {policy.twist:g} m is past this robot's {most:.3f} m")
+    if abs(policy.warp) > (most := _MOST_WARP * kit.robot.leg_length):
+        raise InputError(f"a warp of {policy.warp:g} m is past this robot's {most:.3f} m")
 
 
 def _check_offsets(kit: Kit, offsets: Array, subject: str) -> None:

@@ -18,7 +18,7 @@ from omni_gait.registry import kit_type
 Offset = tuple[float, float]
 """How far the body is ahead and to the left of its feet, m."""
 
-_FILE = GaitFile("policy", 2, ("coefficients", "uncertainty"), ("twist", "servo", "slip", "lag"))
+_FILE = GaitFile("policy", 2, ("coefficients", "uncertainty"), ("warp", "servo", "slip", "lag"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Policy:
     """(2, features): for x, then for y."""
     uncertainty: float = 0.0
     """The fit's standard deviation over the gait's manoeuvres, m; 0 if unknown."""
-    twist: float = 0.0
+    warp: float = 0.0
     """How much the first pair's legs are lengthened, and the other's shortened, m."""
     servo: ServoFit | None = None
     """What `adapt` has found of the servos."""
@@ -39,10 +39,7 @@ class Policy:
 
     def __post_init__(self) -> None:
         shape = (2, len(kit_type(self.gait).features(BodyVelocity())))
-        if (
-            self.coefficients.shape != shape
-            or not np.isfinite(self.coefficients + self.twist).all()
-        ):
+        if self.coefficients.shape != shape or not np.isfinite(self.coefficients + self.warp).all():
             raise InputError(f"a policy for this gait has {shape[0]} x {shape[1]} finite numbers")
         if self.slip is not None and (
             np.shape(self.slip) != (3, shape[1]) or not np.isfinite(self.slip).all()
@@ -56,11 +53,11 @@ class Policy:
         return None if self.slip is None else Response(self.slip, self.lag)
 
     def with_findings(
-        self, twist: float, servo: ServoFit | None, response: Response | None
+        self, warp: float, servo: ServoFit | None, response: Response | None
     ) -> "Policy":
         """With what `adapt` finds beside the offsets."""
         slip, lag = response or (None, 0.0)
-        return replace(self, twist=twist, servo=servo, slip=slip, lag=lag)
+        return replace(self, warp=warp, servo=servo, slip=slip, lag=lag)
 
     def offset(self, manoeuvre: BodyVelocity) -> Offset:
         x, y = self.coefficients.dot(kit_type(self.gait).features(manoeuvre)).tolist()

@@ -11,7 +11,7 @@ from dog_model.state import UPRIGHT, BodyPose, Vector3, clamp
 from omni_gait.trot.ground import Ground
 from omni_gait.trot.settings import TrotSettings
 
-TWIST_SIGNS = (-1, 1, 1, -1)
+WARP_SIGNS = (-1, 1, 1, -1)
 
 _CROUCHING_TIME = 0.35
 """From the standing height to the trot's, s at size 1."""

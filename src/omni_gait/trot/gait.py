@@ -14,10 +14,10 @@ from dog_model.robot import Robot
 from dog_model.servos.actuator import ServoFit
 from dog_model.servos.stage import Compensation, ServoStage
 from dog_model.state import STILL, ZERO, BodyVelocity, RobotState, Vector3, clamp
-from omni_gait.gait import MAX_TWIST, PAIRS, Gait, GaitStatus
+from omni_gait.gait import MAX_WARP, PAIRS, Gait, GaitStatus
 from omni_gait.policies.policy import Offset, Policy
 from omni_gait.trot.body import BodyError
-from omni_gait.trot.carriage import TWIST_SIGNS, Carriage
+from omni_gait.trot.carriage import WARP_SIGNS, Carriage
 from omni_gait.trot.course_hold import CourseHold
 from omni_gait.trot.foot import Foot, Step
 from omni_gait.trot.footholds import foothold, stance_shift
@@ -79,18 +79,18 @@ class Trot(Gait[TrotSettings]):
         self._slip.advance(policy, wanted, self.limits.nimble, elapsed)
         velocity = wanted.plus(self._slip.extra)
         offset = self._offset(velocity, elapsed)
-        twist = self.twist + (self.policy.twist if self.policy else 0.0)
-        twist = clamp(twist, MAX_TWIST * self.robot.leg_length)
+        warp = self.warp + (self.policy.warp if self.policy else 0.0)
+        warp = clamp(warp, MAX_WARP * self.robot.leg_length)
         at_rest = goal == STILL == self._ramp.velocity
         pose = self.body_pose
         if self.trial.bob:
             pose = pose._replace(height=pose.height + self.trial.bob)
         self._carriage.advance(pose, self._stepping, at_rest, settings, elapsed)
         if self._stepping:
-            self._trot(state, velocity, offset, twist, at_rest, elapsed)
+            self._trot(state, velocity, offset, warp, at_rest, elapsed)
         else:
             self._stand(elapsed)
-        self._command = self._actuate(twist, elapsed)
+        self._command = self._actuate(warp, elapsed)
         self.status = GaitStatus(
             state.time,
             self._stepping,
@@ -98,7 +98,7 @@ class Trot(Gait[TrotSettings]):
             1 - schedule.duty,
             self._ramp.velocity,
             offset,
-            twist,
+            warp,
             capped=capped,
             delay=self._servos.delay / schedule.period,
             command=self._command,
@@ -155,7 +155,7 @@ class Trot(Gait[TrotSettings]):
         state: RobotState,
         velocity: BodyVelocity,
         offset: Offset,
-        twist: float,
+        warp: float,
         at_rest: bool,
         elapsed: float,
     ) -> None:
@@ -176,7 +176,7 @@ class Trot(Gait[TrotSettings]):
         schedule.advance(settings, haste, ground.roughness, self._tempo, elapsed)
         rising = settings.rough_rising * ground.roughness * max(0.0, 1 - _HURRY * haste)
         self._move_feet(velocity, offset, rising, at_rest, elapsed)
-        self._touch.feel_landings(state, error, twist, delay, settings, elapsed)
+        self._touch.feel_landings(state, error, warp, delay, settings, elapsed)
         sag = self._touch.feel_stance(state, error, delay, settings)
         if sag is not None and self._fit is None and ground.level:
             self._servos.feel_sag(sag)
@@ -224,13 +224,13 @@ class Trot(Gait[TrotSettings]):
                 levelling = settings.levelling_rate * (raised - mean_raised)
                 foot.bump += elapsed * (levelling - settings.height_rate * mean_bump)
 
-    def _actuate(self, twist: float, elapsed: float) -> list[float]:
+    def _actuate(self, warp: float, elapsed: float) -> list[float]:
         robot, error, carriage = self.robot, self._error, self._carriage
         targets, places, loads = [], [], []
         for leg, foot in enumerate(self._feet):
             x, y = foot.x, foot.y
             z = carriage.plane_height(x, y) + foot.bump
-            z += carriage.crouch * (TWIST_SIGNS[leg] * twist - self._ground.sag)
+            z += carriage.crouch * (WARP_SIGNS[leg] * warp - self._ground.sag)
             if self._stepping:  # From out of reach, a swing would never leave the ground.
                 z = carriage.within_reach(leg, x, y, z)
             z += foot.lift

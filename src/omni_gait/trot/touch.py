@@ -7,7 +7,7 @@ from dog_model.robot import Robot
 from dog_model.state import RobotState, Vector3, clamp
 from omni_gait.gait import PAIRS
 from omni_gait.trot.body import BodyError
-from omni_gait.trot.carriage import TWIST_SIGNS, Carriage
+from omni_gait.trot.carriage import WARP_SIGNS, Carriage
 from omni_gait.trot.foot import Foot
 from omni_gait.trot.ground import Ground
 from omni_gait.trot.schedule import Schedule
@@ -38,7 +38,7 @@ class Touch:
         self,
         state: RobotState,
         error: BodyError,
-        twist: float,
+        warp: float,
         delay: float,
         settings: TrotSettings,
         elapsed: float,
@@ -58,7 +58,7 @@ class Touch:
                     foot.bump -= settings.probe_speed * elapsed
             elif foot.seen_lifted and aloft > _EARLIEST_LANDING * swing_time:
                 x, y, z = self._measured_foot(state, leg)
-                height = z - self._carriage.plane_height(x, y) - TWIST_SIGNS[leg] * twist
+                height = z - self._carriage.plane_height(x, y) - WARP_SIGNS[leg] * warp
                 # A foot that is early because the body has tipped may go on, and right it.
                 raised = error.roll * y - error.pitch * x
                 foot.land(clamp(height + settings.righting * raised, _MOST_BUMP * length), settings)

@@ -23,10 +23,10 @@ def test_adapting_stays_in_its_square_and_survives_a_restart():
         adapted = robot.nodes["trot_gait"].gait.policy.coefficients
         assert (adapted == server.policy.coefficients).all() and (adapted != shipped).any()
         assert robot.nodes["trot_gait"].gait.correction == (0, 0)
-        twist = server.policy.twist
-        assert robot.nodes["trot_gait"].gait.status.twist == twist != 0
+        warp = server.policy.warp
+        assert robot.nodes["trot_gait"].gait.status.warp == warp != 0
     with simulated(WORLD) as robot:
-        assert robot.nodes["policy_server"].policy.twist == twist
+        assert robot.nodes["policy_server"].policy.warp == warp
         assert (robot.nodes["policy_server"].policy.coefficients == adapted).all()
     with simulated({"sim_driver": {"seed": 1002}}) as robot:
         assert (robot.nodes["policy_server"].policy.coefficients == shipped).all()

@@ -103,7 +103,7 @@ def test_a_fit_belongs_to_the_robot_or_the_world_that_the_driver_names(tmp_path)
     [
         ([0.2, 0, 0], [5.0, 2.0], 0.0, "in metres"),
         ([200.0, 0, 0], [0.005, 0.002], 0.0, "m/s"),
-        ([0.2, 0, 0], [0.005, 0.002], 1.5, "twist"),
+        ([0.2, 0, 0], [0.005, 0.002], 1.5, "warp"),
         ([0.0, 0, 0], [0.049, 0.0], 0.0, "policy's offset"),
     ],
 )

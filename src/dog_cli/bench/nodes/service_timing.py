@@ -21,7 +21,7 @@ from gait_library.courses import Course
 
 _SERVER = "gait_library.nodes.footstep_server:FootstepServer"
 _REPEATS = 5
-_TIMEOUT = 300.0
+_ANSWER_TIMEOUT = 300.0
 """s. The first answer may have to wait for the planners to compile."""
 
 
@@ -34,13 +34,13 @@ def service_seconds(
         client = Client(process, NAMESPACE)
         maps = client.node.create_publisher(msg.HeightMap, "terrain", LATCHED)
         service = client.node.create_client(PlanFootsteps, "plan_footsteps")
-        client.wait(service.service_is_ready, "footstep_server", _TIMEOUT)
+        client.wait(service.service_is_ready, "footstep_server", _ANSWER_TIMEOUT)
         for number, course in enumerate(courses):
             frame = f"course{number}"  # The server knows this frame only once it has this map.
             maps.publish(terrain_message(course.height_map, frame))
             start, goal = pose_message(course.start, frame), pose_message(course.goal, frame)
             request = PlanFootsteps.Request(start=start, goal=goal, planner=planner)
-            client.wait(partial(_has_map, client, service, request), "the map", _TIMEOUT)
+            client.wait(partial(_has_map, client, service, request), "the map", _ANSWER_TIMEOUT)
             calls = [_call(client, service, request) for _ in range(_REPEATS)]
             if all(answer.success for answer, _ in calls):
                 seconds.append(median(took for _, took in calls))
@@ -55,7 +55,7 @@ def _call(client: Client, service: Any, request: Any) -> tuple[Any, float]:
     began, ended = time.perf_counter(), list[float]()
     call = service.call_async(request)
     call.add_done_callback(lambda _: ended.append(time.perf_counter()))
-    client.wait(lambda: ended, "plan_footsteps", _TIMEOUT)
+    client.wait(lambda: ended, "plan_footsteps", _ANSWER_TIMEOUT)
     return call.result(), ended[0] - began
 
 
