@@ -32,7 +32,7 @@ class LinkedGate(Gate):
     @property
     def uneven(self) -> bool:
         """Whether the feet may stand at any heights: in a crawl, or while it rises or sinks."""
-        return self.rough_ground or self.phase is not Phase.READY
+        return self.rough_ground or self.phase is not GateState.READY
 
     def arm(self) -> None:
         if self.phase is GateState.DISARMED:
