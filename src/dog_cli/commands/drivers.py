@@ -79,10 +79,10 @@ def drivers(
     ] = None,
     mini_pupper: Annotated[Path | None, typer.Option(help="Mini Pupper 2's URDF.")] = None,
     adapt: Annotated[float, typer.Option(min=5, max=600, help="How long to adapt, s.")] = 20.0,
-    workers: Annotated[int, typer.Option(min=1, help="Drivers at once, a core each.")] = 1,
+    workers: Annotated[int, typer.Option(min=1, help="Drivers at once, half a core each.")] = 1,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Each driver against its mock, in real time: adapt, the circles, and injected faults."""
+    """Each driver against its mock, in real time: adapt, circles and faults (3 min each)."""
     from dog_cli.bench.nodes.driver_bench import PARTS, measure_drivers
 
     urdfs = {"go2": go1, "mini_pupper_2": mini_pupper}
