@@ -223,7 +223,8 @@ class Controller:
             rough.has_legs = self.gate.rough_ground = True
             navigator.let_go()
         wants_gait = not (request.plans_steps or request.done)
-        if rough.has_legs and wants_gait and self.gate.still and not navigator.stepping:
+        at_rest = self.gate.still and not navigator.stepping
+        if rough.has_legs and wants_gait and at_rest and not navigator.square_up(self.pose):
             rough.has_legs = self.gate.rough_ground = False
             self.gait = self.gait.afresh()
         return rough.has_legs

@@ -13,7 +13,7 @@ from gait_library.courses import Course
 from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings
 from gait_library.terrain.generator import generate
-from planning import on_floor, searched, shipped
+from planning import on_floor, searched, shaped, shipped
 from robots import a1, littledog, rerooted
 
 
@@ -54,6 +54,16 @@ def test_by_camera_and_its_own_sensors_it_plans_as_it_walks():
     assert np.isnan(run.maps[0][1].height_at(0.8, 0.0))
 
 
+def test_by_camera_it_goes_round_a_wall_and_stands_before_a_chasm():
+    wall = shaped(lambda x, y: 0.3 * ((abs(x) < 0.02) & (y < 0.1)), 0.6)
+    chasm = shaped(lambda x, y: np.where(abs(x) < 0.2, -0.5, 0.0), 0.25)
+    ends = Pose2D(-0.57), Pose2D(0.5)
+    run = cross(Planner(littledog(), wall, shipped()), *ends, engine="mujoco", camera=True)
+    assert run.failure is None and run.trace["y"].max() > 0.15
+    run = cross(Planner(littledog(), chasm, shipped()), *ends, engine="mujoco", camera=True)
+    assert run.failure and not run.trace.fallen and run.trace["x"].max() < -0.2
+
+
 def test_long_floors_are_trotted_blind():
     room = Course.over(generate("hills", 2001, 0.04), floor=1.8)
     planner = Planner(littledog(), room.height_map, shipped())
@@ -78,7 +88,7 @@ def test_the_controller_maps_crosses_and_hands_the_legs_back_to_the_trot():
     assert controller.failure is None
     assert plant.truth().position[:2] == pytest.approx((0.6, 0.1), abs=0.05)
     controller.cross(Pose2D(2.0))
-    for tick in range(300):
+    for tick in range(650):
         if tick == 100:  # In mid-stride.
             controller.drive(BodyVelocity(-0.3))
         look(plant.truth())

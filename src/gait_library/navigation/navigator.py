@@ -13,7 +13,7 @@ from dog_model.errors import InputError, RobotError
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
-from dog_model.state import RobotState
+from dog_model.state import Pose2D, RobotState
 from gait_library.navigation.joint_offsets import JointOffsets
 from gait_library.navigation.map_offset import CONTACTS
 from gait_library.navigation.replanning import Cruise, Itinerary, Replanner, Task
@@ -26,7 +26,9 @@ _NOTICE = 0.22
 """Steps that end within this time, s at size 1, plus that of planning, are no longer changed."""
 _LOOKS, _LOOKING = 3, 0.5
 """Where maps keep coming, it tries this often from one stand, this many seconds apart."""
-_ARRIVED, _HEADWAY = 0.02, 1.0
+_DEAD_ENDS = 5
+"""It gives up sooner where it runs out of ground, since shuffling at an edge invites a fall."""
+_ARRIVED, _HEADWAY = 0.02, 0.3
 """How near the goal it must end; and the gain that forgives earlier stops, m at size 1."""
 
 
@@ -116,6 +118,12 @@ class Navigator:
         """Gives the goal up. The feet that are in the air land first."""
         self.crawl.stop()
         self.activity = Activity.IDLE
+
+    def square_up(self, pose: Pose2D) -> bool:
+        """If a stop has left it in mid-stride, steps into the usual stance. Tells if it does."""
+        if self.activity is Activity.IDLE and self.crawl.stopping:
+            self.go(Task(pose, self._task.method), self.replanner.planner)
+        return self.busy
 
     def let_go(self) -> None:
         """Something else moves the legs now, so it forgets how it held them."""
@@ -229,7 +237,8 @@ class Navigator:
         if away < self._nearest - _HEADWAY * size:
             self._nearest, self._setbacks = away, 0
         self._setbacks += 1
-        if self._setbacks > crawl.settings.max_replans:
+        most = crawl.settings.max_replans
+        if self._setbacks > (most if crawl.stopping or plan.arrives else min(most, _DEAD_ENDS)):
             cause = "strayed" if crawl.strayed else "had to stop"
             message = f"the robot {cause} {self._setbacks} times, and gave up"
             raise RobotError(": ".join(filter(None, [message, self.replanner.obstacle])))

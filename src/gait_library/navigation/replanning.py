@@ -34,7 +34,7 @@ _LEAST_GAIN = 8
 _NARROWING = 4
 """Under way, the search's beam is this many times narrower."""
 _WARY_STEPS = 4
-"""After a plan was cut short, this many are crawled."""
+"""This many are crawled after a plan was cut short, and where no more can be planned."""
 _ROUTES, _DEAD_ENDS = 3, 24
 """How many are tried from one stand, and how many are remembered."""
 
@@ -109,11 +109,8 @@ class Replanner:
             self._aim = aim or plan.goal
             return Itinerary(plan, Motion.of(self.planner.terrain, plan, settings))
         assert aim is not None
-        if (
-            task.cruising
-            and not task.exploring
-            and (route := self._long_route(stance, aim)) is not None
-        ):
+        route = self._long_route(stance, aim) if task.cruising and not task.exploring else None
+        if route is not None:
             stretch = first_stretch(self.planner.terrain, route)
             last, self._beyond = stretch.last, stretch.rest
             if stretch.open:
@@ -124,9 +121,8 @@ class Replanner:
             plan = self._explored(stance, aim)
         else:
             plan = self.planner.plan(stance, aim, task.method)
-        return Itinerary(
-            plan, Motion.of(self.planner.terrain, plan, settings, self._crawled), last=last
-        )
+        crawled = max(self._crawled, _short_of_room(plan))
+        return Itinerary(plan, Motion.of(self.planner.terrain, plan, settings, crawled), last=last)
 
     def go_on(
         self,
@@ -162,7 +158,9 @@ class Replanner:
         if rest is None or rest is plan:
             return old if rest and self.refuted is not plan else None
         # Even steps that are kept need their swings laid over the new ground.
-        motion = old.motion.continued(self.planner.terrain, rest, beats, settings)
+        motion = old.motion.continued(
+            self.planner.terrain, rest, beats, settings, _short_of_room(rest)
+        )
         return Itinerary(replace(rest, path=plan.path), motion, beats, old.last)
 
     def stopped(self, plan: Plan | None, steps_done: int) -> None:
@@ -253,3 +251,8 @@ class Replanner:
         yield (
             track_along(terrain.model, direct_route(start, goal)) if fallback is None else fallback
         )
+
+
+def _short_of_room(plan: Plan) -> int:
+    """How many steps to crawl, since a trot would have to stop at once."""
+    return _WARY_STEPS if not plan.arrives and len(plan.steps) <= _WARY_STEPS else 0
