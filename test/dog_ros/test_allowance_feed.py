@@ -79,3 +79,10 @@ def test_nothing_moves_while_a_node_has_not_heard_the_driver(deaf):
 def test_a_robot_that_cannot_crawl_is_refused_a_terrain(links):
     with Process() as process, pytest.raises(InputError, match="can't be crossed"):
         process.add(HardwareDriver, {"actuator": "littledog", "terrain": "step.npz", **links})
+
+
+def test_a_robot_on_its_legs_alone_may_crawl_by_its_camera():
+    with Process() as process:
+        values = {"actuator": "littledog", "sensors": "onboard", "map_source": "camera"}
+        driver = process.add(HardwareDriver, values)
+        assert not driver.settings.allowance(driver.robot).no_crawl

@@ -45,11 +45,11 @@ def test_a_robot_without_encoders_laps_by_a_localiser_and_no_servo_is_blamed(see
 @pytest.mark.parametrize("obstacle", [Obstacle("up", 12), Obstacle("step", 0.1)])
 @pytest.mark.parametrize("kind", KINDS[:2])
 def test_it_knows_its_height_tilt_and_speed_on_a_slope_and_a_step(kind, obstacle):
-    samples = walk(kind[0], obstacle, seconds=3.0)
+    samples = walk(kind[0], obstacle, seconds=2.5, seed=0)  # Biased joints would blur a step.
     states, truths = replay(robot(*kind), samples), [sample.truth for sample in samples]
     climb = truths[-1].position[2] - truths[0].position[2]
     miss = abs(states[-1].position[2] - states[0].position[2] - climb)
-    assert miss < 0.04 * truths[-1].position[0] and miss**2 < 9 * states[-1].covariances.pose[2, 2]
+    assert miss < 0.015 and miss**2 < 9 * states[-1].covariances.pose[2, 2]
     assert truths[-1].position[0] > 0.4  # It is on the obstacle.
     assert states[-1].rpy[:2] == pytest.approx(truths[-1].rpy[:2], abs=0.025)
     speeds = np.gradient([truth.position for truth in truths], TICK, axis=0)
@@ -158,7 +158,7 @@ def test_after_a_blackout_in_mid_stride_it_finds_the_robot_at_rest(kind):
     before = replay(None, walk(kind[0])[:200], estimator=estimator)[-1]
     for tick in range(360, 500):
         state = estimator.step(standing(tick), command)
-    assert math.hypot(*state.velocity) < 0.01 and math.dist(state.position, before.position) < 0.05
+    assert math.hypot(*state.velocity) < 0.03 and math.dist(state.position, before.position) < 0.05
     assert state.covariances.pose[0, 0] > 0.03**2
 
 

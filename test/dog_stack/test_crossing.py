@@ -106,3 +106,9 @@ def test_a_root_on_the_floor_and_off_centre_crosses_too(tmp_path):
     robot, course = rerooted(tmp_path, LITTLEDOG, xyz=(0.05, 0, 0.15)), searched(1012)[0]
     run = cross(Planner(robot, course.height_map), course.start, course.goal, engine="mujoco")
     assert run.failure is None
+
+
+def test_it_crosses_a_given_map_though_its_estimated_height_drifts():
+    robot, course = littledog().with_sensors("onboard"), Course.generated(2003, 1, 0.05)
+    run = cross(Planner(robot, course.height_map), course.start, course.goal, seed=2003)
+    assert run.failure is None

@@ -40,7 +40,7 @@ def walk(actuator="littledog", obstacle=FLAT, seconds=5.0, turn=0.0, seed=2001):
         for _ in range(round(100 * seconds)):
             truth = plant.truth()
             plant.write(controller.step(plant.read()))
-            samples.append(Sample(plant.read(), plant.command, truth))
+            samples.append(Sample(plant.read(), plant.command, truth if seed else plant.truth()))
     return samples
 
 

@@ -10,7 +10,7 @@ from dog_sense.records import Record, dot, plus, put, record, triple
 
 _GIVE = 0.02
 """The doubt of a foot's height counts as a spring: leg lengths under the whole weight."""
-_TWIST_SIGNS = (1.0, -1.0, -1.0, 1.0)
+_WARP_SIGNS = (1.0, -1.0, -1.0, 1.0)
 _STAYING_SPEED, _STAYING_TICKS, _STAYING_LOAD = 0.6, 2, 0.15
 """A foot under this share of the body's speed, for so long, bears this share of the weight."""
 _SLOPE_TIME = 0.25
@@ -26,7 +26,7 @@ def new_ground(robot: Robot) -> Record:
         compliance=0.0 if rigid else robot.weight / robot.actuator.stiffness,
         stretches=np.zeros(12),  # How far its load has turned each joint, rad.
         stays=np.zeros(4),  # For how many ticks each foot has kept its place in odom.
-        twist=0.0,  # Of fl and br over the plane, and fr and bl under it, on a flat floor, m.
+        warp=0.0,  # Of fl and br over the plane, and fr and bl under it, on a flat floor, m.
         slack_feet=np.zeros(12),  # Where the feet would be without their loads, m.
         heights=np.zeros(4),
         springs=np.zeros(4),
@@ -34,11 +34,11 @@ def new_ground(robot: Robot) -> Record:
 
 
 def stand_on_all(legs: Record, ground: Record) -> None:
-    """Takes the ground to be where the four feet are. Biased joints seem to twist a flat floor."""
+    """Takes the ground to be where the four feet are. Biased joints seem to warp a flat floor."""
     x, y, z = legs["feet"].reshape(4, 3).T
-    terms = np.column_stack([x, y, _TWIST_SIGNS, np.ones(4)])
-    *ground["slope"], twist, _ = np.linalg.lstsq(terms, z)[0]
-    ground["twist"] = clamp(twist, ground["give"])
+    terms = np.column_stack([x, y, _WARP_SIGNS, np.ones(4)])
+    *ground["slope"], warp, _ = np.linalg.lstsq(terms, z)[0]
+    ground["warp"] = clamp(warp, ground["give"])
 
 
 @kernel
@@ -51,7 +51,7 @@ def share_weight(legs: Record, ground: Record, force: Array, elapsed: float) -> 
             lever = legs.jacobians[3 * joint + 2]
             z -= lever * ground.stretches[joint]
             give += ground.compliance * lever**2
-        z -= _TWIST_SIGNS[leg] * ground.twist
+        z -= _WARP_SIGNS[leg] * ground.warp
         put(slack, 3 * leg, (x, y, z))
         heights[leg], springs[leg] = z - ground.slope[0] * x - ground.slope[1] * y, 1 / give
     _feel_slope(ground, elapsed)
@@ -87,8 +87,8 @@ def _feel_slope(ground: Record, elapsed: float) -> None:
     By slack legs, so that the pair comes to share the weight. Bent ones would fit any slope.
     """
     feet, slope = ground.slack_feet, ground.slope
-    twist = (feet[2] + feet[11] - feet[5] - feet[8]) / 2
-    for front, back, raised in ((0, 9, twist), (3, 6, -twist)):
+    warp = (feet[2] + feet[11] - feet[5] - feet[8]) / 2
+    for front, back, raised in ((0, 9, warp), (3, 6, -warp)):
         if raised < ground.give:
             x, y, z = line = plus(triple(feet, front), triple(feet, back), -1.0)
             miss = ground.slope_rate * elapsed * (z - slope[0] * x - slope[1] * y) / dot(line, line)

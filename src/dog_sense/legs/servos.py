@@ -9,13 +9,15 @@ from dog_model.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.servos.leg_dynamics import standing_dynamics
-from dog_model.state import TICK
+from dog_model.state import TICK, clamp
 from dog_sense.records import Record, dot, record, triple
 
 _STEPS = 5
 """For each tick."""
 _USUAL_DELAYS = (0.0, TICK, 2 * TICK)
 """A real servo and its link are later than their figure by about one of these, s."""
+_MOST_STRETCH = 2.0
+"""Over the stretch at which a servo stalls. A handled robot feels loads that no leg bears."""
 _MEMORY = 20
 """Ticks."""
 
@@ -71,6 +73,11 @@ def predict_joints(servos: Record, legs: Record, ground: Record, force: Array) -
         load = mass * dot(triple(legs.jacobians, 3 * joint), triple(force, 0))
         for case in range(2):
             _advance(servos, case, joint, command, (1 - case) * load - servos.gravity[joint])
+        slack, most = (
+            servos.angles[1, joint],
+            _MOST_STRETCH * servos.stalls[joint] / servos.stiffness,
+        )
+        servos.angles[0, joint] = slack + clamp(servos.angles[0, joint] - slack, most)
         play = max(-servos.backlash, min(servos.backlash, load / servos.stiffness))
         legs.joints[joint] = servos.angles[0, joint] + play
         ground.stretches[joint] = legs.joints[joint] - servos.angles[1, joint]

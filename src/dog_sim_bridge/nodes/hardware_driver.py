@@ -22,6 +22,8 @@ from dog_sim_bridge.nodes.connection import Connection
 from dog_sim_bridge.nodes.driver import Driver, read_terrain
 from dog_sim_bridge.nodes.topic_link import WORLD_TOPIC
 
+_LOST = "only mocap keeps the feet on the footholds of a fixed map; set map_source to camera"
+
 
 class HardwareDriver(Driver):
     gate: LinkedGate
@@ -31,8 +33,9 @@ class HardwareDriver(Driver):
         require_named_actuator(self.robot)
         settings = self.declare_settings(HardwareSettings)
         self.robot = settings.sensed(self.robot)
-        lost = not (self.robot.sensors.pose or self.robot.sensors.localiser)
-        reason = settings.allowance(self.robot).no_crawl or "no pose places the robot on it" * lost
+        # A mapper's map drifts with the robot, and so stays true under its feet.
+        lost = settings.map_source == "file" and not self.robot.sensors.pose
+        reason = settings.allowance(self.robot).no_crawl or _LOST * lost
         if settings.has_map and reason:
             raise InputError(f"hardware_driver.terrain can't be crossed: {reason}")
         gate_settings, terrain = self.declare_settings(HardwareGateSettings), read_terrain(settings)

@@ -15,6 +15,7 @@ from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.state import Pose2D, RobotState
 from gait_library.navigation.joint_offsets import JointOffsets
+from gait_library.navigation.map_height import MapHeight
 from gait_library.navigation.map_offset import CONTACTS
 from gait_library.navigation.replanning import Cruise, Itinerary, Replanner, Task
 from gait_library.plan import NoPlanError, Plan, Stance
@@ -66,7 +67,7 @@ class Navigator:
         self.replans = 0
         """How often it has had to stand for a new plan, on the way to this goal."""
         self._steps_before_plan = self._earlier_steps = 0
-        self.offsets = JointOffsets(robot)
+        self.offsets, self._height = JointOffsets(robot), MapHeight(robot)
         self._worker, self._asked = worker, math.nan
         self._itinerary: Itinerary | None = None
 
@@ -142,6 +143,8 @@ class Navigator:
         if self.robot.sensors.pose:
             self.offsets.update(state, self.crawl.bearing)
             state = self.offsets.corrected(state)
+        else:
+            state = self._on_the_ground(state)
         try:
             if self.activity is Activity.PLANNING:
                 self._await_plan(state)
@@ -151,6 +154,13 @@ class Navigator:
             self.stop()
             self.activity, self.error = Activity.FAILED, error
         return list((self.crawl.step(state) - self.offsets.angles).tolist())
+
+    def _on_the_ground(self, state: RobotState) -> RobotState:
+        if self.activity is Activity.WALKING:
+            self._height.walk(state, self.replanner.planner.terrain, self.crawl.bearing)
+        elif self.activity is Activity.PLANNING and math.isnan(self._asked) and not self.stepping:
+            self._height.stand(state, self.replanner.planner.terrain)
+        return self._height.corrected(state)
 
     def _stand(self) -> None:
         self.activity, self._asked = Activity.PLANNING, math.nan

@@ -47,3 +47,12 @@ def test_a_soft_leg_that_is_not_deflected_bears_nothing():
             estimator._fusion._odometry.feeling._boxes[-1]["variances"] = 0.01**2
         state = estimator.step(raw, command)
     assert list(state.contacts) == [False, True, True, True]
+
+
+def test_predicted_joints_stay_near_their_commands_however_the_robot_is_handled():
+    model = robot("pwm", "imu")
+    estimator, command = Estimator(model), model.standing_joints
+    for tick in range(200):
+        raw = RobotState(tick * TICK, *[UNKNOWN] * 3, ZERO, (0, 0, 8 * GRAVITY), [], [], [])
+        state = estimator.step(raw, command)
+    assert state.joints == pytest.approx(command, abs=0.25)

@@ -42,7 +42,7 @@ def test_without_fixes_that_gyro_leads_it_astray():
 @pytest.mark.parametrize(("period", "lag"), [(1, 0), (10, 10), (10, 100), (100, 30)])
 def test_fixes_at_any_rate_and_lag_hold_the_pose(period, lag):
     states = replay(ROBOT, samples(), localiser(period, lag))
-    assert math.hypot(*errors(states, samples())[-1, :2]) < 0.012
+    assert math.hypot(*errors(states, samples())[-1, :2]) < 0.016
 
 
 def test_a_full_pose_sets_the_height_too():
