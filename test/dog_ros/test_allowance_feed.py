@@ -85,4 +85,4 @@ def test_a_robot_on_its_legs_alone_may_crawl_by_its_camera():
     with Process() as process:
         values = {"actuator": "littledog", "sensors": "onboard", "map_source": "camera"}
         driver = process.add(HardwareDriver, values)
-        assert not driver.settings.allowance(driver.robot).no_crawl
+        assert driver.gate.rough_ground
