@@ -16,8 +16,8 @@ from omni_gait.balance.adaptation import DURATION
 from omni_gait.shipped import choose_basis
 
 _PUBLISHED_STEPS = [
-    {"method": "the mean step", "error (cm)": "about 3", "within 5 mm (%)": "2.5"},
-    {"method": "nearest neighbour", "error (cm)": "about 2.9", "within 5 mm (%)": "15"},
+    {"method": "the mean step", "error (cm)": "about 3", "within 5 mm": 0.025},
+    {"method": "nearest neighbour", "error (cm)": "about 2.9", "within 5 mm": 0.15},
     {"method": "on Canny edges", "error (cm)": "about 0.36 less than that"},
 ]
 
@@ -40,6 +40,7 @@ def _add_path_following(page: Page, comparisons: Mapping[str, Comparison]) -> No
         f" {DURATION:g} s to adapt, and then laps three circles of radius 0.5 m without learning."
         " The bus dog is LittleDog's body on hobby servos. An offset in proportion to the velocity"
         " stands in for the paper's hand-tuned centering. Means are over the finished laps."
+        " A robot whose adapt failed laps with the proportional offset, and counts as learned."
         " The paper gives no radius, so compare its gains and not its times."
     )
     for title, rows in table_one(comparisons).tables.items():
