@@ -182,13 +182,13 @@
     ## It trots where no swing takes longer. (s; 0 to 1.5; scales)
     # trot_swing_time: 0.235
 
-    ## The trotting body leads its feet by this much travel. (s; -0.1 to 0.1; scales)
+    ## The trotting body leads its feet by this much travel. (s; 0 to 0.07; scales)
     # trot_lead: 0.03
 
     ## The share of the body's way that the pressure follows, between two feet. (0 to 1.5)
     # trot_roll: 0.7
 
-    ## At 1 standing legs follow the body's level error; below 0 they push. (-1 to 1)
+    ## The share of the body's level error that standing legs follow. (0 to 0.6)
     # give: 0.15
 
     ## Against a level error of position. (1/s²; 0 to 500; scales)

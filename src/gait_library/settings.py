@@ -72,7 +72,7 @@ class CrawlSettings(Settings):
     )
     trot_swing_time: float = _sized(0.235, "s", "It trots where no swing takes longer.", 0.0, 1.5)
     trot_lead: float = _sized(
-        0.03, "s", "The trotting body leads its feet by this much travel.", -0.1, 0.1
+        0.03, "s", "The trotting body leads its feet by this much travel.", 0.0, 0.07
     )
     trot_roll: float = setting(
         0.7,
@@ -84,7 +84,7 @@ class CrawlSettings(Settings):
 
     # The stance forces. Gains are accelerations for a unit error.
     give: float = setting(
-        0.15, "", "At 1 standing legs follow the body's level error; below 0 they push.", -1, 1
+        0.15, "", "The share of the body's level error that standing legs follow.", 0.0, 0.6
     )
     position_stiffness: float = _sized(
         0.0, "1/s²", "Against a level error of position.", 0.0, 500.0

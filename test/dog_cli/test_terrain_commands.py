@@ -61,7 +61,7 @@ def test_cross_writes_a_trace_and_a_report(omnidog, tmp_path):
         (f"plan absent.npz {ACROSS}", 2, "absent.npz"),
         ("plan rocks --goal 0.9 0 90", 2, "looks like degrees"),
         (f"cross step.npz {ACROSS} --trace step.npz", 2, "already uses"),
-        ("plan rocks --method guess", 2, "choose from default, mean"),
+        ("plan rocks --method guess", 2, "choose from mean, nearest"),
         ("plan rocks --library step.npz", 2, "not an omnidog gait library"),
         ("plan rocks --set footstep_server.strid=1", 2, "stride"),
         ("library build --out l.npz --runs 0", 2, "at least one run"),
@@ -82,5 +82,5 @@ def test_a_library_is_built_extended_inspected_tested_and_used(omnidog, tmp_path
     rows = omnidog("library eval b.npz --method pca --method default --runs 1 --workers 1 --json")[
         1
     ]
-    assert [row["method"] for row in rows["methods"]] == ["mean", "pca", "default"]
+    assert [row["method"] for row in rows["methods"]] == ["mean", "pca", "cheapest", "default"]
     assert omnidog("plan stairs:1000 --library b.npz --method nearest")[0] == 0

@@ -95,11 +95,12 @@ def test_a_robot_behind_the_hardware_driver_walks_stops_and_rises(group, values)
         assert chain.run(1.0, until=chain.fallen) > 1.0
 
 
-@ends(GuardSettings)
 @pytest.mark.parametrize("sign", [1, -1])
-def test_the_trot_manages_any_step_that_the_guard_lets_it_meet(group, values, sign):
+@pytest.mark.parametrize("name", ["max_step", "max_slope"])
+def test_the_trot_manages_any_step_or_slope_that_the_guard_lets_it_meet(name, sign):
     x = np.arange(-0.4, 1.2, 0.005)
-    heights = np.tile(sign * values["max_rise"] * (x > 0.25), (2, 1))
+    shape = x > 0.25 if name == "max_step" else np.maximum(x - 0.25, 0.0)
+    heights = np.tile(sign * GuardSettings.limits(name)[1] * shape, (2, 1))
     kit, ground = Kit.of(littledog()), HeightMap(heights, (-0.4, -0.6), (0.005, 1.2))
     with closing(simulate(kit.robot, "mujoco", 1001, terrain=ground)) as plant:
         assert not walk_path(plant, Controller.of(kit, choose_policy(kit)), line(0.7)).trace.fallen
