@@ -6,12 +6,12 @@ Any page in the user's browser may open a WebSocket to loopback, and viser would
 import re
 from http import HTTPStatus
 from typing import Any
-from unittest.mock import patch
 
 import viser
 import websockets.asyncio.server
 
 from dog_model.errors import RobotError
+from dog_model.hooks import replaced
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 """With any port, since ssh may forward it. Another name may be a stranger's, pointed here."""
@@ -32,7 +32,7 @@ def guarded_server() -> viser.ViserServer:
         guarded.append(True)
         return serve(*arguments, process_request=check, **options)
 
-    with patch.object(websockets.asyncio.server, "serve", serve_guarded):  # viser has no hook.
+    with replaced(websockets.asyncio.server, "serve", serve_guarded):  # viser has no hook.
         server = viser.ViserServer("127.0.0.1", label="omnidog", verbose=False)
     if not guarded:
         server.stop()

@@ -1,15 +1,13 @@
 """Expands a xacro file into plain URDF."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
-from types import ModuleType
 from typing import Any
 
 from dog_model.description.packages import package_folders
 from dog_model.errors import InputError
+from dog_model.hooks import replaced
 
 _XACRO = Lock()
 """xacro keeps its state in globals, so it expands one file at a time."""
@@ -39,8 +37,8 @@ def expand_xacro(file: Path, arguments: dict[str, str]) -> str:
     try:
         with (
             _XACRO,
-            _replaced(xacro.substitution_args, "_eval_find", find),
-            _replaced(xacro, "check_attrs", check_attributes) as check,
+            replaced(xacro.substitution_args, "_eval_find", find),
+            replaced(xacro, "check_attrs", check_attributes) as check,
         ):
             text = str(xacro.process_file(str(file), mappings=dict(arguments)).toxml())
     except Exception as error:  # A file's expressions can raise anything.
@@ -52,14 +50,3 @@ def expand_xacro(file: Path, arguments: dict[str, str]) -> str:
     if declared and (unknown := arguments.keys() - declared):
         raise InputError(f"it has no argument {min(unknown)}, only {', '.join(sorted(declared))}")
     return text
-
-
-@contextmanager
-def _replaced(module: ModuleType, name: str, function: object) -> Iterator[Any]:
-    """xacro has no hooks, so one of its functions is replaced for a while. Gives the original."""
-    original = getattr(module, name)
-    setattr(module, name, function)
-    try:
-        yield original
-    finally:
-        setattr(module, name, original)

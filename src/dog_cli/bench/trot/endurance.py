@@ -5,7 +5,7 @@ import os
 from contextlib import closing
 
 from dog_cli.bench.commands import peak_megabytes, run_python
-from dog_cli.bench.findings import Target
+from dog_cli.bench.findings import Findings, Target
 from dog_model.robot import load_robot
 from dog_model.state import FALL_TILT, TICK
 from dog_sim_bridge.simulation.simulator import Simulator
@@ -20,11 +20,11 @@ def measure_soak(seed: int, minutes: float = 30.0) -> list[Target]:
     code = f"from {__name__} import soak; print(*soak({seed}, {minutes}))"
     falls, growth, creep = map(float, run_python("-c", code).output.split())
     name = f"{minutes:g} min of random commands"
-    return [
-        Target(f"{name}: falls", falls, "<=", 0),
-        Target(f"{name}: growth of peak memory (MB)", growth, "<=", 1),
-        Target("60 s at zero command: drift (mm)", 1000 * creep, "<=", 5),
-    ]
+    findings = Findings()
+    findings.at_most(f"{name}: falls", falls, 0)
+    findings.at_most(f"{name}: growth of peak memory (MB)", growth, 1)
+    findings.at_most("60 s at zero command: drift (mm)", 1000 * creep, 5)
+    return findings.targets
 
 
 def soak(seed: int, minutes: float) -> tuple[int, float, float]:
