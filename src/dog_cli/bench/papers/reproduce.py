@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from dog_cli.bench.findings import Row
 from dog_cli.bench.papers.centering import ENGINE, Comparison
 from dog_cli.bench.papers.figures import comparison_figure, offset_figure
 from dog_cli.bench.papers.reduction import errors_by_rank
@@ -15,7 +16,7 @@ from dog_stack.headless import follow
 from omni_gait.balance.adaptation import DURATION
 from omni_gait.shipped import choose_basis
 
-_PUBLISHED_STEPS = [
+_PUBLISHED_STEPS: list[Row] = [
     {"method": "the mean step", "error (cm)": "about 3", "within 5 mm": 0.025},
     {"method": "nearest neighbour", "error (cm)": "about 2.9", "within 5 mm": 0.15},
     {"method": "on Canny edges", "error (cm)": "about 0.36 less than that"},
