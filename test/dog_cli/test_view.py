@@ -1,13 +1,17 @@
+import io
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 import psutil
 import pytest
+import trimesh
 
 from dog_cli.view import live_view
 from dog_model.errors import RobotError
+from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.robot import load_robot
+from dog_model.state import Pose2D
 from dog_stack.headless import follow
 from gait_library.planner import Planner
 from omni_gait.kit import Kit
@@ -49,6 +53,15 @@ def test_footsteps_lie_on_the_terrain_and_a_failure_passes_through():
         corner = (*terrain.origin, np.nanmin(terrain.heights))
         assert shown == pytest.approx(plan.footholds[1] - corner)
         raise RobotError("fell")
+
+
+def test_the_robots_own_map_is_drawn_in_its_frame():
+    terrain = lopsided_map()
+    with live_view(True, ROBOT, terrain=terrain) as view:
+        view.scene.show_map(HeightMap(np.zeros((2, 2)), (0, 0), (0.1, 0.1)), Pose2D(1.5, -1.0), 0.1)
+        data = view.server.scene.get_handle_by_name("/map").glb_data
+    corners = trimesh.load(io.BytesIO(data), "glb").bounds
+    assert corners == pytest.approx(np.array([(0.5, 0, 0), (0.6, 0.1, 0)]), abs=1e-6)
 
 
 def test_a_visual_of_no_size_sends_no_nan_to_the_browser():

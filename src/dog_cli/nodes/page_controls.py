@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -36,18 +37,22 @@ class PageControls(DogNode):
         self._command = TwistStamped() if stamped else Twist()
         self._to_velocity: Any = None
         self._odom, self._pose = Pose2D(), Pose2D()
+        self._drawing = Background(self)
         self.every(_PERIOD, self._tick)
+
+    def draw(self, drawing: Callable[[], None]) -> None:
+        """Off the loop: plans and maps come several times a second."""
+        self.executor.create_task(self._drawing.run(drawing))
 
     def show_maps(self) -> None:
         """From now on, the page shows each map that a mapper publishes."""
-        self._drawing = Background(self)
         MapFeed(self, self._drawing, lambda *framed: framed, self._on_map)
 
     def _on_map(self, news: tuple[HeightMap, str] | InputError) -> None:
         if not isinstance(news, InputError):
             with suppress(FrameError):
-                draw = partial(self._scene.show_map, news[0], *self._frames.place(news[1], MAP))
-                self.executor.create_task(self._drawing.run(draw))
+                place = self._frames.place(news[1], MAP)
+                self.draw(partial(self._scene.show_map, news[0], *place))
 
     def _tick(self) -> None:
         panel, watch = self._panel, self._watch

@@ -41,14 +41,14 @@ def run_until_interrupted(
             page = process.add(controls, node_parameters("view", values), namespace)
             if node.get_parameter("map_source").value != "file":
                 page.show_maps()
-            node.every(_FRAME_PERIOD, _painter(window, nodes))
+            node.every(_FRAME_PERIOD, _painter(window, page, nodes))
         print("omnidog is ready; Ctrl-C ends it.", flush=True)
         if not process.spin_until(lambda: node.state, _FIRST_STATE_TIMEOUT):
             print(f"omnidog: {no_robot()}", file=sys.stderr)
         process.spin()
 
 
-def _painter(window: Any, nodes: dict[str, Any]) -> Callable[[], None]:
+def _painter(window: Any, page: Any, nodes: dict[str, Any]) -> Callable[[], None]:
     shown, crawl = None, nodes.get("crawl_gait")
 
     def paint() -> None:
@@ -57,7 +57,7 @@ def _painter(window: Any, nodes: dict[str, Any]) -> Callable[[], None]:
             # The user has the camera, once there has been a first look.
             window.scene.show_path(job.path, look=shown is None and len(job.path.poses) > 1)
             shown = job.path
-        if crawl and (job := crawl.action.job) and job.plan and job.plan is not shown:
-            window.show_plan(shown := job.plan)
+        if crawl and crawl.action.job and (plan := crawl.navigator.plan) and plan is not shown:
+            page.draw(partial(window.show_plan, shown := plan))
 
     return paint

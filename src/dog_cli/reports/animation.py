@@ -43,7 +43,9 @@ def _write(file: Path, canvases: Iterable[Canvas]) -> None:
     frames = [canvas.finished() for canvas in canvases]
     # With one palette, a frame stores only what has changed.
     samples = [np.asarray(frame) for frame in frames[:: len(frames) // 8 + 1]]
-    palette = Image.fromarray(np.vstack(samples)).quantize(255, Image.Quantize.MAXCOVERAGE)
+    palette = Image.fromarray(np.vstack(samples)).quantize(
+        255, Image.Quantize.MAXCOVERAGE, kmeans=3
+    )
     first, *rest = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
     with atomic_write(file) as stream:
         duration = 1000 * TICK * _TICKS_PER_FRAME

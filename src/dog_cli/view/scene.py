@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from viser.extras import ViserUrdf
 
 from dog_model.arrays import Array, rows_at
-from dog_model.drawing.palette import ACTUAL, DESIRED, FEET, UNSEEN, rgb
+from dog_model.drawing.palette import ACTUAL, DESIRED, FEET, rgb
 from dog_model.drawing.terrain_mesh import coarsened, height_colors, triangulate
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
@@ -26,6 +26,7 @@ from gait_library.plan import Plan
 _MOST_CELLS = 160_000
 _MOST_MAPPED_CELLS = 40_000
 """The robot's own map is sent again several times a second."""
+_GHOST_COLOR = (150, 158, 172)
 _GHOST_DROP = 0.012
 """The true ground is drawn this far below the robot's map of it, m at size 1."""
 _MOST_PATH_POINTS = 20_000
@@ -157,7 +158,12 @@ class Scene:
             vertices, faces = triangulate(coarsened(self._ground, _MOST_CELLS))
             vertices[:, 2] -= _GHOST_DROP * self._robot.size
             self._scene.add_mesh_simple(
-                "/terrain", vertices - self._origin, faces, color=rgb(UNSEEN), cast_shadow=False
+                "/terrain",
+                vertices - self._origin,
+                faces,
+                color=_GHOST_COLOR,
+                opacity=0.4,
+                cast_shadow=False,
             )
         self._has_map = True
         vertices, faces = triangulate(coarsened(mapped, _MOST_MAPPED_CELLS))

@@ -58,17 +58,18 @@ def _updates(findings: Findings, robot: Robot) -> None:
 
 
 def _long_walk(findings: Findings, robot: Robot, metres: float) -> None:
-    """Over a floor with a ridge now and then, so that it maps, trots, plans and crawls."""
+    """Over a floor with a ridge now and then, to ten goals in turn."""
     x = np.arange(-1.0, metres + 2, 0.01)
     ridges = 0.04 * (np.abs(x % _RIDGE_SPACING - _RIDGE_SPACING / 2) < 0.08)
     ground = HeightMap(np.tile(ridges, (31, 1)), (-1.0, -1.5), (0.01, 0.1))
     controller, camera = Controller(robot), DepthCamera(robot, 1, ground)
     controller.rough_ground = RoughGround(robot, {}, ChargedWorker())
-    controller.cross(Pose2D(metres))
     memory: list[float] = []
     with closing(Simulator(robot, "pybullet", 1, terrain=ground)) as plant:
-        for mark in progress(np.linspace(0, metres, 11)[1:] - 0.1, "the long walk", 10):
-            while controller.busy and plant.truth().position[0] < mark:
+        for goal in progress(np.linspace(0, metres, 11)[1:], "the long walk", 10):
+            if not controller.failure:
+                controller.cross(Pose2D(goal))
+            while controller.busy:
                 if frame := camera.step(plant.truth()):
                     controller.see(*frame)
                 plant.write(controller.step(plant.read()))
