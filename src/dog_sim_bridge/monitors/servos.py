@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dog_model.arrays import Array
 from dog_model.robot import Robot
@@ -106,7 +107,7 @@ class ServoMonitor:
         self._softness += rate * (min(felt, self._most_softness) - self._softness)
 
 
-def _watches(robot: Robot) -> Array:
+def _watches(robot: Robot) -> NDArray[np.void]:
     actuator, watches = robot.actuator, np.zeros(12, WATCH)
     watches["knee"], watches["stretching"] = _KNEES, np.sign(robot.standing_torques)
     if actuator.ideal:

@@ -118,10 +118,13 @@ def _keyboard(given: Inputs) -> float:
             os.write(keyboard, key)
             client.wait(lambda: commands and sign * commands[-1].linear.x > 0, "cmd_vel")
 
+        def press_all() -> None:
+            for key in [(b"w", 1), (b"s", -1)] * given.pick(5, 50):
+                press(*key)
+
         try:
             client.wait(lambda: os.write(keyboard, b"s") and commands, "omnidog drive")
-            keys = [(b"w", 1), (b"s", -1)] * given.pick(5, 50)
-            return timed(lambda: [press(*key) for key in keys])
+            return timed(press_all)
         finally:
             drive.terminate()
 
