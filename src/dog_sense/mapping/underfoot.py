@@ -34,7 +34,7 @@ class Underfoot:
         self._robot, self._soles = robot, soles.copy()
         self._stepped_blind = np.zeros(4, bool)
         """Whether each foot's last step was onto unknown ground."""
-        self._has_looked = False
+        self._has_stepped = False
         near = self._near(grid, pose)
         self._assume(near, self._room_to_turn(near, pose), self._plane(near)[0])
 
@@ -45,14 +45,14 @@ class Underfoot:
         for leg in np.flatnonzero(standing):
             distances = np.abs(places - complex(*soles[leg, :2]))
             if np.linalg.norm(soles[leg] - self._soles[leg]) > _STEP * robot.size:
+                self._has_stepped = True
                 self._stepped_blind[leg] = np.isnan(near.height.flat[distances.argmin()])
             self._soles[leg] = soles[leg]
             under = distances <= robot.foot_radius + grid.cell
             self._assume(near, under, np.full(places.shape, soles[leg, 2]))
         (plane, flat), room = self._plane(near), self._room_to_turn(near, pose)
         plane = self._tilted_to_seen(near, pose, plane)
-        if not self._has_looked:
-            self._has_looked = bool(self._seen(near).any())
+        if not self._has_stepped:  # The estimate is still settling, and the seen ground with it.
             assumed = np.isfinite(near.height) & ~self._seen(near)
             near.height[assumed] = plane[assumed]
         on_plane = (
