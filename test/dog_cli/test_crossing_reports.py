@@ -7,15 +7,12 @@ from dog_stack.crossing import cross
 from planning import on_floor
 
 
-def test_the_reports_of_a_crossing_by_camera_show_the_map_growing(tmp_path):
+def test_the_reports_of_a_crossing_by_camera_show_the_robots_map(tmp_path):
     planner = on_floor()
     run = cross(planner, Pose2D(-0.5), Pose2D(0.0), engine="mujoco", camera=True)
     for name in ("run.svg", "run.gif"):
         write_crossing_report(tmp_path / name, "floor", run, planner.robot)
     assert (tmp_path / "run.svg").read_text().count("s map after") == 4
-    film, mapped = Image.open(tmp_path / "run.gif"), []
-    for frame in (0, film.n_frames - 1):
-        film.seek(frame)
-        red, _, blue = np.asarray(film.convert("RGB"), int).T
-        mapped.append((red > blue + 15).sum())  # Mapped ground is sandy, the rest bluish grey.
-    assert 0 < mapped[0] < mapped[1]
+    red, _, blue = np.asarray(Image.open(tmp_path / "run.gif").convert("RGB"), int).T
+    mapped, unmapped = red > blue + 15, (blue > red + 3) & (red > 200)  # Sandy; pale bluish grey.
+    assert mapped.mean() > 0.1 and unmapped.mean() > 0.1

@@ -1,5 +1,6 @@
 """`omnidog bench mapping`: what a new map costs the planners, and the memory of a long walk."""
 
+import math
 import mmap
 import time
 from contextlib import closing
@@ -25,7 +26,7 @@ from gait_library.settings import PlannerSettings
 from gait_library.terrain.generator import generate
 from gait_library.terrain.preparation import prepare
 
-_RIDGE_SPACING = 5.0
+_RIDGE_SPACING, _RIDGE_HEIGHT = 5.0, 0.02
 """m."""
 _SETTLED = 0.2
 """The share of the long walk after which its memory must not grow."""
@@ -60,7 +61,7 @@ def _updates(findings: Findings, robot: Robot) -> None:
 def _long_walk(findings: Findings, robot: Robot, metres: float) -> None:
     """Over a floor with a ridge now and then, to ten goals in turn."""
     x = np.arange(-1.0, metres + 2, 0.01)
-    ridges = 0.04 * (np.abs(x % _RIDGE_SPACING - _RIDGE_SPACING / 2) < 0.08)
+    ridges = _RIDGE_HEIGHT * (np.abs(x % _RIDGE_SPACING - _RIDGE_SPACING / 2) < 0.08)
     ground = HeightMap(np.tile(ridges, (31, 1)), (-1.0, -1.5), (0.01, 0.1))
     controller, camera = Controller(robot), DepthCamera(robot, 1, ground)
     controller.rough_ground = RoughGround(robot, {}, ChargedWorker())
@@ -79,7 +80,8 @@ def _long_walk(findings: Findings, robot: Robot, metres: float) -> None:
     row = {"walked (m)": walked, "after a fifth (MB)": settled, "at the end (MB)": memory[-1]}
     findings.add_row("A long walk by camera", row | {"failure": controller.failure or "none"})
     findings.at_least("the long walk (m)", walked, metres - 0.2)
-    findings.at_most("memory gained after its first fifth (%)", 100 * (memory[-1] / settled - 1), 2)
+    gained = math.nan if controller.failure else 100 * (memory[-1] / settled - 1)
+    findings.at_most("memory gained after its first fifth (%)", gained, 2)
 
 
 def _resident_megabytes() -> float:
