@@ -72,7 +72,7 @@ def mapping(
     metres: Annotated[float, typer.Option(min=5, max=1000, help="Of the long walk.")] = 50.0,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """The cost of a new map, and the memory of a long walk by camera (2 min)."""
+    """The cost of a new map, and the memory of a long crawl by camera (2 min)."""
     from dog_cli.bench.terrain.mapping import measure_mapping
 
     measure_mapping(metres).show(as_json)

@@ -22,12 +22,12 @@ from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
 from dog_stack.rough_ground import RoughGround
 from dog_stack.workers import ChargedWorker
-from gait_library.settings import PlannerSettings
+from gait_library.settings import CrawlSettings, PlannerSettings
 from gait_library.terrain.generator import generate
 from gait_library.terrain.preparation import prepare
 
-_RIDGE_SPACING, _RIDGE_HEIGHT = 5.0, 0.02
-"""m."""
+_WAVELENGTH, _AMPLITUDE = 2.5, 0.01
+"""Of the long walk's floor, m."""
 _SETTLED = 0.2
 """The share of the long walk after which its memory must not grow."""
 
@@ -59,12 +59,14 @@ def _updates(findings: Findings, robot: Robot) -> None:
 
 
 def _long_walk(findings: Findings, robot: Robot, metres: float) -> None:
-    """Over a floor with a ridge now and then, to ten goals in turn."""
+    """A crawl over a gently rolling floor, to ten goals in turn."""
     x = np.arange(-1.0, metres + 2, 0.01)
-    ridges = _RIDGE_HEIGHT * (np.abs(x % _RIDGE_SPACING - _RIDGE_SPACING / 2) < 0.08)
-    ground = HeightMap(np.tile(ridges, (31, 1)), (-1.0, -1.5), (0.01, 0.1))
+    waves = _AMPLITUDE * np.sin(math.tau * x / _WAVELENGTH)
+    ground = HeightMap(np.tile(waves, (31, 1)), (-1.0, -1.5), (0.01, 0.1))
     controller, camera = Controller(robot), DepthCamera(robot, 1, ground)
-    controller.rough_ground = RoughGround(robot, {}, ChargedWorker())
+    controller.rough_ground = RoughGround(
+        robot, {CrawlSettings.section: {"trot": False}}, ChargedWorker()
+    )
     memory: list[float] = []
     with closing(Simulator(robot, "pybullet", 1, terrain=ground)) as plant:
         for goal in progress(np.linspace(0, metres, 11)[1:], "the long walk", 10):
