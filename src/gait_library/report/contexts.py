@@ -55,7 +55,7 @@ class Contexts:
 
         def local(points: Array) -> Complex:
             places = points[..., 0] + 1j * points[..., 1]
-            return np.asarray((places - center) / (heading * model.size))
+            return np.asarray((places - center) / (heading * terrain.robot.size))
 
         side = _PATCH_CELLS * (np.arange(PATCH) - (PATCH - 1) / 2)
         cells = (center - complex(*model.origin)) / model.cell
@@ -63,11 +63,11 @@ class Contexts:
         index = (np.rint(cells.imag).astype(int), np.rint(cells.real).astype(int))
         flat = np.ravel_multi_index(index, terrain.grid.shape[:2], mode="clip")
         patches = {name: image.take(flat) for name, image in images.items()}
-        patches["heights"] = patches["heights"] - floor / model.size
+        patches["heights"] = patches["heights"] - floor / terrain.robot.size
 
         rows = np.array([[each.step.progress] for each in steps]) + _PATH_ROWS
         path = local(track[np.minimum(rows, len(track) - 1)])
-        heights = (feet[:, :, 2] - floor) / model.size
+        heights = (feet[:, :, 2] - floor) / terrain.robot.size
         return cls(
             np.array([each.step.leg for each in steps]),
             {name: patch.astype(np.float16) for name, patch in patches.items()},

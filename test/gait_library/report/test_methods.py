@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 
 from dog_model.state import Pose2D
+from gait_library.courses import Course
 from gait_library.learned.records import Run, scenes_of
 from gait_library.planner import Planner
 from gait_library.report.contexts import EDGES, PATCH, Contexts, terrain_images
@@ -15,7 +16,7 @@ from gait_library.report.methods import ALL_METHODS, METHODS, contexts_of, metho
 from gait_library.report.metric import fit_metric, soft_error
 from gait_library.report.predictors import Nearest, with_fallback
 from planning import searched, shaped, shipped
-from robots import littledog
+from robots import a1, littledog
 
 
 @pytest.fixture(scope="module")
@@ -111,3 +112,13 @@ def test_a_method_of_the_report_plans(training):
     planner = Planner(littledog(), course.height_map)
     planner.adviser = method_adviser("mixed", training)
     assert "library" in {step.source for step in planner.plan(course.start, course.goal).steps}
+
+
+def test_a_larger_robots_contexts_are_given_at_size_one():
+    robot = a1()
+    course = Course.generated(1010, robot.size, 0.03)
+    planner = Planner(robot, course.height_map)
+    plan = planner.plan(course.start, course.goal, "search")
+    scene = Run.of(planner.terrain, plan).on(planner.terrain)
+    assert np.abs(contexts_of(scene, []).footsteps).max() < 0.25
+    assert np.median(Evaluator([], [scene]).errors([scene]).validated["cheapest"]) < 0.005
