@@ -156,7 +156,7 @@
     # shift_speed: 1.6
 
     ## The least time on four feet between swings. (s; 0.01 to 1; scales)
-    # settle_time: 0.022
+    # settle_time: 0.05
 
     ## A foot takes up its load, or sheds it, in this. (s; 0.005 to 0.3; scales)
     # handover: 0.03
@@ -183,10 +183,10 @@
     # trot_swing_time: 0.235
 
     ## The trotting body leads its feet by this much travel. (s; 0 to 0.07; scales)
-    # trot_lead: 0.03
+    # trot_lead: 0.025
 
     ## The share of the body's way that the pressure follows, between two feet. (0 to 1.5)
-    # trot_roll: 0.7
+    # trot_roll: 1.1
 
     ## The share of the body's level error that standing legs follow. (0 to 0.6)
     # give: 0.15

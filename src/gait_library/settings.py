@@ -52,9 +52,7 @@ class CrawlSettings(Settings):
     )
     easing: float = _sized(0.01, "s", "A swing gains and loses its speed over this.", 0.0, 0.3)
     shift_speed: float = _sized(1.6, "m/s", "How fast the weight moves between feet.", 0.02, 8.0)
-    settle_time: float = _sized(
-        0.022, "s", "The least time on four feet between swings.", 0.01, 1.0
-    )
+    settle_time: float = _sized(0.05, "s", "The least time on four feet between swings.", 0.01, 1.0)
     handover: float = _sized(
         0.03, "s", "A foot takes up its load, or sheds it, in this.", 0.005, 0.3
     )
@@ -72,10 +70,10 @@ class CrawlSettings(Settings):
     )
     trot_swing_time: float = _sized(0.235, "s", "It trots where no swing takes longer.", 0.0, 1.5)
     trot_lead: float = _sized(
-        0.03, "s", "The trotting body leads its feet by this much travel.", 0.0, 0.07
+        0.025, "s", "The trotting body leads its feet by this much travel.", 0.0, 0.07
     )
     trot_roll: float = setting(
-        0.7,
+        1.1,
         "",
         "The share of the body's way that the pressure follows, between two feet.",
         0.0,

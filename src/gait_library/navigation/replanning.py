@@ -158,9 +158,8 @@ class Replanner:
         if rest is None or rest is plan:
             return old if rest and self.refuted is not plan else None
         # Even steps that are kept need their swings laid over the new ground.
-        motion = old.motion.continued(
-            self.planner.terrain, rest, beats, settings, _short_of_room(rest)
-        )
+        crawled = max(self._crawled - beats, _short_of_room(rest))
+        motion = old.motion.continued(self.planner.terrain, rest, beats, settings, crawled)
         return Itinerary(replace(rest, path=plan.path), motion, beats, old.last)
 
     def stopped(self, plan: Plan | None, steps_done: int) -> None:
