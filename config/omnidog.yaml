@@ -186,7 +186,7 @@
     # trot_lead: 0.025
 
     ## The share of the body's way that the pressure follows, between two feet. (0 to 1.5)
-    # trot_roll: 1.1
+    # trot_roll: 0.7
 
     ## The share of the body's level error that standing legs follow. (0 to 0.6)
     # give: 0.15

@@ -73,7 +73,7 @@ class CrawlSettings(Settings):
         0.025, "s", "The trotting body leads its feet by this much travel.", 0.0, 0.07
     )
     trot_roll: float = setting(
-        1.1,
+        0.7,
         "",
         "The share of the body's way that the pressure follows, between two feet.",
         0.0,

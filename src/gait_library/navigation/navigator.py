@@ -124,7 +124,7 @@ class Navigator:
         """If a stop has left it in mid-stride, steps into the usual stance. Tells if it does."""
         if self.activity is Activity.IDLE and self.crawl.stopping:
             self.go(Task(pose, self._task.method), self.replanner.planner)
-        return self.busy
+        return self.activity in (Activity.PLANNING, Activity.WALKING)
 
     def let_go(self) -> None:
         """Something else moves the legs now, so it forgets how it held them."""
