@@ -12,7 +12,9 @@ from dog_model.shapes import CIRCLES
 from dog_model.state import FALL_TILT
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
+from dog_stack.setup.blind import Obstacle
 from dog_stack.setup.stress import FLAT_OUT, sprint, worst_tilt
+from dog_stack.setup.trials import try_obstacle
 from omni_gait.kit import Kit
 from omni_gait.shipped import guessed_basis
 
@@ -28,6 +30,7 @@ _FINER = 0.7
 _SEEDS = range(200_000, 200_006)
 _STRESS_TIME = 12.0
 """For each seed, s at size 1."""
+_OBSTACLES = (Obstacle("up", 20), Obstacle("step", 0.2))
 _ADAPTING_TIME = 30.0
 """s."""
 
@@ -47,7 +50,9 @@ class Verdict(NamedTuple):
     pace: float
     """Its mean speed round them, m/s."""
     top_speed: float = 0.0
-    """m/s."""
+    """In the worst world, m/s."""
+    passages: int = 0
+    """How many obstacles it has passed blind."""
 
     @property
     def accurate(self) -> bool:
@@ -57,7 +62,7 @@ class Verdict(NamedTuple):
         """Clearly, since a few worlds are a noisy judge."""
         if self.safe != other.safe:
             return self.safe
-        if self.top_speed < _SLOWER[0] * other.top_speed:
+        if self.top_speed < other.top_speed / _WORTHWHILE or self.passages < other.passages:
             return False
         faster = self.pace > _WORTHWHILE * other.pace and self.error < max(other.error, _ACCURATE)
         return faster or (
@@ -102,15 +107,22 @@ def _judge(name: str, kit: Kit, workers: int | None, progress: Progress, share: 
         safe=all(run.safe for run in runs),
         error=fmean(run.error for run in runs),
         pace=fmean(run.pace for run in runs),
-        top_speed=fmean(run.top_speed for run in runs),
+        top_speed=min(run.top_speed for run in runs),
+        passages=sum(run.passages for run in runs),
     )
 
 
 def _trial(kit: Kit, seed: int) -> Verdict:
-    """In one world, as a user would try it: abrupt commands, `adapt`, a sprint and a circle."""
+    """In one world, as a user would try it: abrupt commands, obstacles, `adapt`, a circle.
+
+    It sprints before `adapt`, and after it.
+    """
     size, circle = kit.robot.size, list(CIRCLES.values())[seed % len(CIRCLES)]
     seconds = _STRESS_TIME * math.sqrt(size)
     tilt = worst_tilt(kit, kit.proportional_policy(), "pybullet", seed, seconds)
+    if math.isnan(sprint(kit, kit.proportional_policy(), FLAT_OUT, "pybullet", seed)):
+        tilt = FALL_TILT
+    passages = sum(try_obstacle(each, kit, "pybullet", seed).passed for each in _OBSTACLES)
     try:
         policy = adapt(kit, guessed_basis(kit), "pybullet", seed, _ADAPTING_TIME)[0].policy()
     except RobotError:
@@ -121,4 +133,5 @@ def _trial(kit: Kit, seed: int) -> Verdict:
     if math.isnan(lap.metrics.lap_time):
         return Verdict(kit, safe, error=math.inf, pace=0.0)
     error = lap.metrics.distance_rmse / kit.robot.hip_to_hip
-    return Verdict(kit, safe, error, lap.path.length / lap.metrics.lap_time, speed if safe else 0.0)
+    pace = lap.path.length / lap.metrics.lap_time
+    return Verdict(kit, safe, error, pace, speed if safe else 0.0, passages)

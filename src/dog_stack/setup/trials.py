@@ -13,7 +13,7 @@ from dog_model.shapes import CIRCLES
 from dog_model.state import FALL_TILT, TICK
 from dog_sim_bridge.simulation.world import Servos
 from dog_stack.headless import follow
-from dog_stack.setup.blind import Obstacle, pass_blind
+from dog_stack.setup.blind import Obstacle, Passage, pass_blind
 from dog_stack.setup.centering import LAP_FAILURE, centered_policy, lap_cost
 from dog_stack.setup.stress import FLAT_OUT, sprint, worst_tilt
 from omni_gait.kit import Kit
@@ -109,11 +109,16 @@ def _sprint_cost(aims: Aims, kit: Kit, engine: str, seed: int) -> float:
     return min(2 * math.log(aims.speed / speed), _FAILURE / 2)
 
 
+def try_obstacle(obstacle: Obstacle, kit: Kit, engine: str, seed: int) -> Passage:
+    """Unadapted, at an easy pace. Every third world has no follower."""
+    speed = min(0.6 * kit.cruising_speed, 0.4 * math.sqrt(kit.robot.size))
+    return pass_blind(kit, kit.proportional_policy(), obstacle, speed, engine, seed, seed % 3 > 0)
+
+
 def _blind_cost(obstacle: Obstacle, share: float, kit: Kit, engine: str, seed: int) -> float:
     if obstacle.kind not in ("late", "slippery"):
         obstacle = obstacle._replace(level=share * obstacle.level)
-    speed = min(0.6 * kit.cruising_speed, 0.4 * math.sqrt(kit.robot.size))
-    run = pass_blind(kit, kit.proportional_policy(), obstacle, speed, engine, seed, seed % 3 > 0)
+    run = try_obstacle(obstacle, kit, engine, seed)
     if not run.passed:
         return _BLIND_FAILURE * (1.5 - 0.5 * run.covered)
     return min(run.tilt + max(0.0, 0.9 - run.speed) + 2 * run.lateral_drift, _BLIND_FAILURE)

@@ -35,9 +35,10 @@ def test_a_robot_that_always_falls_is_not_called_safe():
         ({"pace": 1.1, "error": 0.029}, True),
         ({"error": 0.01}, True),
         ({"pace": 1.1, "error": 0.01, "top_speed": 2.0}, False),
+        ({"pace": 1.1, "error": 0.01, "passages": 9}, False),
         ({"pace": 2.0, "error": 0.001, "safe": False}, False),
     ],
 )
 def test_a_tuned_gait_must_be_clearly_better(change, better):
-    derived = Verdict(None, safe=True, error=0.03, pace=1.0, top_speed=3.0)
+    derived = Verdict(None, safe=True, error=0.03, pace=1.0, top_speed=3.0, passages=10)
     assert derived._replace(**change).beats(derived) == better
