@@ -36,6 +36,7 @@ _SIDE_HASTE = 1.4
 _HURRY = 1.8
 """A foot in a hurry has no time to rise before it sets off."""
 _FEEDBACK = ("height_damping", "speed_damping", "roll_damping", "pitch_damping", "turn_damping")
+_BOLDNESS = ("max_speed", "manual_share")
 _COMPENSATION = ("damping_share", "armature_share")
 
 
@@ -111,7 +112,7 @@ class Trot(Gait[TrotSettings]):
         self._given, self._fit, self._known = settings, fit, policy
         if fit is None:  # A servo that is stiffer and later than its figures would ring.
             share = settings.unmeasured_share
-            settings = lowered(settings, dict.fromkeys(_FEEDBACK, share))
+            settings = lowered(settings, dict.fromkeys((*_FEEDBACK, *_BOLDNESS), share))
             settings = lowered(settings, dict.fromkeys(_COMPENSATION, math.sqrt(share)))
         else:
             self._servos.softness = 1.0

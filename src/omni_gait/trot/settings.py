@@ -143,7 +143,7 @@ class TrotSettings(Settings):
         0.8, "", "1 expects damping that is under way to act in full.", 0.0, 2.5
     )
     unmeasured_share: float = setting(
-        1.0, "", "Of the body's damping, until `adapt` knows the servos.", 0.0, 1.0
+        1.0, "", "Of damping and cmd_vel's limits, until `adapt` has run.", 0.0, 1.0
     )
     damping_share: float = setting(
         1.08, "", "Of the servos' damping, that is made up for.", 0.0, 1.6
