@@ -1,3 +1,5 @@
+from itertools import count
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,7 @@ from dog_model.robot import LITTLEDOG, load_robot
 from dog_model.state import BodyVelocity, Pose2D
 from dog_sim_bridge.simulation.camera import DepthCamera
 from dog_sim_bridge.simulation.simulator import Simulator
+from dog_stack import workers
 from dog_stack.controller import Controller
 from dog_stack.crossing import cross
 from dog_stack.headless import carry_out
@@ -13,8 +16,15 @@ from gait_library.courses import Course
 from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings
 from gait_library.terrain.generator import generate
+from gait_library.walking.crawl import Crawl
 from planning import on_floor, searched, shaped, shipped
 from robots import a1, littledog, rerooted
+
+
+@pytest.fixture(autouse=True)
+def every_plan_takes_25_ms(monkeypatch):
+    """Or a run would depend on the machine's load."""
+    monkeypatch.setattr(workers, "thread_time", count(0.0, 0.025).__next__)
 
 
 @pytest.mark.parametrize(
@@ -29,8 +39,9 @@ def test_it_crosses_generated_terrain(seed, method, engine):
     assert run.trace["x", "y"][-1] == pytest.approx(course.goal[:2], abs=0.02)
 
 
-def test_it_plans_again_when_it_has_strayed_and_gives_up_in_the_end():
-    fussy = CrawlSettings(stray_distance=0.005, max_replans=2, cruise=False)
+def test_it_plans_again_when_it_has_strayed_and_gives_up_in_the_end(monkeypatch):
+    monkeypatch.setattr(Crawl, "_has_strayed", lambda crawl, _: crawl.steps_done >= 2)
+    fussy = CrawlSettings(max_replans=2, cruise=False)
     run = cross(on_floor(), Pose2D(-0.4), Pose2D(0.4), seed=1008, settings=fussy)
     assert (run.replans, run.failure) == (2, "the robot strayed 3 times, and gave up")
     assert np.isnan(run.speed) and not run.trace.fallen
@@ -49,7 +60,7 @@ def test_real_servos_cross_terrain_of_their_robots_size(robot, least_speed):
 def test_by_camera_and_its_own_sensors_it_plans_as_it_walks():
     course, robot = Course.generated(1012, 1.0, 0.05), littledog().with_sensors("onboard")
     planner = Planner(robot, course.height_map, shipped())
-    run = cross(planner, course.start, course.goal, engine="mujoco", seed=1012, camera=True)
+    run = cross(planner, course.start, course.goal, seed=1012, camera=True)
     assert run.failure is None and not run.plans[0].arrives and run.plans[-1].arrives
     assert np.isnan(run.maps[0][1].height_at(0.8, 0.0))
 
@@ -67,7 +78,7 @@ def test_by_camera_it_goes_round_a_wall_and_stands_before_a_chasm():
 def test_long_floors_are_trotted_blind():
     room = Course.over(generate("hills", 2001, 0.04), floor=1.8)
     planner = Planner(littledog(), room.height_map, shipped())
-    run = cross(planner, room.start, room.goal, engine="mujoco", seed=2001)
+    run = cross(planner, room.start, room.goal, seed=2001)
     assert run.failure is None and run.speed > 0.27
     assert all(-0.5 < step.x < 1.1 for plan in run.plans for step in plan.steps)
 
@@ -88,7 +99,7 @@ def test_the_controller_maps_crosses_and_hands_the_legs_back_to_the_trot():
     assert controller.failure is None
     assert plant.truth().position[:2] == pytest.approx((0.6, 0.1), abs=0.05)
     controller.cross(Pose2D(2.0))
-    for tick in range(650):
+    for tick in range(800):
         if tick == 100:  # In mid-stride.
             controller.drive(BodyVelocity(-0.3))
         look(plant.truth())

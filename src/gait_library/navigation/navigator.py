@@ -223,13 +223,13 @@ class Navigator:
         if new is old or crawl.stopping:
             return
         if new is None:
-            crawl.stop(after=self._kept)
+            crawl.stop(after=min(self._kept, crawl.motion.stopping_beat(crawl.beats_begun)))
         elif crawl.beats_begun <= self._kept and crawl.clock < old.motion.beat(self._kept - 1).end:
             self._steps_before_plan += old.steps_before(self._kept)
             self._itinerary = new
             crawl.go_on(new.motion)
         elif self.replanner.refuted is old.plan:  # Too late, and the old steps no longer fit.
-            crawl.stop()
+            crawl.stop(after=crawl.beats_begun)
 
     def _end_walk(self, state: RobotState, itinerary: Itinerary) -> None:
         plan, crawl, size = itinerary.plan, self.crawl, self.robot.size

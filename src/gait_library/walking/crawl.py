@@ -77,14 +77,16 @@ class Crawl:
         self._body.switch(motion, self.clock)
         self.motion = motion
 
-    def stop(self, after: int = 0) -> None:
-        """Finishes the swings that are under way, or its first `after` beats, then stands."""
-        if self.state is CrawlState.WALKING:
-            self.stopping, count = True, max(self.beats_begun, after)
-            if count < self.motion.count:
-                self.go_on(self.motion.ended(count))
-                if count == self.beats_begun > 0:  # Only four feet can brake the body.
-                    self._body.switch(self.motion, self.motion.beat(count - 1).end)
+    def stop(self, after: int | None = None) -> None:
+        """Stands as soon as it can brake; or at the latest after that many beats."""
+        if self.state is not CrawlState.WALKING or (self.stopping and after is None):
+            return
+        self.stopping, begun = True, self.beats_begun
+        count = self.motion.stopping_beat(begun) if after is None else max(begun, after)
+        if count < self.motion.count:
+            self.go_on(self.motion.ended(count))
+            if count and (after is None or count == begun):  # Only four feet can brake the body.
+                self._body.switch(self.motion, self.motion.beat(count - 1).end)
 
     def afresh(self) -> "Crawl":
         """One that will hold the joints where it finds them, and knows the servos' delay."""
@@ -142,7 +144,8 @@ class Crawl:
             self._check_time, self.planted = math.inf, self._legs_in(FootState.STANCE)
             self._support.feel_sag(state.joints, self.planted)
         if not self.stopping and self._has_strayed(state):
-            self._give_up()
+            self.strayed = True
+            self.stop()
         if self.clock >= self.motion.end and len(self._legs_in(FootState.STANCE)) == 4:
             self.state, self._settled = CrawlState.SETTLING, 0.0
         places, pose = np.array([foot.place for foot in self._feet]), body.pose + body.error
@@ -226,7 +229,8 @@ class Crawl:
         miss = sensed + self._body.error[:2] - foot.place[:2]
         if math.hypot(*miss) > _SNAG * self.settings.stray_distance:
             foot.place[:2] += sensed + self._given[:2] - foot.place[:2] - foot.correction[:2]
-            self._give_up()
+            self.strayed = True
+            self.stop(after=self.beats_begun)
 
     def _loads(self) -> list[float]:
         """The share of a full load that each foot may bear."""
@@ -237,11 +241,6 @@ class Crawl:
             for swing in beat.swings:
                 loads[swing.leg] = min(loads[swing.leg], (beat.start - self.clock) / handover)
         return [min(max(load, 0.0), 1.0) for load in loads]
-
-    def _give_up(self) -> None:
-        if not self.stopping:
-            self.strayed = True
-            self.stop()
 
     def _has_strayed(self, state: RobotState) -> bool:
         x, y, _, roll, pitch, _ = self._body.error.tolist()

@@ -27,6 +27,9 @@ _START, _END, _MEMORY = 2.5, 4.0, 6.0
 """In time constants of the pendulum: how long the body takes to start, to settle, and to forget."""
 _TURN_ARM = 0.15
 """A radian of the body's turn takes as long as a shift of this much, m at size 1."""
+_BRAKING_LEAD, _BRAKING_MARGIN, _BRAKING_BEATS = 1.2, 0.01, 2
+"""The pressure that brakes lies this many capture distances ahead, and must be this far inside
+the feet, m at size 1. A stop takes no more than so many further beats for that."""
 _HISTORY = 12
 """How many beats a continued motion keeps of the earlier one."""
 
@@ -100,6 +103,21 @@ class Motion:
     def beats_until(self, time: float) -> int:
         """The fewest beats that last until then; one more than all, if none do."""
         return self.forgotten + bisect_left(self.beats, time, key=lambda beat: beat.end) + 1
+
+    def stopping_beat(self, count: int) -> int:
+        """The fewest beats, from `count` on, after which the feet can best brake the body."""
+        counts, enough = range(count, min(count + _BRAKING_BEATS, self.count) + 1), _BRAKING_MARGIN
+        return count and max(counts, key=lambda beats: min(self._braking_margin(beats), enough))
+
+    def _braking_margin(self, count: int) -> float:
+        beat, lag = self.beat(count - 1), pendulum_lag(self.robot)
+        now, next_tick = self.body_at(beat.end), self.body_at(beat.end + TICK)
+        pressure = complex(*(now + _BRAKING_LEAD * lag * (next_tick - now) / TICK)[:2])
+        ring = beat.feet[[0, 2, 3, 1], :2] @ (1, 1j)
+        edges = np.roll(ring, -1) - ring
+        return (
+            float(((pressure - ring) * edges.conj() / np.abs(edges)).imag.min()) / self.robot.size
+        )
 
     def body_at(self, time: float) -> Array:
         place = min(max(time - self.start, 0.0) / TICK, len(self.body) - 1.000001)

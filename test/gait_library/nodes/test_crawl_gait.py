@@ -106,7 +106,7 @@ def test_after_a_cancel_it_stands_and_the_trot_can_take_over(tmp_path):
         handle.cancel_goal_async()
         assert client.outcome(handle).status == GoalStatus.STATUS_CANCELED
         client.wait_for_mode("idle")
-        assert nodes["crawl_gait"].navigator.crawl.steps_done <= 7
+        assert nodes["crawl_gait"].navigator.crawl.steps_done <= 9
         under_way(client, nodes, 1, (1.25, -0.45, 0))
         back = Twist()
         back.linear.x = -0.05
@@ -148,7 +148,7 @@ def test_it_asks_for_new_plans_when_it_strays_and_gives_up_at_the_limit(tmp_path
 
 @pytest.mark.parametrize("thickness", [0.005, 0.04])
 def test_it_stops_short_of_a_wall_that_a_new_map_shows(tmp_path, thickness):
-    with robot_on_terrain(tmp_path, real_time_factor=1.0) as (client, nodes):
+    with robot_on_terrain(tmp_path, start_x=1.17, real_time_factor=1.0) as (client, nodes):
         publisher = client.node.create_publisher(msg.HeightMap, "terrain", LATCHED)
         handle = walk(client, (2.0, -0.6, 0))
         client.wait(lambda: nodes["crawl_gait"].navigator.stepping, "the plan")
