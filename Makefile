@@ -31,7 +31,7 @@ check: install
 
 # Rewrites config/omnidog.yaml and docs/parameters.md from the settings' declarations.
 config: install
-	$(BIN)/python -m dog_stack.parameter_file
+	$(BIN)/python -m dog_stack.configuration.parameter_file
 
 install: .venv/installed
 

@@ -908,7 +908,7 @@
     ## 1 expects damping that is under way to act in full. (0 to 2.5)
     # damping_trust: 0.8
 
-    ## Of the body's damping, until `adapt` knows the servos. (0 to 1)
+    ## Of damping and cmd_vel's limits, until `adapt` has run. (0 to 1)
     # unmeasured_share: 1.0
 
     ## Of the servos' damping, that is made up for. (0 to 1.6)

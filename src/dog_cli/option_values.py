@@ -20,7 +20,7 @@ def node_values(
     **sim: Any,
 ) -> dict[str, dict[str, Any]]:
     """By section, then by name. An option wins over `--set`, and that over the parameter file."""
-    from dog_stack.catalog import gather
+    from dog_stack.configuration.catalog import gather
     from omni_gait.registry import kit_type
 
     given: dict[str, dict[str, Any]] = {

@@ -7,8 +7,8 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError, naming
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.io.columns import LENGTHS
 from dog_model.io.files import atomic_write

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dog_model.arrays import Array, rows_at, running_total
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array, rows_at, running_total
 from dog_model.state import Pose2D
 
 MAX_POINTS = 1_000_000

@@ -10,8 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError, naming
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.path_fitting import from_samples
+from dog_model.geometry.shapes import SHAPES
 from dog_model.io.columns import ANGLES, Column, find_column
 from dog_model.io.rosbag.reader import bag_and_topic, bag_path
 from dog_model.io.table import Table, split
@@ -19,8 +21,6 @@ from dog_model.io.table_files import MAX_BYTES, parse_table
 from dog_model.io.text_files import MAX_YAML_BYTES, read_text
 from dog_model.io.yaml_points import is_echo, yaml_table
 from dog_model.path import MAX_COORDINATE, MAX_POINTS, PlanarPath
-from dog_model.path_fitting import from_samples
-from dog_model.shapes import SHAPES
 
 _TUM = ("timestamp", "tx", "ty", "tz", "qx", "qy", "qz", "qw")
 _SUMMARY = re.compile(

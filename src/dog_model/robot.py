@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.jacobian import leg_jacobian
 from dog_model.description.kinematics import Leg, leg_fk, leg_ik, plane_to_body
 from dog_model.description.leg_geometry import measure_leg, vector3
@@ -19,7 +18,8 @@ from dog_model.description.skeleton import Limb, find_skeleton, in_leg_order
 from dog_model.description.upright import upright_turn, with_new_root
 from dog_model.description.urdf import Joint, Urdf, read_urdf
 from dog_model.errors import InputError, naming
-from dog_model.sensors import SENSORS, NoiseSettings, Sensors, sensors_named
+from dog_model.geometry.arrays import Array
+from dog_model.sensing.sensors import SENSORS, NoiseSettings, Sensors, sensors_named
 from dog_model.servos.actuator import Actuator, ActuatorSettings, ServoFit, actuator_named
 from dog_model.servos.choice import likely_actuator
 from dog_model.state import GRAVITY, LEGS, TICK, Vector3

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from dog_model.kinds import GaitName, SensorsName
 from dog_model.robot import Robot, load_robot
-from dog_model.sensors import NoiseSettings
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.servos.actuator import Actuator, ActuatorSettings, actuator_named
 from dog_model.settings import Settings, Values, setting
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 
 TICK = 0.01
 """The control period, s."""

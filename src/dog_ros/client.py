@@ -14,8 +14,8 @@ from std_msgs.msg import String
 
 from dog_model.errors import InputError, RobotError
 from dog_model.path import PlanarPath, thinned
+from dog_ros.control.nav2 import NAV2_FEEDBACK, follow_path_types
 from dog_ros.messages import path_message
-from dog_ros.nav2 import NAV2_FEEDBACK, follow_path_types
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR

@@ -12,10 +12,10 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from tf2_msgs.msg import TFMessage
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
-from dog_model.frames import seen_from as seen_from
-from dog_model.rotations import matrix_rpy, pose_matrix
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.frames import seen_from as seen_from
+from dog_model.geometry.rotations import matrix_rpy, pose_matrix
 from dog_model.state import Pose2D
 from dog_ros.messages import rpy, seconds, xyz
 from dog_ros.node import MAP, DogNode

@@ -7,7 +7,7 @@ from grid_map_msgs.msg import GridMap
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import Float32MultiArray, MultiArrayDimension
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.io.maps.messages import COLUMN_MAJOR, ELEVATION
 from dog_ros.messages import set_stamp, set_xyz

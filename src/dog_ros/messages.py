@@ -11,17 +11,17 @@ from nav_msgs.msg import Path
 from omnidog import msg
 from std_msgs.msg import Header
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_quaternion
 from dog_model.height_map import HeightMap
-from dog_model.message_fields import pose_from_message as pose_from_message
-from dog_model.message_fields import rpy as rpy
-from dog_model.message_fields import seconds as seconds
-from dog_model.message_fields import state_from_message as state_from_message
-from dog_model.message_fields import terrain_from_message as terrain_from_message
-from dog_model.message_fields import xyz as xyz
+from dog_model.io.message_fields import pose_from_message as pose_from_message
+from dog_model.io.message_fields import rpy as rpy
+from dog_model.io.message_fields import seconds as seconds
+from dog_model.io.message_fields import state_from_message as state_from_message
+from dog_model.io.message_fields import terrain_from_message as terrain_from_message
+from dog_model.io.message_fields import xyz as xyz
 from dog_model.path import PlanarPath
-from dog_model.rotations import rpy_quaternion
 from dog_model.state import BodyVelocity, RobotState
 
 

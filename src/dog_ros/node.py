@@ -12,14 +12,14 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
-from dog_model.camera import CameraSettings
 from dog_model.errors import InputError, RobotError
 from dog_model.robot import Robot, load_robot
-from dog_model.sensors import NoiseSettings
+from dog_model.sensing.camera import CameraSettings
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.settings import Settings, SettingsT
 from dog_model.shared_settings import SharedSettings
-from dog_ros.allowance_feed import AllowanceFeed
+from dog_ros.control.allowance_feed import AllowanceFeed
 
 MAP = "map"
 

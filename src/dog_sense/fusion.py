@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
-from dog_model.sensors import NoiseSettings
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.state import GRAVITY, TICK, ZERO, Fix, Pose2D, RobotState, wrap_angle
 from dog_sense.odometry.fixes import Fixes
 from dog_sense.odometry.floor import Floor

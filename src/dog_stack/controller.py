@@ -11,7 +11,7 @@ from dog_model.height_map import HeightMap
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot, load_robot
-from dog_model.sensors import NoiseSettings
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.servos.stage import holding_command
 from dog_model.settings import Values
@@ -19,7 +19,7 @@ from dog_model.shared_settings import SharedSettings
 from dog_model.state import STILL, BodyPose, BodyVelocity, Pose2D, RobotState
 from dog_sense.estimator import Estimator
 from dog_sim_bridge.gate import Gate, GateSettings, GateState
-from dog_stack.catalog import gather
+from dog_stack.configuration.catalog import gather
 from dog_stack.requests import Adapting, Driving, Following, Measuring, Request
 from omni_gait.balance.adaptation import DURATION, Adaptation
 from omni_gait.balance.measurement import Measurement

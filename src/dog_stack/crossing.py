@@ -6,11 +6,11 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from dog_model.camera import CameraSettings
 from dog_model.height_map import HeightMap
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.plant import Watcher
+from dog_model.sensing.camera import CameraSettings
 from dog_model.settings import Values
 from dog_model.shared_settings import SharedSettings
 from dog_model.state import TICK, Pose2D
@@ -18,7 +18,7 @@ from dog_sim_bridge.simulation.camera import DepthCamera
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
 from dog_stack.rough_ground import RoughGround
-from dog_stack.trace import Trace
+from dog_stack.runs.trace import Trace
 from dog_stack.workers import ChargedWorker
 from gait_library.plan import Plan
 from gait_library.planner import Planner, warm_up

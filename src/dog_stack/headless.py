@@ -9,8 +9,15 @@ from dog_model.plant import SimulatedPlant, Watcher
 from dog_model.robot import Robot
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
-from dog_stack.metrics import GAIT_COLUMNS, Metrics, PathErrors, gait_columns, measure, path_errors
-from dog_stack.trace import Trace
+from dog_stack.runs.metrics import (
+    GAIT_COLUMNS,
+    Metrics,
+    PathErrors,
+    gait_columns,
+    measure,
+    path_errors,
+)
+from dog_stack.runs.trace import Trace
 from omni_gait.kit import Kit
 from omni_gait.policies.own_policy import BalancePolicy
 

@@ -8,7 +8,7 @@ from dog_model.robot import Robot
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
 from dog_stack.headless import carry_out
-from dog_stack.trace import Trace
+from dog_stack.runs.trace import Trace
 from omni_gait.balance.adaptation import DURATION, Adaptation
 from omni_gait.kit import Kit
 from omni_gait.policies.basis import Basis

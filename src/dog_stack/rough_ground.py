@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from dog_model.camera import CameraSettings
 from dog_model.errors import RobotError
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
+from dog_model.sensing.camera import CameraSettings
 from dog_model.settings import Values
 from dog_model.state import STILL, TICK, BodyVelocity, Pose2D, RobotState
 from dog_sense.mapping import mapper

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.io.archive import Arrays, is_for
 from dog_model.robot import Robot
 from gait_library.learned.advisers import Advice

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError, RobotError
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.height_map import HeightMap
 from dog_model.kinds import PlannerName
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import Pose2D, RobotState
 
 Source = Literal["library", "search", "given"]

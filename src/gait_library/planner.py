@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.height_map import HeightMap
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import LEGS, Pose2D
 from gait_library.learned.advisers import Adviser
 from gait_library.learned.examples import Examples

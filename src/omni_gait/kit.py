@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 
 from dog_model.allowance import Allowance
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.settings import Settings, Values

@@ -13,7 +13,7 @@ from omni_gait.gait import Gait, GaitStatus
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Offset, Policy
 from omni_gait.trot.kit import TrotKit
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 
 class OwnGait(Protocol):

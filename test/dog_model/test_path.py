@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from dog_model.errors import InputError
+from dog_model.geometry.shapes import CIRCLES, SHAPES
 from dog_model.path import PlanarPath
-from dog_model.shapes import CIRCLES, SHAPES
 from dog_model.state import Pose2D
 
 

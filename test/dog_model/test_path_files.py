@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from capped import capped_answers
 from dog_model.errors import InputError
+from dog_model.geometry.shapes import SHAPES
 from dog_model.path import MAX_POINTS, PlanarPath
 from dog_model.path_files import load_path
-from dog_model.shapes import SHAPES
 
 POSES = np.array([[0, 0, 0], [1.5, -0.25, math.pi / 2], [2, 1.25, math.pi]])
 ROWS = "0,0,0\n1.5,-0.25,90\n2,1.25,180\n"

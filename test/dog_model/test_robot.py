@@ -6,8 +6,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from dog_model.errors import InputError
+from dog_model.geometry.rotations import matrix_rpy
 from dog_model.robot import LITTLEDOG, load_robot
-from dog_model.rotations import matrix_rpy
 from robots import (
     A1,
     BUNDLED,

@@ -9,8 +9,8 @@ from omnidog import msg
 from rclpy.serialization import deserialize_message, serialize_message
 
 from dog_model.errors import InputError
+from dog_model.geometry.shapes import SHAPES
 from dog_model.height_map import HeightMap
-from dog_model.shapes import SHAPES
 from dog_model.state import RobotState
 from dog_ros import messages
 

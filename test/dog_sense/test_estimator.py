@@ -10,7 +10,7 @@ from numba.core.event import install_recorder
 
 from dog_cli.bench.sensing.drift import drift
 from dog_model.errors import InputError
-from dog_model.shapes import SHAPES
+from dog_model.geometry.shapes import SHAPES
 from dog_model.state import GRAVITY, TICK, UNKNOWN, BodyVelocity, Fix, RobotState
 from dog_sense.estimator import Estimator
 from dog_sim_bridge.simulation.simulator import Simulator

@@ -3,9 +3,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from dog_model.geometry.shapes import CIRCLES, SHAPES
 from dog_model.path import PlanarPath
 from dog_model.robot import LITTLEDOG, load_robot
-from dog_model.shapes import CIRCLES, SHAPES
 from dog_model.state import BodyVelocity
 from dog_sim_bridge.simulation.world import World
 from dog_stack.controller import Controller

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dog_model.errors import RobotError
-from dog_model.shapes import CIRCLES
+from dog_model.geometry.shapes import CIRCLES
 from dog_sim_bridge.estimation import ContactSwitch
 from dog_stack.headless import follow
 from dog_stack.learning import adapt

@@ -12,7 +12,7 @@ from dog_model.state import BodyVelocity, Pose2D
 from dog_ros.process import Process
 from dog_sim_bridge import driver_settings as drivers
 from dog_sim_bridge.nodes.sim_driver import SimDriver
-from dog_stack.catalog import node_parameters
+from dog_stack.configuration.catalog import node_parameters
 from dog_stack.controller import Controller
 from dog_stack.crossing import cross
 from dog_stack.headless import walk_path

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from dog_model.errors import InputError
+from dog_model.geometry.rotations import rpy_matrix
+from dog_model.geometry.shapes import circle
 from dog_model.path import PlanarPath
-from dog_model.rotations import rpy_matrix
-from dog_model.shapes import circle
 from dog_model.state import Pose2D, wrap_angle
 from gait_library.plan import NoPlanError
 from gait_library.planner import Planner

@@ -24,7 +24,7 @@ from dog_sim_bridge.mocks.body import LIMP, BreakableBody, Drive
 from dog_sim_bridge.mocks.bus_servos import BusServos
 from dog_sim_bridge.mocks.wiring import MockWiring, calibrated
 from dog_sim_bridge.nodes.mock_go2 import Go2Board
-from dog_stack.catalog import gather
+from dog_stack.configuration.catalog import gather
 from dog_stack.controller import Controller
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy

@@ -8,10 +8,10 @@ import numpy as np
 
 from dog_cli.bench.workloads import Feature, Inputs, Job, follow_job
 from dog_model.drawing.terrain_mesh import triangulate
+from dog_model.geometry.rotations import rpy_quaternion
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map
 from dog_model.path_files import load_path
-from dog_model.rotations import rpy_quaternion
 from dog_model.state import TICK
 
 _PLAN = ("--start", 0.3, 0.5, 0, "--goal", 0.7, 0.5, 0)
@@ -51,7 +51,7 @@ def _bag(given: Inputs) -> Path:
     """The odometry of a robot that walks the laps of `path_file` at 0.1 m/s."""
     from rosbags.typesys import Stores, get_typestore
 
-    from dog_model.arrays import rows_at
+    from dog_model.geometry.arrays import rows_at
     from dog_model.io.rosbag.reader import ODOMETRY
     from dog_model.io.rosbag.writer import BagWriter, Topic
 

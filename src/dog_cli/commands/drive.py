@@ -90,7 +90,7 @@ def drive(
 def status(namespace: opt.NamespaceOption = "", as_json: opt.JsonOption = False) -> None:
     """A running robot's mode, pose, diagnostics and latest errors."""
     from dog_cli.nodes.remote import remote
-    from dog_model.message_fields import state_from_message
+    from dog_model.io.message_fields import state_from_message
 
     with remote(namespace) as robot:
         watch = robot.watch

@@ -32,7 +32,7 @@ def calibrate(
 ) -> None:
     """Find a robot's wiring and its IMU's mounting, with it on a stand and you beside it."""
     from dog_cli.nodes.calibrate import calibrate_robot
-    from dog_stack.parameter_file import write_robot_file
+    from dog_stack.configuration.parameter_file import write_robot_file
 
     check_writable(out, robot)
     values = node_values(params, items, robot, actuator=actuator, sensors=sensors)

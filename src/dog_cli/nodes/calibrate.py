@@ -17,7 +17,7 @@ from dog_sim_bridge.calibration.sensors import find_feet, find_imu
 from dog_sim_bridge.driver_settings import JointSettings, SensorSettings
 from dog_sim_bridge.hardware.buses.survey import BUSES
 from dog_sim_bridge.nodes.stand import TopicStand
-from dog_stack.catalog import node_parameters
+from dog_stack.configuration.catalog import node_parameters
 
 
 def calibrate_robot(values: Values, namespace: str, only: str | None, powered: bool) -> Values:

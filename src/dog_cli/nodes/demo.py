@@ -12,9 +12,9 @@ from dog_cli.nodes.laps import finish, record_lap
 from dog_cli.output import print_json, print_table
 from dog_cli.reports import check_report_file, write_path_report
 from dog_cli.view import live_view
+from dog_model.geometry.shapes import SHAPES
 from dog_model.path import PlanarPath
 from dog_model.settings import Values
-from dog_model.shapes import SHAPES
 from dog_model.shared_settings import robot_of
 from dog_ros.client import Client
 from dog_ros.process import Process

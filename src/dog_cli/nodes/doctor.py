@@ -25,7 +25,7 @@ from dog_sim_bridge.hardware.vendor import VendorLink
 from dog_sim_bridge.hardware.wiring import UNCALIBRATED
 from dog_sim_bridge.nodes.connection import FAST_STREAM, Connection, go2_messages
 from dog_sim_bridge.nodes.topic_link import COMMAND_TYPES, WORLD_TOPIC
-from dog_stack.catalog import node_parameters
+from dog_stack.configuration.catalog import node_parameters
 
 _DISCOVERY = 4.0
 """How long it waits for the robot's topics to appear, s."""

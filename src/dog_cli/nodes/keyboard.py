@@ -14,7 +14,7 @@ from geometry_msgs.msg import Twist
 from dog_cli.held_drive import HeldDrive
 from dog_cli.nodes.remote import Remote
 from dog_model.errors import InputError
-from dog_ros.gate_requests import GateRequests
+from dog_ros.control.gate_requests import GateRequests
 from dog_ros.messages import set_velocity
 
 _HELP = """Hold a key to move. Any other key stands still.

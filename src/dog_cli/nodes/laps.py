@@ -12,8 +12,8 @@ from dog_ros.client import Client
 from dog_ros.messages import path_message
 from dog_ros.node import MAP
 from dog_stack.headless import PathRun
-from dog_stack.metrics import GAIT_COLUMNS, gait_columns
-from dog_stack.trace import Trace
+from dog_stack.runs.metrics import GAIT_COLUMNS, gait_columns
+from dog_stack.runs.trace import Trace
 
 
 def record_lap(client: Client, nodes: Mapping[str, Any], path: PlanarPath) -> PathRun:

@@ -11,8 +11,8 @@ from dog_sim_bridge.hardware.buses.survey import BUSES
 from dog_sim_bridge.hardware.link_settings import BusSettings
 from dog_sim_bridge.mocks.wiring import calibrated
 from dog_sim_bridge.nodes.mock_robot import MockRobot
-from dog_stack.catalog import node_parameters
-from dog_stack.parameter_file import write_robot_file
+from dog_stack.configuration.catalog import node_parameters
+from dog_stack.configuration.parameter_file import write_robot_file
 
 
 def add_mock(process: Process, values: Values, namespace: str) -> tuple[MockRobot, Values]:

@@ -15,8 +15,8 @@ from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.state import Pose2D
 from dog_ros.background import Background
+from dog_ros.control.gate_requests import GateRequests
 from dog_ros.frames import FrameError, Frames, seen_from
-from dog_ros.gate_requests import GateRequests
 from dog_ros.messages import pose_message, set_velocity, state_from_message
 from dog_ros.node import MAP, DogNode
 from dog_ros.qos import RELIABLE

@@ -16,15 +16,15 @@ from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
 from dog_ros.client import Client
+from dog_ros.control.gate_requests import REQUESTS
+from dog_ros.control.nav2 import nav2_runs
 from dog_ros.frames import Frames, seen_from
-from dog_ros.gate_requests import REQUESTS
 from dog_ros.messages import pose_message, state_from_message
-from dog_ros.nav2 import nav2_runs
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED, RELIABLE
 
 if TYPE_CHECKING:
-    from dog_stack.recorded import RecordedRun
+    from dog_stack.runs.recorded import RecordedRun
 
 _SEARCH = 10.0
 """How long a robot may take to be found, s."""
@@ -94,7 +94,9 @@ class Remote(Client):
 
     def follow_and_record(self, path: PlanarPath, frame: str) -> "tuple[RecordedRun | None, str]":
         """The run, if the robot set off; and why it failed, if it did."""
-        from dog_stack.recorded import RunLog  # It brings in the gaits, and `stop` must be quick.
+        from dog_stack.runs.recorded import (
+            RunLog,  # It brings in the gaits, and `stop` must be quick.
+        )
 
         self.find()
         log, failure = RunLog(), ""

@@ -12,7 +12,7 @@ from dog_cli.view import live_view
 from dog_model.settings import Values
 from dog_ros.node import DogNode
 from dog_ros.process import Process
-from dog_stack.catalog import node_parameters
+from dog_stack.configuration.catalog import node_parameters
 from dog_stack.nodes.stack import bring_up
 
 _FRAME_PERIOD = 0.04

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from dog_model.robot import Robot
     from dog_stack.crossing import Crossing
     from dog_stack.headless import PathRun
-    from dog_stack.trace import Trace
+    from dog_stack.runs.trace import Trace
     from gait_library.plan import Plan
 
 SUFFIXES = (".png", ".svg", ".pdf", ".html")

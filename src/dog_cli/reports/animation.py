@@ -10,16 +10,16 @@ import trimesh
 from PIL import Image
 
 from dog_cli.reports.canvas import Canvas, RobotMesh
-from dog_model.arrays import Array
 from dog_model.drawing.palette import ACTUAL, DESIRED, FEET, UNSEEN, rgb
 from dog_model.drawing.terrain_mesh import height_colors, triangulate
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.io.files import atomic_write
 from dog_model.robot import Robot
 from dog_model.state import TICK
 from dog_stack.crossing import Crossing
 from dog_stack.headless import PathRun
-from dog_stack.trace import JOINT_COLUMNS, Trace
+from dog_stack.runs.trace import JOINT_COLUMNS, Trace
 
 _TICKS_PER_FRAME = 4
 _MOST_FRAMES = 400

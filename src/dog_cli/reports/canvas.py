@@ -9,11 +9,11 @@ import trimesh
 from matplotlib import get_data_path
 from PIL import Image, ImageDraw, ImageFont
 
-from dog_model.arrays import Array
 from dog_model.description.rigid import Shape
 from dog_model.drawing.palette import FEET, rgb
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 
 _SIZE = np.array([720, 400])
 _OVERSAMPLING = 2

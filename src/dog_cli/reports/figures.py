@@ -12,7 +12,7 @@ from dog_cli.reports import check_report_file
 from dog_model.drawing.palette import FEET
 from dog_model.io.files import atomic_write
 from dog_model.state import LEGS, TICK
-from dog_stack.trace import Trace
+from dog_stack.runs.trace import Trace
 
 _PAGE = """<!doctype html>
 <html lang="en">

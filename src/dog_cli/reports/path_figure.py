@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
 from dog_cli.reports.figures import draw_footfalls
-from dog_model.arrays import Array
 from dog_model.drawing.palette import ACTUAL, DESIRED
+from dog_model.geometry.arrays import Array
 from dog_stack.headless import PathRun
-from dog_stack.metrics import rms
+from dog_stack.runs.metrics import rms
 
 _ARROWS = 20
 _FOOTFALL_SECONDS = 3.0

@@ -9,7 +9,7 @@ from dog_cli.reports import write_path_report, write_terrain_report
 from dog_model.errors import InputError, naming
 from dog_model.io.rosbag.reader import ODOMETRY, read_bag
 from dog_model.path import PlanarPath
-from dog_stack.recorded import RecordedRun, RunLog
+from dog_stack.runs.recorded import RecordedRun, RunLog
 
 _STATE = "omnidog/msg/RobotState"
 _MOST_DRAWN = 12

@@ -12,13 +12,13 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from dog_cli.reports.figures import draw_footfalls
-from dog_model.arrays import Array, rows_at
 from dog_model.drawing.palette import ACTUAL, FEET
 from dog_model.drawing.terrain_mesh import coarsened
+from dog_model.geometry.arrays import Array, rows_at
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.state import LEGS
-from dog_stack.trace import Trace
+from dog_stack.runs.trace import Trace
 from gait_library.plan import Plan, Step
 
 _MOST_CELLS = 1_000_000

@@ -12,14 +12,14 @@ import yourdfpy
 from numpy.typing import ArrayLike
 from viser.extras import ViserUrdf
 
-from dog_model.arrays import Array, rows_at
 from dog_model.drawing.palette import ACTUAL, DESIRED, FEET, rgb
 from dog_model.drawing.terrain_mesh import coarsened, height_colors, triangulate
+from dog_model.geometry.arrays import Array, rows_at
+from dog_model.geometry.rotations import rpy_matrix, rpy_quaternion
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix, rpy_quaternion
 from dog_model.state import Pose2D
 from gait_library.plan import Plan
 

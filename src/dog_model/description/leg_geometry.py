@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.kinematics import Leg
 from dog_model.description.skeleton import Limb
 from dog_model.description.urdf import Joint
 from dog_model.errors import InputError
-from dog_model.rotations import rpy_matrix
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.state import ZERO, Vector3, wrap_angle
 
 _AXIS_TOLERANCE = 0.02

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 
 
 @dataclass(frozen=True, eq=False)

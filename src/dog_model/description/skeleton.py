@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.rigid import Link, Shape, lump
 from dog_model.description.urdf import Joint, Urdf
 from dog_model.errors import InputError
-from dog_model.rotations import axis_matrix
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import axis_matrix
 from dog_model.state import ZERO
 
 

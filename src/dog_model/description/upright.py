@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.rigid import Link
 from dog_model.description.skeleton import Limb
 from dog_model.description.urdf import Joint, Urdf
 from dog_model.errors import InputError
-from dog_model.rotations import matrix_rpy
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import matrix_rpy
 
 _CLEAR = 0.1
 """A part that lies this many leg lengths to one side tells which side that is."""

@@ -9,13 +9,13 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.packages import find_mesh
 from dog_model.description.rigid import Link, Mesh, Shape
 from dog_model.description.xacro_files import expand_xacro
 from dog_model.errors import InputError, naming
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.io.files import MEGABYTE, read_bytes
-from dog_model.rotations import rpy_matrix
 
 MAX_BYTES = 10 * MEGABYTE
 MAX_LINKS = 1000

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 
 _LOW_COLOR, _HIGH_COLOR = np.array([0.85, 0.82, 0.72]), np.array([0.55, 0.33, 0.15])

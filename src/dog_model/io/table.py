@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.io.columns import LENGTHS, Column, find_column
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dog_model.arrays import Array
 from dog_model.description.jacobian import leg_jacobian
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from dog_model.servos.actuator import FIT_RANGE, ServoFit
 from dog_model.servos.leg_dynamics import leg_dynamics

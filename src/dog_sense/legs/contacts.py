@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import GRAVITY, ZERO, clamp

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import TICK, RobotState

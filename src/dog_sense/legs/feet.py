@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.kinematics import Leg, leg_points
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import ZERO, Vector3

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.servos.leg_dynamics import standing_dynamics

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dog_model.arrays import Array
 from dog_model.description.kinematics import leg_points
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_sense.mapping.settings import MapperSettings

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.robot import Robot
 from dog_model.state import Pose2D, rotate

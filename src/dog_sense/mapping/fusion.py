@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_sense.mapping.cloud import Cloud
 from dog_sense.mapping.grid import Grid

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 
 ROLL = 16
 """The map moves by whole multiples of this many cells."""

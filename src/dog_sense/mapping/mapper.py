@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dog_model.arrays import Array
-from dog_model.camera import CameraSettings
 from dog_model.errors import InputError, RobotError
-from dog_model.frames import seen_from
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.frames import seen_from
+from dog_model.geometry.rotations import pose_matrix
 from dog_model.height_map import ElevationMap, HeightMap
 from dog_model.robot import Robot
-from dog_model.rotations import pose_matrix
+from dog_model.sensing.camera import CameraSettings
 from dog_model.state import TICK, ZERO, Pose2D, RobotState, wrap_angle
 from dog_sense.mapping.cloud import Cloud, CloudFilter, checked_points
 from dog_sense.mapping.drift import Correction, DriftFilter

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import ElevationMap, HeightMap
 from dog_model.jit import kernel
 from dog_sense.mapping.grid import ROLL, Grid

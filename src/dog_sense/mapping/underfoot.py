@@ -6,7 +6,7 @@ Assumed ground must not beget more of itself, or the robot would walk off a tabl
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from dog_model.state import Pose2D
 from dog_sense.mapping.grid import Grid

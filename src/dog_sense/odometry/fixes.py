@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
-from dog_model.sensors import NoiseSettings
+from dog_model.geometry.arrays import Array
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.state import TICK, Fix, rotate, wrap_angle
 from dog_sense.odometry.kalman import POSE, YAW, Pose, filtered_pose, observe, settle
 from dog_sense.records import Record

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dog_model.jit import kernel
-from dog_model.sensors import NoiseSettings
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.state import GRAVITY, TICK, ZERO
 from dog_sense.odometry.kalman import (
     ACCELEROMETER_BIAS,

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.state import ZERO, Vector3
 from dog_sense.records import Record, cross, dot, plus, put, record, triple

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.height_map import HeightMap
 from dog_model.jit import kernel
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
-from dog_model.sensors import NoiseSettings
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.state import TICK, Covariances, Pose2D, RobotState
 from dog_sense.legs.feeling import Feeling
 from dog_sense.odometry import kalman as parts

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import RobotError
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import matrix_rpy, rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import matrix_rpy, rpy_matrix
 from dog_sim_bridge.calibration.dialogue import Ask, ImuSample, Stand, agree, insist
 from dog_sim_bridge.hardware.imu_units import GYRO_UNITS, accelerometer_unit
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import RobotState, Vector3
 from dog_sim_bridge.hardware.imu_units import accelerometer_fault, gyro_fault
 from dog_sim_bridge.monitors.angles import impossible_angles

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from statistics import median
 
-from dog_model.sensors import Sensors
+from dog_model.sensing.sensors import Sensors
 from dog_model.state import GRAVITY, Vector3
 
 ACCELEROMETER_UNITS = {"m/s2": 1.0, "g": GRAVITY}

@@ -9,7 +9,7 @@ from typing import Any
 from dog_model.errors import InputError, RobotError
 from dog_model.plant import Plant
 from dog_model.robot import Robot
-from dog_model.sensors import Sensors
+from dog_model.sensing.sensors import Sensors
 from dog_model.state import RobotState
 from dog_sense.estimator import Estimator
 from dog_sim_bridge.driver_settings import HardwareSettings

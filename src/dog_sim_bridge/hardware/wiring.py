@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dog_model.errors import InputError
+from dog_model.geometry.rotations import matrix_rpy, rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import matrix_rpy, rpy_matrix
 from dog_model.state import Vector3
 from dog_sim_bridge.driver_settings import JointSettings, LinkName, SensorSettings
 from dog_sim_bridge.hardware.go2.messages import JOINT_MOTORS

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from dog_model.geometry.rotations import rpy_quaternion
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_quaternion
 from dog_model.state import TICK, RobotState
 from dog_sim_bridge.simulation.simulator import Simulator
 

@@ -1,8 +1,8 @@
 """The robot that a driver's parameter file describes, as seen from the robot's side."""
 
 from dog_model.errors import InputError
+from dog_model.geometry.rotations import matrix_rpy, rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import matrix_rpy, rpy_matrix
 from dog_model.settings import SettingsT, Values
 from dog_model.state import LEGS, RobotState, Vector3
 from dog_sim_bridge.driver_settings import (

@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.state import TICK
 

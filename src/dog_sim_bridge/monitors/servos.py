@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from dog_sim_bridge.monitors.joint_watch import PERIOD, WATCH, knee_sag, weigh_joints
 

@@ -4,9 +4,9 @@ from geometry_msgs.msg import TransformStamped
 from sensor_msgs.msg import PointCloud2
 from tf2_msgs.msg import TFMessage
 
+from dog_model.geometry.rotations import matrix_rpy
 from dog_model.height_map import HeightMap
 from dog_model.plant import TrueState
-from dog_model.rotations import matrix_rpy
 from dog_ros.background import Background
 from dog_ros.map_messages import cloud_message
 from dog_ros.messages import set_rpy, set_xyz

@@ -14,7 +14,7 @@ from dog_model.allowance import Allowance
 from dog_model.height_map import HeightMap
 from dog_model.height_map_files import read_height_map
 from dog_model.state import RobotState
-from dog_ros.claims import HEARTBEAT
+from dog_ros.control.claims import HEARTBEAT
 from dog_ros.messages import set_stamp, terrain_message
 from dog_ros.node import MAP, DogNode
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR

@@ -14,7 +14,7 @@ from std_msgs.msg import Bool, Header
 from trajectory_msgs.msg import JointTrajectory
 
 from dog_model.plant import TrueState
-from dog_model.sensors import Sensors
+from dog_model.sensing.sensors import Sensors
 from dog_model.state import LEGS, TICK, RobotState, Vector3
 from dog_ros.messages import set_rpy, set_stamp, set_xyz
 from dog_ros.node import DogNode

@@ -12,8 +12,8 @@ from sensor_msgs.msg import Imu, JointState
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker
 
-from dog_model.rotations import rpy_matrix
-from dog_model.sensors import NoiseSettings
+from dog_model.geometry.rotations import rpy_matrix
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.state import Covariances, RobotState
 from dog_ros.messages import set_rpy, set_state, set_xyz
 from dog_ros.node import DogNode

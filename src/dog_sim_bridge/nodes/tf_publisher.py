@@ -9,7 +9,7 @@ from std_msgs.msg import Header, String
 from tf2_msgs.msg import TFMessage
 
 from dog_model.description.urdf import Joint
-from dog_model.rotations import Quaternion, matrix_rpy, rpy_quaternion
+from dog_model.geometry.rotations import Quaternion, matrix_rpy, rpy_quaternion
 from dog_model.state import RobotState
 from dog_ros.messages import set_rpy, set_stamp, set_xyz
 from dog_ros.node import MAP, DogNode

@@ -15,7 +15,7 @@ from std_msgs.msg import Bool, Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from dog_model.errors import InputError
-from dog_model.message_fields import deviations
+from dog_model.io.message_fields import deviations
 from dog_model.state import LEGS, TICK
 from dog_ros.messages import rpy, seconds, xyz
 from dog_ros.node import DogNode

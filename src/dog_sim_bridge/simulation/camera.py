@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from dog_model.arrays import Array
-from dog_model.camera import CameraSettings, DepthFrame
 from dog_model.description.rigid import Shape
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import pose_matrix
 from dog_model.height_map import HeightMap
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
-from dog_model.rotations import pose_matrix
+from dog_model.sensing.camera import CameraSettings, DepthFrame
 from dog_model.state import TICK, ZERO
 from dog_sim_bridge.simulation.placement import with_pits
 from dog_sim_bridge.simulation.rays import HeightField, Hull, cast_at_ground, cast_at_hull

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.rigid import Link
+from dog_model.geometry.arrays import Array
 
 FOOT_REACH = 1.15
 """A foot's sensor feels the shin too, out to this many foot radii: meshes often graze the ball."""

@@ -6,11 +6,11 @@ from operator import add
 import mujoco
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.rigid import Link, lump
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.servos.actuator import IDEAL_TIME_CONSTANT
 from dog_model.state import GRAVITY, TICK, Vector3
 from dog_sim_bridge.simulation.engine_model import FOOT_REACH, numbers, physical_inertia

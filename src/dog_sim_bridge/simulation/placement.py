@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.kinematics import leg_points
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import Pose2D, Vector3
 
 _DROP = 0.003

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.rigid import Link, Shape
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import matrix_rpy, rpy_quaternion
 from dog_model.height_map import HeightMap
 from dog_model.robot import Robot
-from dog_model.rotations import matrix_rpy, rpy_quaternion
 from dog_model.state import GRAVITY, TICK, Vector3
 from dog_sim_bridge.simulation.engine_model import FOOT_REACH, numbers, physical_inertia
 from dog_sim_bridge.simulation.placement import Placement

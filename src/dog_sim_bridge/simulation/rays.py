@@ -7,8 +7,8 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
-from dog_model.arrays import Array
 from dog_model.description.rigid import Shape
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.jit import kernel
 

@@ -8,12 +8,12 @@ from typing import NamedTuple, Protocol, get_args
 import numpy as np
 
 from dog_model.errors import InputError, from_extra
+from dog_model.geometry.rotations import Quaternion, quaternion_rpy, rpy_matrix, small_turn
 from dog_model.height_map import HeightMap
 from dog_model.kinds import EngineName
 from dog_model.plant import TrueState
 from dog_model.robot import Robot
-from dog_model.rotations import Quaternion, quaternion_rpy, rpy_matrix, small_turn
-from dog_model.sensors import Sensors
+from dog_model.sensing.sensors import Sensors
 from dog_model.servos.stage import holding_command
 from dog_model.state import FALL_TILT, GRAVITY, TICK, UNKNOWN, Pose2D, RobotState, Vector3
 from dog_sense.velocity import VelocityFilter

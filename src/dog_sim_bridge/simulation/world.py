@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.rigid import Link
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from dog_model.servos.actuator import Actuator
 from dog_model.state import TICK

@@ -5,7 +5,7 @@ from typing import Any
 from geometry_msgs.msg import Pose, Twist
 from sensor_msgs.msg import Joy
 
-from dog_ros.gate_requests import GateRequests
+from dog_ros.control.gate_requests import GateRequests
 from dog_ros.messages import set_rpy, set_velocity
 from dog_ros.node import DogNode
 from dog_ros.process import run_node

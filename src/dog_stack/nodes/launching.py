@@ -15,9 +15,9 @@ from launch_ros.actions import Node
 
 from dog_model.errors import InputError
 from dog_model.settings import Values
-from dog_stack.catalog import gather, node_parameters
-from dog_stack.nav2_node_list import nav2_nodes
-from dog_stack.node_list import robot_nodes
+from dog_stack.configuration.catalog import gather, node_parameters
+from dog_stack.configuration.nav2_node_list import nav2_nodes
+from dog_stack.configuration.node_list import robot_nodes
 
 _SETTINGS = {
     "robot": ("**.robot", "A URDF or xacro file; LittleDog by default."),

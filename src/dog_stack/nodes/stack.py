@@ -6,7 +6,7 @@ from typing import Any
 from dog_model.errors import RobotError
 from dog_model.settings import Values
 from dog_ros.process import Process
-from dog_stack.node_list import robot_nodes
+from dog_stack.configuration.node_list import robot_nodes
 
 _START_TIMEOUT = 10.0
 """s."""

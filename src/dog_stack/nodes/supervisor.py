@@ -8,8 +8,8 @@ from omnidog import msg
 from std_msgs.msg import String
 
 from dog_model.allowance import Allowance
-from dog_ros.claims import HEARTBEAT, MISSED_HEARTBEATS
-from dog_ros.nav2 import nav2_runs
+from dog_ros.control.claims import HEARTBEAT, MISSED_HEARTBEATS
+from dog_ros.control.nav2 import nav2_runs
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.io.files import check_writable
 from dog_model.io.parallel import Progress, no_progress, work_folder
 from dog_model.robot import Robot
-from dog_model.shapes import CIRCLES
 from dog_stack.headless import PathRun, follow
 from dog_stack.setup.safe_speeds import safe_speeds
 from dog_stack.setup.training import TrainingPlan, train

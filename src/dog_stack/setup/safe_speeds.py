@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from dog_model.errors import RobotError
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.io.parallel import Progress, in_order, no_progress, run_jobs
-from dog_model.shapes import CIRCLES
 from dog_model.state import FALL_TILT
 from dog_stack.headless import follow
 from dog_stack.learning import adapt

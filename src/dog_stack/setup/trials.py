@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.path import PlanarPath
 from dog_model.servos.actuator import ServoFit
-from dog_model.shapes import CIRCLES
 from dog_model.state import FALL_TILT, TICK
 from dog_sim_bridge.simulation.world import Servos
 from dog_stack.headless import follow

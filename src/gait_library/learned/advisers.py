@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from gait_library.learned.features import FEATURE_NAMES, Features, describe
 from gait_library.learned.options import NO_PROPOSALS, Option

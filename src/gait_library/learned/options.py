@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from gait_library.search.stepping import Aim, candidates, detour_cost
 from gait_library.terrain.layers import COST, Grid, look_up

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.state import Vector3
 from gait_library.learned.features import Features

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from gait_library.learned.advisers import Adviser
 from gait_library.plan import Source
 from gait_library.search.beam import search

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from gait_library.plan import Plan, Stance
 from gait_library.planner import Planner
 from gait_library.search.rules import NO_FOOTHOLD, VALID

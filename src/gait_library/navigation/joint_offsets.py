@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.jacobian import leg_jacobian
 from dog_model.description.kinematics import leg_points
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import TICK, RobotState
 
 _LIKELY, _MOST = 0.03, 0.1

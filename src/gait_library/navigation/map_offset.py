@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from gait_library.terrain.layers import REST, Terrain
 
 CONTACTS = 20

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.path import PlanarPath
 from gait_library.search.track import track_along
 from gait_library.terrain.layers import BELLY, LEVEL, UNMAPPED, Terrain

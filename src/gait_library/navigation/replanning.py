@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath

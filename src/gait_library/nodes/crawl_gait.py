@@ -13,13 +13,13 @@ from std_msgs.msg import Header
 
 from dog_model.allowance import Allowance
 from dog_model.errors import InputError, RobotError
-from dog_model.frames import seen_from
+from dog_model.geometry.frames import seen_from
 from dog_model.height_map import HeightMap
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D, RobotState
-from dog_ros.actions import MotionAction, NoControlError
 from dog_ros.background import Background
+from dog_ros.control.actions import MotionAction, NoControlError
 from dog_ros.frames import FrameError, Frames
 from dog_ros.messages import state_from_message
 from dog_ros.node import DogNode

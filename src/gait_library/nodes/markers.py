@@ -11,9 +11,9 @@ from sensor_msgs.msg import PointCloud2
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
-from dog_model.arrays import Array
 from dog_model.drawing.palette import ACTUAL, FEET, rgb
 from dog_model.drawing.terrain_mesh import coarsened, height_colors, known_points, triangulate
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.state import LEGS
 from dog_ros.background import Background

@@ -8,8 +8,8 @@ import numpy as np
 from geometry_msgs.msg import Point, PoseStamped
 from omnidog.msg import BodyPlan, Footstep
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.path import PlanarPath
 from dog_model.state import LEGS, Pose2D, rotate
 from dog_ros.frames import Frames

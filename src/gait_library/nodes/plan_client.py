@@ -8,7 +8,7 @@ from rclpy.task import Future
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
-from dog_ros.claims import HEARTBEAT, MISSED_HEARTBEATS
+from dog_ros.control.claims import HEARTBEAT, MISSED_HEARTBEATS
 from dog_ros.messages import path_message, pose_message
 from dog_ros.node import DogNode
 

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from dog_model.arrays import Array
 from dog_model.errors import from_extra
+from dog_model.geometry.arrays import Array
 from gait_library.learned.features import Features
 from gait_library.learned.records import Situation
 from gait_library.search.stepping import Track

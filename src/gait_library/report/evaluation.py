@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.kinds import DEFAULT_METHOD
 from dog_model.state import LEGS
 from gait_library.learned.advisers import FootstepPredictor, StepContext, predicted

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from gait_library.learned.features import Features
 from gait_library.learned.ranker import softmax
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from dog_model.arrays import Array
 from dog_model.errors import from_extra
+from dog_model.geometry.arrays import Array
 from gait_library.learned.features import Features
 from gait_library.report.contexts import Contexts
 from gait_library.report.embeddings import Embedding

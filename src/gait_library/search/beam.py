@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from gait_library.search.costs import STEP_COST
 from gait_library.search.posture import SLACK, Feet, Move, X, Y, Z

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.jit import kernel
 from dog_model.state import Vector3
 from gait_library.terrain.model import Model

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from dog_model.arrays import Array, running_total
+from dog_model.geometry.arrays import Array, running_total
 from dog_model.jit import kernel
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot

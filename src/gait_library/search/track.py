@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array, rows_at, running_total
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array, rows_at, running_total
 from gait_library.search.stepping import Track
 from gait_library.terrain.model import Model
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import ndimage
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.jit import kernel
 from dog_model.robot import Robot

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap
 from dog_model.jit import kernel
 from gait_library.terrain.footholds import CELL

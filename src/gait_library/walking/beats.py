@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from gait_library.plan import Plan
 from gait_library.search.posture import supported
 from gait_library.search.rules import VALID, judge_stand

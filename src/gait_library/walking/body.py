@@ -5,9 +5,9 @@ from collections import deque
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import TICK, RobotState, wrap_angle
 from gait_library.settings import CrawlSettings
 from gait_library.walking.delay import LONGEST

@@ -5,9 +5,9 @@ from enum import Enum
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import LONGEST_TICK, TICK, RobotState
 from gait_library.plan import Stance
 from gait_library.settings import CrawlSettings

@@ -3,7 +3,7 @@
 import math
 from enum import Enum
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from gait_library.walking.swing import Swing
 
 MAX_DODGE = 0.012

@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 from scipy.ndimage import convolve1d
 
-from dog_model.arrays import Array, rows_at
+from dog_model.geometry.arrays import Array, rows_at
 from dog_model.robot import Robot
 from dog_model.state import GRAVITY, TICK, wrap_angle
 from gait_library.plan import Plan

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.description.jacobian import leg_jacobian
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.servos.force_sharing import ForceSharing
 from dog_model.servos.stage import Compensation, ServoStage
 from dog_model.state import GRAVITY, rotate

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array, rows_at
 from dog_model.description.kinematics import leg_ik
+from dog_model.geometry.arrays import Array, rows_at
 from dog_model.jit import kernel
 from dog_model.state import Vector3
 from gait_library.search.clearance import leg_clearance

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from dog_model.state import BodyVelocity, Pose2D, RobotState, rotate
 

@@ -3,15 +3,15 @@
 import math
 from typing import ClassVar
 
+from dog_model.geometry.path_fitting import fitted
 from dog_model.path import PlanarPath
-from dog_model.path_fitting import fitted
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
 from dog_model.state import BodyVelocity, RobotState, rotate, wrap_angle
 from omni_gait.following.base import Follower, FollowerStatus
 from omni_gait.following.joining import joined
 from omni_gait.following.tracked_path import TrackedPath
-from omni_gait.trot.speed_limits import SpeedLimits
+from omni_gait.trot.parameters.speed_limits import SpeedLimits
 
 _PROJECTION_RATE = 15.0
 """How quickly the reference slides along the path to stay beside the robot, 1/s."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dog_model.arrays import Array, rows_at, running_total
+from dog_model.geometry.arrays import Array, rows_at, running_total
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D, wrap_angle
 

@@ -7,11 +7,11 @@ import math
 
 import numpy as np
 
-from dog_model.arrays import Array, rows_at, running_total
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array, rows_at, running_total
 from dog_model.path import MAX_LENGTH, PlanarPath, thinned
 from dog_model.state import Pose2D, wrap_angle
-from omni_gait.trot.speed_limits import SpeedLimits
+from omni_gait.trot.parameters.speed_limits import SpeedLimits
 
 _MAX_SAMPLES = 1_000_000
 _SAMPLES_PER_RADIUS = 20

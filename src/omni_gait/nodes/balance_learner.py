@@ -16,8 +16,8 @@ from dog_model.allowance import Allowance
 from dog_model.errors import InputError, RobotError
 from dog_model.state import BodyVelocity, RobotState
 from dog_ros import messages
-from dog_ros.actions import MotionAction, NoControlError
 from dog_ros.background import Background
+from dog_ros.control.actions import MotionAction, NoControlError
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR

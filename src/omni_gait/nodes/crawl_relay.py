@@ -8,9 +8,9 @@ from rclpy.action import ActionClient
 
 from dog_model.errors import RobotError
 from dog_model.path import PlanarPath
-from dog_ros.actions import MotionAction
 from dog_ros.background import Background
-from dog_ros.claims import HEARTBEAT
+from dog_ros.control.actions import MotionAction
+from dog_ros.control.claims import HEARTBEAT
 from dog_ros.messages import path_message
 from dog_ros.node import DogNode
 from dog_ros.qos import RELIABLE

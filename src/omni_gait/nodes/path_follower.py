@@ -13,15 +13,15 @@ from omnidog.action import FollowPath
 from std_msgs.msg import Bool, Header
 
 from dog_model.errors import RobotError
+from dog_model.geometry.path_fitting import fitted, looks_planned
 from dog_model.path import PlanarPath
 from dog_model.path_files import load_path
-from dog_model.path_fitting import fitted, looks_planned
 from dog_model.state import BodyVelocity, Pose2D, RobotState
 from dog_ros import messages
-from dog_ros.actions import MotionAction, NoControlError
 from dog_ros.background import Background
+from dog_ros.control.actions import MotionAction, NoControlError
+from dog_ros.control.nav2 import NAV2_FEEDBACK, ControllerServer, follow_path_types, nav2_runs
 from dog_ros.frames import FrameError, Frames, seen_from
-from dog_ros.nav2 import NAV2_FEEDBACK, ControllerServer, follow_path_types, nav2_runs
 from dog_ros.node import MAP, DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR

@@ -11,13 +11,13 @@ from std_msgs.msg import Header, String
 
 from dog_model.errors import InputError
 from dog_model.state import STILL, TICK, BodyPose, BodyVelocity, RobotState
-from dog_ros.claims import Claim
+from dog_ros.control.claims import Claim
+from dog_ros.control.velocity_input import VelocityInput
 from dog_ros.messages import rpy, seconds, set_xyz, state_from_message, velocity_from_message
 from dog_ros.node import DogNode
 from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE, SENSOR
 from dog_ros.settings_topic import settings_publisher
-from dog_ros.velocity_input import VelocityInput
 from omni_gait.following.velocity_stream import VelocityStream
 from omni_gait.gait import Trial
 from omni_gait.ground_lease import GroundLease, braking_of

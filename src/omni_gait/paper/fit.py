@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from omni_gait.policies.basis import Basis
 from omni_gait.policies.features import feature_matrix
 from omni_gait.policies.policy import Policy

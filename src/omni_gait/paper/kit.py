@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dog_model.allowance import Allowance, lowered
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.state import BodyVelocity, RobotState

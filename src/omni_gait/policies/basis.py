@@ -8,8 +8,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError, RobotError
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from omni_gait.policies.features import feature_matrix
 from omni_gait.policies.gait_files import GaitFile

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.state import STILL, BodyVelocity
 from omni_gait.registry import kit_type
 

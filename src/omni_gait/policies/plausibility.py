@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from omni_gait.gait import MAX_WARP
 from omni_gait.kit import Kit
 from omni_gait.policies.features import feature_matrix

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError, naming
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from dog_model.servos.actuator import ServoFit
 from dog_model.state import BodyVelocity

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 
 _CUTOFF = 1e-9
 """Singular values below this share of the largest count as zero."""

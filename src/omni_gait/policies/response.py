@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.state import TICK, BodyVelocity, RobotState, rotate
 from omni_gait.policies.features import feature_matrix
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from dog_model.state import BodyVelocity
 from omni_gait.policies.gait_files import GaitFile

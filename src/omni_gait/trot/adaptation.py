@@ -16,8 +16,8 @@ from omni_gait.balance.measurement import Measurement
 from omni_gait.gait import GaitStatus, Trial
 from omni_gait.policies.basis import Basis
 from omni_gait.policies.response import Response, ResponseRecord
-from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.speed_limits import Envelope
+from omni_gait.trot.parameters.settings import TrotSettings
+from omni_gait.trot.parameters.speed_limits import Envelope
 
 _SWINGS = 8
 """For one manoeuvre."""

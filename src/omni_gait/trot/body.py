@@ -5,7 +5,7 @@ from collections import deque
 
 from dog_model.robot import Robot
 from dog_model.state import TICK, BodyPose, BodyVelocity, RobotState, clamp, rotate
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 _GYRO_SHARE = 0.7
 """Of each new sample in the smoothed rate."""

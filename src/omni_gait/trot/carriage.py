@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import UPRIGHT, BodyPose, Vector3, clamp
 from omni_gait.trot.ground import Ground
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 WARP_SIGNS = (-1, 1, 1, -1)
 

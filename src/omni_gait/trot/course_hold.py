@@ -2,7 +2,7 @@
 
 from dog_model.robot import Robot
 from dog_model.state import BodyVelocity, RobotState, clamp, rotate, wrap_angle
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 _PULL, _HEADING_PULL = 0.3, 0.2
 """The feedback answers no larger errors than these: leg lengths, and rad."""

@@ -4,7 +4,7 @@ import math
 from enum import Enum
 
 from dog_model.state import Vector3
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 
 class Step(Enum):

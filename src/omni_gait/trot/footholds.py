@@ -4,7 +4,7 @@ from dog_model.robot import Robot
 from dog_model.state import GRAVITY, BodyVelocity, clamp, rotate
 from omni_gait.policies.policy import Offset
 from omni_gait.trot.body import BodyError
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 _MOST_SHIFT = (0.35, 0.3)
 """Along x and y, in leg lengths."""

@@ -6,7 +6,7 @@ from dog_model.robot import Robot
 from dog_model.servos.force_sharing import ForceSharing
 from dog_model.state import GRAVITY, Vector3, clamp
 from omni_gait.trot.body import BodyError
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 _MOST_CLIMB = 0.5
 """Leg lengths a second, at size 1, that the height's damping answers."""

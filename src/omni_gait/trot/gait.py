@@ -23,10 +23,10 @@ from omni_gait.trot.foot import Foot, Step
 from omni_gait.trot.footholds import foothold, stance_shift
 from omni_gait.trot.forces import StanceForces
 from omni_gait.trot.ground import Ground
+from omni_gait.trot.parameters.settings import TrotSettings
+from omni_gait.trot.parameters.speed_limits import Envelope, with_slip
 from omni_gait.trot.reference import SlipMakeUp, VelocityRamp
 from omni_gait.trot.schedule import Schedule
-from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.speed_limits import Envelope, with_slip
 from omni_gait.trot.touch import Touch
 
 _SETTLING_TIME = 0.1

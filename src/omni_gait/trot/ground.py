@@ -6,7 +6,7 @@ from functools import cached_property
 from dog_model.robot import Robot
 from dog_model.state import Vector3, clamp
 from omni_gait.trot.body import BodyError
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 _STEEPEST = 0.5
 """Rise over run."""

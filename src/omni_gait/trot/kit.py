@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dog_model.allowance import Allowance, lowered
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.settings import Values
@@ -17,11 +17,11 @@ from omni_gait.kit import Kit, Knob
 from omni_gait.policies.basis import Basis
 from omni_gait.policies.policy import Policy
 from omni_gait.trot.adaptation import TrotAdaptation
-from omni_gait.trot.derived import GROUPS, caution, derived_values, safe_band, tidy
 from omni_gait.trot.gait import Trot
-from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.speed_limits import Envelope, with_slip
-from omni_gait.trot.tuned import REFERENCES
+from omni_gait.trot.parameters.derived import GROUPS, caution, derived_values, safe_band, tidy
+from omni_gait.trot.parameters.settings import TrotSettings
+from omni_gait.trot.parameters.speed_limits import Envelope, with_slip
+from omni_gait.trot.parameters.tuned import REFERENCES
 
 _HEADROOM = 1.08
 """The gait's limits over the follower's, which leaves room for feedback."""

@@ -7,8 +7,8 @@ from dog_model.robot import Robot
 from dog_model.state import STILL, BodyVelocity, clamp
 from omni_gait.policies.policy import Policy
 from omni_gait.registry import kit_type
-from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.speed_limits import SpeedLimits
+from omni_gait.trot.parameters.settings import TrotSettings
+from omni_gait.trot.parameters.speed_limits import SpeedLimits
 
 _LEAST_PULL = 0.2
 """The share of its acceleration that is left at any speed."""

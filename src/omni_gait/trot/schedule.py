@@ -1,6 +1,6 @@
 """When each foot swings and when it bears load. Period, duty and lift follow the speed."""
 
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 _EASING = 10.0
 """How quickly the timing follows a change of speed or of settings, 1/s."""

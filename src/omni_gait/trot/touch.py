@@ -10,8 +10,8 @@ from omni_gait.trot.body import BodyError
 from omni_gait.trot.carriage import WARP_SIGNS, Carriage
 from omni_gait.trot.foot import Foot
 from omni_gait.trot.ground import Ground
+from omni_gait.trot.parameters.settings import TrotSettings
 from omni_gait.trot.schedule import Schedule
-from omni_gait.trot.settings import TrotSettings
 
 _EARLIEST_LANDING = 0.58
 """A contact before this share of a swing is a scrape."""

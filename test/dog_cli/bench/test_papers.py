@@ -7,8 +7,8 @@ from dog_cli.bench.papers.reduction import errors_by_rank
 from dog_cli.bench.papers.table_one import compare_centerings, table_one
 from dog_cli.reports.page import Page
 from dog_model.errors import InputError
-from dog_model.shapes import CIRCLES
-from dog_stack.metrics import Metrics
+from dog_model.geometry.shapes import CIRCLES
+from dog_stack.runs.metrics import Metrics
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_basis
 from robots import littledog

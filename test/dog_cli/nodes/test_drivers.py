@@ -22,8 +22,8 @@ from dog_ros.messages import set_stamp, set_xyz
 from dog_ros.process import Process
 from dog_sim_bridge.nodes import stand as stand_module
 from dog_sim_bridge.nodes.hardware_driver import HardwareDriver
-from dog_stack.catalog import gather, node_parameters
-from dog_stack.parameter_file import write_robot_file
+from dog_stack.configuration.catalog import gather, node_parameters
+from dog_stack.configuration.parameter_file import write_robot_file
 from lockstep import CONFIG
 from person import Person
 from robots import A1, littledog

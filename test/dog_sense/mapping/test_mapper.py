@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from dog_model.camera import CameraSettings
 from dog_model.drawing.terrain_mesh import known_points
 from dog_model.errors import InputError, RobotError
+from dog_model.geometry.rotations import pose_matrix
 from dog_model.height_map import HeightMap
-from dog_model.rotations import pose_matrix
+from dog_model.sensing.camera import CameraSettings
 from dog_sense.mapping.cloud import MAX_POINTS
 from dog_sense.mapping.mapper import Mapper
 from dog_sense.mapping.settings import MapperSettings

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from dog_model.camera import CameraSettings
-from dog_model.rotations import pose_matrix
+from dog_model.geometry.rotations import pose_matrix
+from dog_model.sensing.camera import CameraSettings
 from dog_sim_bridge.simulation.camera import DepthCamera
 from looking import carried, ground
 from robots import littledog

@@ -12,7 +12,7 @@ import pytest
 from dog_cli.bench.nodes.children import Child
 from dog_ros.client import Client
 from dog_ros.process import Process
-from dog_stack.node_list import robot_nodes
+from dog_stack.configuration.node_list import robot_nodes
 from ros_robot import line
 
 ROOT = Path(__file__).parents[3]

@@ -11,8 +11,8 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import Marker, MarkerArray
 
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import load_robot
-from dog_model.rotations import rpy_matrix
 from dog_model.state import LEGS
 from dog_ros.messages import path_message, pose_message, terrain_message, xyz
 from dog_ros.qos import LATCHED

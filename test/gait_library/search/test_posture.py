@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dog_model.rotations import rpy_matrix
+from dog_model.geometry.rotations import rpy_matrix
 from gait_library.search.posture import Pose, frame_of, supported, to_body, to_map
 from planning import support_margin
 from robots import littledog

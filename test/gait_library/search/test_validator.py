@@ -3,7 +3,7 @@ import pytest
 
 from dog_model.description.kinematics import leg_points
 from dog_model.errors import InputError
-from dog_model.rotations import rpy_matrix
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.state import Pose2D
 from gait_library.plan import NoPlanError, Step
 from gait_library.planner import Planner

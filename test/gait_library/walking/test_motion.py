@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from dog_model.rotations import rpy_matrix
+from dog_model.geometry.rotations import rpy_matrix
 from dog_model.state import TICK
 from gait_library.settings import CrawlSettings
 from gait_library.walking.motion import Motion, pendulum_lag

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dog_model.geometry.shapes import SHAPES, circle
 from dog_model.path import PlanarPath
-from dog_model.shapes import SHAPES, circle
 from dog_model.state import TICK, Pose2D, wrap_angle
 from omni_gait.following.base import FollowerStatus
 from omni_gait.kit import Kit

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from dog_cli.bench.trot.grid_plans import cells, grid_plan
 from dog_model.errors import InputError
+from dog_model.geometry.path_fitting import fitted, looks_planned
+from dog_model.geometry.shapes import SHAPES, circle
 from dog_model.path import PlanarPath
-from dog_model.path_fitting import fitted, looks_planned
-from dog_model.shapes import SHAPES, circle
 from dog_model.state import TICK, Pose2D, wrap_angle
 from omni_gait.following.base import FollowerStatus
 from omni_gait.kit import Kit

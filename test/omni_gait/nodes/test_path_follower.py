@@ -10,8 +10,8 @@ from std_msgs.msg import Header
 from tf2_msgs.msg import TFMessage
 
 from dog_cli.nodes.laps import record_lap
+from dog_model.geometry.shapes import SHAPES
 from dog_model.path import PlanarPath
-from dog_model.shapes import SHAPES
 from dog_ros.messages import path_message, set_rpy, set_xyz
 from dog_stack.headless import follow
 from omni_gait.kit import Kit

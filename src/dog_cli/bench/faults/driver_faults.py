@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from dog_model.sensors import Sensors
+from dog_model.sensing.sensors import Sensors
 from dog_sim_bridge.hardware.buses.survey import BUSES
 
 KNEE = 5

@@ -16,12 +16,12 @@ from dog_cli.bench.nodes.driver_rig import DriverRig, driver_rig
 from dog_cli.bench.runner import run_cases
 from dog_cli.nodes.laps import finish
 from dog_model.errors import RobotError
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.path import PlanarPath
-from dog_model.shapes import CIRCLES
 from dog_ros.process import Process
 from dog_sim_bridge.hardware.mock import FaultSettings
 from dog_sim_bridge.nodes.connection import go2_messages
-from dog_stack.metrics import path_errors, rms
+from dog_stack.runs.metrics import path_errors, rms
 
 PARTS = ("walk", "faults", "kills")
 

@@ -26,8 +26,8 @@ from dog_ros.client import Client
 from dog_ros.messages import rpy, state_from_message, xyz
 from dog_ros.process import Process
 from dog_sim_bridge.hardware.linked_gate import MOST_LEAN
-from dog_stack.catalog import gather
-from dog_stack.node_list import robot_nodes
+from dog_stack.configuration.catalog import gather
+from dog_stack.configuration.node_list import robot_nodes
 
 _START_UP = 120.0
 """s. The estimator may have to be compiled."""

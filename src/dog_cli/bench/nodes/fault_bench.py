@@ -24,11 +24,11 @@ from dog_cli.bench.robots import benchmark_robots
 from dog_cli.bench.trot.endurance import measure_soak
 from dog_cli.nodes.laps import finish
 from dog_model.errors import RobotError
-from dog_model.shapes import CIRCLES
+from dog_model.geometry.shapes import CIRCLES
 from dog_ros.messages import xyz
 from dog_ros.process import Process
 from dog_ros.qos import LATCHED
-from dog_stack.metrics import rms
+from dog_stack.runs.metrics import rms
 from omni_gait.policies.policy import Policy
 
 _LAPS = 20

@@ -16,17 +16,17 @@ from dog_cli.bench.nodes.children import NAMESPACE, Child, Recorder
 from dog_cli.bench.trot.controller_tick import laps, measure_headless
 from dog_cli.bench.trot.laps import Laps
 from dog_cli.nodes.laps import record_lap
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.path import PlanarPath
 from dog_model.robot import load_robot
 from dog_model.settings import Values
-from dog_model.shapes import CIRCLES
 from dog_model.state import TICK
 from dog_ros.client import Client
 from dog_ros.messages import path_message, seconds
 from dog_ros.process import Process
 from dog_stack.headless import follow
-from dog_stack.metrics import Metrics
 from dog_stack.nodes.stack import bring_up
+from dog_stack.runs.metrics import Metrics
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_policy
 

@@ -26,9 +26,9 @@ from dog_ros.process import Process
 from dog_sim_bridge.driver_settings import JointSettings
 from dog_sim_bridge.hardware import mock
 from dog_sim_bridge.hardware.wiring import JointMap
-from dog_stack.metrics import PathErrors, path_errors
-from dog_stack.node_list import robot_nodes
-from dog_stack.trace import Trace
+from dog_stack.configuration.node_list import robot_nodes
+from dog_stack.runs.metrics import PathErrors, path_errors
+from dog_stack.runs.trace import Trace
 
 Result = TypeVar("Result")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dog_cli.bench.findings import Findings
 from dog_cli.bench.papers.centering import LEARNED, Comparison
-from dog_model.shapes import CIRCLES
+from dog_model.geometry.shapes import CIRCLES
 from omni_gait.kit import Kit
 from omni_gait.shipped import choose_basis
 

@@ -11,10 +11,10 @@ from dog_cli.bench.runner import first_seeds, over_seeds
 from dog_cli.bench.trot.laps import Laps
 from dog_cli.estimate import Estimate
 from dog_model.errors import RobotError
-from dog_model.shapes import CIRCLES
+from dog_model.geometry.shapes import CIRCLES
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
-from dog_stack.metrics import Metrics
+from dog_stack.runs.metrics import Metrics
 from omni_gait.balance.adaptation import DURATION
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy

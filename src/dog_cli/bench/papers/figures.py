@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from dog_cli.bench.papers.centering import Comparison
 from dog_cli.bench.trot.laps import FIGURES
-from dog_model.shapes import CIRCLES
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.state import BodyVelocity
 from omni_gait.policies.policy import Policy
 

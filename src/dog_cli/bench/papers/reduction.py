@@ -9,7 +9,7 @@ import numpy as np
 
 from dog_cli.bench.findings import Findings, Row
 from dog_cli.bench.runner import first_seeds, over_seeds
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_stack.setup.training import world_offsets
 from omni_gait.kit import Kit
 from omni_gait.policies.basis import Basis

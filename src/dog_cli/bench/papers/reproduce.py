@@ -11,7 +11,7 @@ from dog_cli.bench.papers.table_one import compare_centerings, table_one
 from dog_cli.bench.terrain.library_report import library_report
 from dog_cli.reports.page import Page
 from dog_cli.reports.path_figure import path_figure
-from dog_model.shapes import CIRCLES
+from dog_model.geometry.shapes import CIRCLES
 from dog_stack.headless import follow
 from omni_gait.balance.adaptation import DURATION
 from omni_gait.shipped import choose_basis

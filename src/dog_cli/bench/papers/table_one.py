@@ -8,7 +8,7 @@ from dog_cli.bench.robots import benchmark_robots
 from dog_cli.bench.trot.laps import FIGURES
 from dog_cli.estimate import Estimate
 from dog_model.errors import InputError
-from dog_model.shapes import CIRCLES
+from dog_model.geometry.shapes import CIRCLES
 from omni_gait.balance.adaptation import DURATION, check_duration
 from omni_gait.kit import Kit
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
-from dog_model.shapes import CIRCLES
 from dog_model.state import TICK, RobotState, wrap_angle
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller

@@ -17,12 +17,12 @@ from dog_cli.bench.trot.controller_tick import tick_microseconds
 from dog_cli.bench.trot.laps import Laps
 from dog_cli.estimate import Estimate
 from dog_model.errors import InputError, RobotError
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
-from dog_model.shapes import CIRCLES
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
-from dog_stack.metrics import Metrics
+from dog_stack.runs.metrics import Metrics
 from dog_stack.setup.blind import pass_blind
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy

@@ -11,8 +11,8 @@ import numpy as np
 
 from dog_cli.bench.commands import run_command
 from dog_cli.bench.findings import Findings
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.path import PlanarPath
-from dog_model.shapes import CIRCLES
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
 from omni_gait.kit import Kit

@@ -10,9 +10,9 @@ import numpy as np
 from dog_cli.bench.findings import Findings
 from dog_cli.bench.runner import first_seeds, run_cases
 from dog_cli.estimate import Estimate
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.path_fitting import fitted, looks_planned
 from dog_model.path import PlanarPath
-from dog_model.path_fitting import fitted, looks_planned
 from dog_model.state import TICK, Pose2D
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller

@@ -11,7 +11,7 @@ from dog_cli.estimate import Estimate
 from dog_model.path import PlanarPath
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
-from dog_stack.metrics import Metrics
+from dog_stack.runs.metrics import Metrics
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
 from omni_gait.shipped import choose_basis

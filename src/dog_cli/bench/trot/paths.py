@@ -6,7 +6,7 @@ from typing import Any
 from dog_cli.bench.findings import Findings
 from dog_cli.bench.trot.grid_plans import measure_grid_plans
 from dog_cli.bench.trot.laps import adapted_policies, run_laps
-from dog_model.shapes import CIRCLES, SHAPES
+from dog_model.geometry.shapes import CIRCLES, SHAPES
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
 from omni_gait.shipped import choose_policy

@@ -9,14 +9,14 @@ import numpy as np
 from dog_cli.bench.findings import Findings
 from dog_cli.bench.runner import first_seeds, over_seeds
 from dog_cli.bench.trot.laps import adapted_policies
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.shapes import circle
 from dog_model.plant import TrueState
-from dog_model.shapes import circle
 from dog_model.state import TICK, rotate
 from dog_sim_bridge.simulation.simulator import Simulator
 from dog_stack.controller import Controller
 from dog_stack.headless import walk_path
-from dog_stack.metrics import foot_hits, rms
+from dog_stack.runs.metrics import foot_hits, rms
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy
 

@@ -11,8 +11,8 @@ from dog_cli.bench.runner import over_seeds
 from dog_cli.bench.terrain.boards import CrossingResult, cross_course, summary
 from dog_cli.bench.trot.laps import Laps, run_laps
 from dog_cli.choices import Choices
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.robot import Robot
-from dog_model.shapes import CIRCLES
 from gait_library.courses import Course
 from gait_library.planner import Planner, warm_up
 from gait_library.terrain.generator import KINDS

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from dog_model.errors import RobotError
+from dog_model.geometry.shapes import CIRCLES
 from dog_model.robot import Robot
-from dog_model.shapes import CIRCLES
 from dog_model.state import TICK
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
-from dog_stack.metrics import Metrics
+from dog_stack.runs.metrics import Metrics
 from dog_stack.setup.stress import sprint
 from omni_gait.kit import Kit
 from omni_gait.policies.policy import Policy

@@ -18,7 +18,7 @@ from dog_cli.bench.trot.laps import Laps
 from dog_cli.bench.trot.servo_runs import Run, adapted, misinformed, unadapted
 from dog_cli.choices import Choices
 from dog_model.errors import InputError
-from dog_model.shapes import CIRCLES
+from dog_model.geometry.shapes import CIRCLES
 from dog_stack.setup.blind import Obstacle, pass_blind, with_total_latency
 from dog_stack.setup.stress import FLAT_OUT, sprint
 

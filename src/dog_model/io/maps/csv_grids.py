@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import check_cells
 from dog_model.io.columns import Column
 from dog_model.io.maps.grids import Grid

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import check_cells
 from dog_model.io.archive import read_arrays
 from dog_model.io.files import MEGABYTE, read_bytes

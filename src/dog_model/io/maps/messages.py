@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import HeightMap, check_cells
-from dog_model.message_fields import rpy
+from dog_model.io.message_fields import rpy
 
 ELEVATION = "elevation"
 COLUMN_MAJOR = ("column_index", "row_index")

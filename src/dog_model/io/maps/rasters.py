@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from dog_model.arrays import Array
 from dog_model.errors import InputError, from_extra
+from dog_model.geometry.arrays import Array
 from dog_model.height_map import check_cells
 from dog_model.io.files import read_bytes
 from dog_model.io.maps.grids import MAX_BYTES, Grid

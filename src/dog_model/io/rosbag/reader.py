@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dog_model.errors import InputError, from_extra
+from dog_model.geometry.path_fitting import from_samples
 from dog_model.io.files import MEGABYTE
-from dog_model.message_fields import pose_from_message
+from dog_model.io.message_fields import pose_from_message
 from dog_model.path import MAX_POINTS, PlanarPath
-from dog_model.path_fitting import from_samples
 
 ODOMETRY, PATH = "nav_msgs/msg/Odometry", "nav_msgs/msg/Path"
 _SUFFIXES = (".mcap", ".db3", ".bag")

@@ -10,7 +10,7 @@ from dog_model.robot import Robot
 from dog_model.state import STILL, BodyVelocity, clamp
 from omni_gait.policies.features import feature_matrix
 from omni_gait.policies.policy import Policy
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 _LONGEST_STRIDE = 1.1
 """How far a foot can travel under the body, in leg lengths."""

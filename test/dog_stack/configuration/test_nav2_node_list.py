@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from dog_model.errors import InputError
-from dog_stack.nav2_node_list import nav2_nodes
+from dog_stack.configuration.nav2_node_list import nav2_nodes
 
 SHIPPED = Path(__file__).parents[2] / "config" / "nav2.yaml"
 

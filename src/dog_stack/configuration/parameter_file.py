@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dog_model.io.settings_file import write_settings
 from dog_model.settings import Values
 from dog_model.shared_settings import SharedSettings
-from dog_stack.catalog import GROUPS
+from dog_stack.configuration.catalog import GROUPS
 
 _YAML_HEADING = """\
 # Every setting of omnidog, at its default. Copy this file, uncomment what you change, and pass it

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.io.files import atomic_write
 from dog_model.plant import TrueState
 from dog_model.state import LEGS

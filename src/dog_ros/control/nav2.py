@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from dog_model.errors import InputError, NoControlError
-from dog_ros.actions import MotionAction
+from dog_ros.control.actions import MotionAction
 from dog_ros.node import DogNode
 
 NAV2_FEEDBACK = "nav2_msgs/action/FollowPath_FeedbackMessage"

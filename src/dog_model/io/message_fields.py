@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from dog_model.errors import InputError
+from dog_model.geometry.rotations import quaternion_rpy, rpy_matrix
 from dog_model.height_map import HeightMap
-from dog_model.rotations import quaternion_rpy, rpy_matrix
 from dog_model.state import ZERO, Pose2D, RobotState, Vector3
 
 

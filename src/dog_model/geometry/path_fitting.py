@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dog_model.arrays import Array, running_total
+from dog_model.geometry.arrays import Array, running_total
 from dog_model.path import PlanarPath
 
 _COARSEST = 0.25

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dog_model.settings import Settings
 from omni_gait.balance.learner import LearnerSettings
 from omni_gait.following.follower import FollowerSettings
-from omni_gait.trot.settings import TrotSettings
+from omni_gait.trot.parameters.settings import TrotSettings
 
 
 class Reference(NamedTuple):

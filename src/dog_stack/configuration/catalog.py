@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from dog_model.camera import CameraSettings
 from dog_model.io.settings_file import read_settings
-from dog_model.sensors import NoiseSettings
+from dog_model.sensing.camera import CameraSettings
+from dog_model.sensing.sensors import NoiseSettings
 from dog_model.servos.actuator import ActuatorSettings
 from dog_model.settings import Settings, Values
 from dog_model.shared_settings import SharedSettings

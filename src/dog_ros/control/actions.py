@@ -10,9 +10,9 @@ from rclpy.task import Future
 
 from dog_model.errors import InputError, RobotError
 from dog_model.errors import NoControlError as NoControlError
-from dog_ros.claims import Claim
+from dog_ros.control.claims import Claim
+from dog_ros.control.goal_server import GoalServer
 from dog_ros.frames import FrameError
-from dog_ros.goal_server import GoalServer
 from dog_ros.node import DogNode
 
 _FEEDBACK_PERIOD = 0.1

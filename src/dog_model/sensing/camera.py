@@ -5,8 +5,8 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from dog_model.arrays import Array
-from dog_model.rotations import pose_matrix, rpy_matrix
+from dog_model.geometry.arrays import Array
+from dog_model.geometry.rotations import pose_matrix, rpy_matrix
 from dog_model.settings import Settings, setting
 
 _OPTICAL_AXES = rpy_matrix(-math.pi / 2, 0.0, -math.pi / 2)

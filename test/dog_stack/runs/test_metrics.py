@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
+from dog_model.geometry.shapes import circle, figure_eight
 from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
-from dog_model.shapes import circle, figure_eight
-from dog_stack.metrics import GAIT_COLUMNS, foot_hits, measure, path_errors
-from dog_stack.trace import Trace
+from dog_stack.runs.metrics import GAIT_COLUMNS, foot_hits, measure, path_errors
+from dog_stack.runs.trace import Trace
 
 
 def traced(poses, contacts=None):

@@ -9,7 +9,7 @@ from dog_ros.client import Client
 from dog_ros.process import Process
 from dog_sim_bridge.nodes.hardware_driver import HardwareDriver
 from dog_sim_bridge.nodes.sim_driver import SimDriver
-from dog_stack.node_list import robot_nodes
+from dog_stack.configuration.node_list import robot_nodes
 from gait_library.nodes.crawl_gait import CrawlGait
 from omni_gait.nodes.balance_learner import BalanceLearnerNode
 from omni_gait.nodes.path_follower import PathFollowerNode

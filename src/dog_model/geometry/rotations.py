@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dog_model.arrays import Array
+from dog_model.geometry.arrays import Array
 from dog_model.state import Vector3
 
 Quaternion = tuple[float, float, float, float]

@@ -8,7 +8,7 @@ from dog_model.path_files import load_path
 from dog_model.settings import Values
 from dog_model.shared_settings import robot_of
 from dog_model.state import wrap_angle
-from dog_stack.catalog import node_parameters
+from dog_stack.configuration.catalog import node_parameters
 from gait_library.courses import Course
 
 _CONTROL = {

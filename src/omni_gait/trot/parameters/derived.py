@@ -11,8 +11,8 @@ from dog_model.settings import Settings, Values
 from omni_gait.balance.learner import LearnerSettings
 from omni_gait.following.follower import FollowerSettings
 from omni_gait.shipped import shipped_folder
-from omni_gait.trot.settings import TrotSettings
-from omni_gait.trot.tuned import REFERENCES
+from omni_gait.trot.parameters.settings import TrotSettings
+from omni_gait.trot.parameters.tuned import REFERENCES
 
 _SOFT, _STIFF = 1.2, 3.0
 """Stiffness over weight times leg length: a brushless servo's at most, a geared one's at least."""

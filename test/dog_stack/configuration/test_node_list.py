@@ -3,7 +3,7 @@ import math
 import pytest
 
 from dog_model.height_map_files import read_height_map
-from dog_stack.node_list import robot_nodes
+from dog_stack.configuration.node_list import robot_nodes
 
 
 def parameters(driver, values):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dog_model.arrays import Array, rows_at, running_total
+from dog_model.geometry.arrays import Array, rows_at, running_total
+from dog_model.geometry.path_fitting import fitted
 from dog_model.path import PlanarPath, thinned
-from dog_model.path_fitting import fitted
 from dog_model.state import LEGS
-from dog_stack.trace import Trace
+from dog_stack.runs.trace import Trace
 from omni_gait.balance.touchdowns import TouchdownTimer
 from omni_gait.gait import GaitStatus
 

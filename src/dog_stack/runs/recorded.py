@@ -12,7 +12,7 @@ import numpy as np
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
 from dog_model.io.maps.messages import terrain_from_grid_map
-from dog_model.message_fields import (
+from dog_model.io.message_fields import (
     rpy,
     state_from_message,
     state_from_odometry,
@@ -22,8 +22,8 @@ from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
 from dog_model.state import Pose2D, RobotState, rotate, wrap_angle
 from dog_stack.headless import PathRun
-from dog_stack.metrics import GAIT_COLUMNS, path_errors
-from dog_stack.trace import Trace
+from dog_stack.runs.metrics import GAIT_COLUMNS, path_errors
+from dog_stack.runs.trace import Trace
 from omni_gait.following.base import FollowerStatus
 
 _STANDING_HEIGHT = 0.15

@@ -5,7 +5,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from dog_model.rotations import matrix_rpy, quaternion_rpy, rpy_matrix, rpy_quaternion, small_turn
+from dog_model.geometry.rotations import (
+    matrix_rpy,
+    quaternion_rpy,
+    rpy_matrix,
+    rpy_quaternion,
+    small_turn,
+)
 
 
 @given(st.floats(-3.1, 3.1), st.floats(-1.5, 1.5), st.floats(-3.1, 3.1))

@@ -5,10 +5,10 @@ import pytest
 from geometry_msgs.msg import TwistStamped
 
 from dog_ros.client import Client
+from dog_ros.control.velocity_input import VelocityInput
 from dog_ros.guest import Guest
 from dog_ros.node import DogNode
 from dog_ros.process import Process
-from dog_ros.velocity_input import VelocityInput
 from ros_robot import twist
 
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from dog_ros.process import Process
 from dog_sim_bridge.hardware.mock import WIRING
-from dog_stack.catalog import GROUPS, gather
-from dog_stack.parameter_file import parameter_file, parameter_page
+from dog_stack.configuration.catalog import GROUPS, gather
+from dog_stack.configuration.parameter_file import parameter_file, parameter_page
 from omni_gait.nodes.trot_gait import TrotGait
 
 ROOT = Path(__file__).parents[2]

@@ -1,0 +1,1 @@
+"""Arrays, rotations, frames, and the shapes of paths."""

@@ -1,0 +1,1 @@
+"""What a robot's sensors are, and its camera."""

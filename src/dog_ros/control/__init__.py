@@ -1,0 +1,1 @@
+"""How nodes are asked to move the robot, and how they get leave to."""
