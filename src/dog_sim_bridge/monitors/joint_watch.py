@@ -24,6 +24,8 @@ _DELAYS = 5
 """The periods of delay that are allowed for: the servo's, the link's and the sensors' together."""
 _LEAST_ERROR, _ERROR_SAGS, _HIP_LEEWAY = 0.12, 1.45, 1.5
 """A steady error must pass both: rad, and a multiple of the greatest sag. Hips stub their feet."""
+_MOST_SAG = 0.48
+"""rad. A robot that sags by more lies on its belly, however soft its servos."""
 _MOVING_ERROR, _MOST_MOVING_ERROR = 0.06, 0.15
 """It may be larger by the way that the joint goes in this time, s, up to this, rad."""
 _UNFOLDED = 0.2
@@ -36,8 +38,8 @@ _UNANSWERED, _FEEBLE = 0.5, 0.33
 """A knee's motion in time with its command, as a share of the swing; and if it barely moves."""
 _SMOOTHING, _DRIFT, _AVERAGING, _STEADY = 0.035, 0.1, 0.08, 0.15
 """Time constants, s."""
-_FAR_OFF, _UNFOLDING, _FORGETTING = 2.0, 3.0, 0.3
-"""How much doubt a period adds in which a joint is far off, or doesn't fold; and takes away."""
+_FAR_OFF, _UNFOLDING, _FEEBLE_DOUBT, _FORGETTING = 2.0, 3.0, 0.65, 0.3
+"""The doubt that a period adds for each finding, and that a sound one takes away."""
 
 
 class Motion(Protocol):
@@ -92,10 +94,13 @@ def weigh_joints(
     """One period. Gives the greatest doubt. A joint with a leeway, rad, drags a loaded foot."""
     most = 0.0
     for index in range(12):
-        watch, sag = watches[index], softness * watches[index].sag
+        watch = watches[index]
+        sag = min(softness * watch.sag, max(watch.sag, _MOST_SAG))
         _note(watch.predicted, _unloaded_angle(watch, commands[index]))
         _note(watch.measured, angles[index])
-        ignores = _ignores_swings(watch, sag)
+        ignores = (
+            1.0 if _ignores_swings(watch, sag) else _FEEBLE_DOUBT * _is_feeble(watch, softness)
+        )
         doubt = _FAR_OFF * _is_far_off(watch, sag, max(leeways[index], 0.0))
         if leeways[index] < 0.0:
             doubt += ignores + _UNFOLDING * _fails_to_fold(watch)
@@ -145,8 +150,15 @@ def _ignores_swings(watch: Watch, sag: float) -> bool:
     swung, give = watch.asked - _LEAST_SWING, sag + watch.stalling
     still = swung - watch.moved * (_STILL + _STILLER_SAGS * sag) > _STILL_SAGS * sag
     unanswered = swung - answer / _UNANSWERED > _UNANSWERED_SAGS * give**2
-    feeble = watch.moved < _FEEBLE * watch.asked and swung - answer / _FEEBLE > _FEEBLE_SAGS * give
-    return still or (watch.knee and (unanswered or feeble))
+    return still or (watch.knee and unanswered)
+
+
+@kernel
+def _is_feeble(watch: Watch, softness: float) -> bool:
+    """A knee that barely moves, and not in time. A soft one under a heavy load comes near that."""
+    absorbed = _LEAST_SWING + _FEEBLE_SAGS * (max(1.0, softness) * watch.sag + watch.stalling)
+    unanswered = watch.asked - watch.answers.max() / _FEEBLE > absorbed
+    return watch.knee and watch.moved < _FEEBLE * watch.asked and unanswered
 
 
 @kernel

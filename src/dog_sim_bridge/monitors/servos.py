@@ -28,8 +28,8 @@ _LEGS_WITHOUT_POWER = 3
 """Failures in this many legs have one cause."""
 _FIRST_SECOND, _QUICK, _SLOW = round(1 / PERIOD), PERIOD / 0.1, PERIOD / 3.0
 """It learns the servos' softness quickly at first, and then too slowly to learn a power cut."""
-_LEAST_SOFTNESS, _MOST_SAG = 0.8, 0.48
-"""Over the figure's compliance; and rad. A robot that sags by more lies on its belly."""
+_LEAST_SOFTNESS, _MOST_SOFTNESS = 0.8, 3.0
+"""Over the figure's compliance."""
 _PLAY = 0.03
 """Backlash and friction may pass for this much sag, rad."""
 _KNEES = np.array([False, False, True] * 4)
@@ -49,7 +49,6 @@ class ServoMonitor:
         """The commands of the tick that it has passed over."""
         self._softness, self._periods = 1.0, 0
         self._usual_sag = abs(robot.standing_torques[2]) / robot.actuator.stiffness + _PLAY
-        self._most_softness = min(3.0, max(1.0, _MOST_SAG / (self._at_rest["sag"].max() + 1e-9)))
         # Compiling must not wait until the robot moves.
         weigh_joints(self._watches, _NOT_DRAGGING, _NOT_DRAGGING, 1.0, _NOT_DRAGGING)
         knee_sag(self._watches)
@@ -104,7 +103,7 @@ class ServoMonitor:
         felt = knee_sag(self._watches) / self._usual_sag
         felt = max(_LEAST_SOFTNESS if self._periods > _FIRST_SECOND else 1.0, felt)
         rate = _SLOW if self._periods > _FIRST_SECOND else _QUICK
-        self._softness += rate * (min(felt, self._most_softness) - self._softness)
+        self._softness += rate * (min(felt, _MOST_SOFTNESS) - self._softness)
 
 
 def _watches(robot: Robot) -> NDArray[np.void]:
