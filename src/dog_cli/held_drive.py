@@ -2,6 +2,7 @@
 
 import math
 
+from dog_cli.option_values import DRIVING_SPEED
 from dog_model.state import STILL, BodyVelocity
 
 DIRECTIONS = {
@@ -12,14 +13,12 @@ DIRECTIONS = {
     "turn left": BodyVelocity(yaw=1.0),
     "turn right": BodyVelocity(yaw=-1.0),
 }
-SPEED = 0.2
-"""m/s."""
 _TURN_RATE = 0.8
 """rad/s."""
 
 
 class HeldDrive:
-    def __init__(self, hold: float, speed: float = SPEED) -> None:
+    def __init__(self, hold: float, speed: float = DRIVING_SPEED) -> None:
         """A press lasts for `hold`, s."""
         self.speed, self._hold = speed, hold
         self._direction, self._until, self._moving = STILL, -math.inf, False

@@ -43,3 +43,7 @@ def node_values(
     ):
         raise InputError(f"the {name} gait has one speed; leave out --speed")
     return values
+
+
+DRIVING_SPEED = 0.2
+"""m/s."""

@@ -34,7 +34,6 @@ class DogNode(Node):
 
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
-        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
         self.shared = self.declare_settings(SharedSettings())
         figures = self.declare_settings(ActuatorSettings()).model_dump()
         self.robot = _load_robot_once(self.shared.robot, self.shared.actuator, **figures)
@@ -102,7 +101,8 @@ class DogNode(Node):
 
     def every(self, period: float, callback: Callable[[], None]) -> Any:
         """A timer, s, on the steady clock, which neither pauses nor jumps."""
-        return self.create_timer(period, callback, clock=self._steady_clock)
+        # Each has a clock of its own, since rclpy prints a warning for many timers on one.
+        return self.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def serve(self, service: Any, name: str, handle: Callable[[Any, Any], object]) -> None:
         """A service whose response has `success` and `message`.

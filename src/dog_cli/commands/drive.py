@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from dog_cli import options as opt
-from dog_cli.held_drive import SPEED
+from dog_cli.option_values import DRIVING_SPEED
 from dog_cli.output import print_result, quantity
 from dog_model.errors import InputError
 
@@ -75,7 +75,7 @@ def go(
 def drive(
     speed: Annotated[
         float, typer.Option(min=0.02, max=3, metavar="M_PER_S", help="At first.")
-    ] = SPEED,
+    ] = DRIVING_SPEED,
     namespace: opt.NamespaceOption = "",
 ) -> None:
     """Drive a running robot from the keyboard."""

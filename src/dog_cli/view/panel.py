@@ -8,7 +8,8 @@ from typing import Any
 
 import viser
 
-from dog_cli.held_drive import DIRECTIONS, SPEED, HeldDrive
+from dog_cli.held_drive import DIRECTIONS, HeldDrive
+from dog_cli.option_values import DRIVING_SPEED
 from dog_cli.view.scene import Scene
 
 _REPEATS = 20.0
@@ -38,7 +39,7 @@ class Panel:
         self._aim.on_click(self._toggle_aim)
         server.scene.on_click()(self._on_ground)
         with gui.add_folder("Hold to drive"):
-            speed = gui.add_slider("m/s", 0.05, 1.0, 0.05, SPEED)
+            speed = gui.add_slider("m/s", 0.05, 1.0, 0.05, DRIVING_SPEED)
             speed.on_update(lambda _: self._set_speed(speed.value))
             for name in DIRECTIONS:
                 gui.add_button(name.capitalize()).on_hold(self._holder(name), _REPEATS)

@@ -7,7 +7,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from grid_map_msgs.msg import GridMap
 from omnidog import msg
-from rclpy.clock import Clock, ClockType
 from rclpy.qos import QoSProfile
 from rclpy.serialization import deserialize_message
 from std_msgs.msg import String
@@ -65,8 +64,7 @@ class MapFeed(Generic[Made]):
         self._listen("terrain", LATCHED)
         self._listen("elevation_map", SENSOR)
         node.create_subscription(String, "mapper_fault", self._on_fault, LATCHED)
-        clock = Clock(clock_type=ClockType.STEADY_TIME)  # rclpy warns of many timers on one clock.
-        node.create_timer(_DISCOVERY_PERIOD, self._match_publishers, clock=clock)
+        node.every(_DISCOVERY_PERIOD, self._match_publishers)
 
     def remake(self, make: Maker[Made]) -> None:
         self._make = make

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from geometry_msgs.msg import PoseStamped
 from omnidog import msg
 from omnidog.action import WalkFootsteps
 from rclpy.action import ActionClient
@@ -27,12 +28,15 @@ class CrawlRelay:
         self._walk: object | None = None
         """Stands for the one that is under way."""
         self._handle: Any = None
+        self.outdated = False
+        """A goal pose has come since the path did, and the path must not replace it."""
+        node.create_subscription(PoseStamped, "goal_pose", self._on_newer_goal, RELIABLE)
         node.create_subscription(msg.GroundCheck, "ground_check", self._on_check, RELIABLE)
         node.every(HEARTBEAT, self._watch)
 
     def takes_over(self, reason: str, rest: PlanarPath, frame: str) -> bool:
         """Whether it does, now that the trot has lost the robot for that `reason`."""
-        if reason != self._objection or not self._client.server_is_ready():
+        if self.outdated or reason != self._objection or not self._client.server_is_ready():
             return False
         self._walk = walk = object()
         self._node.executor.create_task(self._relay(walk, rest, frame))
@@ -45,6 +49,9 @@ class CrawlRelay:
 
     async def _relay(self, walk: object, rest: PlanarPath, frame: str) -> None:
         path = await self._background.run(lambda: path_message(rest.poses, frame))
+        if self.outdated and self._walk is walk:
+            self._action.fail(RobotError("the robot was taken over for crawl"))
+            return
         handle = await self._client.send_goal_async(WalkFootsteps.Goal(path=path))
         if self._walk is not walk:
             handle.cancel_goal_async()
@@ -57,6 +64,9 @@ class CrawlRelay:
                 self._action.fail(RobotError(f"the path had to be crawled: {result.error_msg}"))
             else:
                 self._action.succeed()
+
+    def _on_newer_goal(self, _: PoseStamped) -> None:
+        self.outdated = True
 
     def _on_check(self, check: msg.GroundCheck) -> None:
         self._objection = check.objection or self._objection

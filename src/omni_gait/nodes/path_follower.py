@@ -121,6 +121,7 @@ class PathFollowerNode(DogNode):
         self.executor.create_task(self.action.submit(data))
 
     async def _prepare(self, goal: PlanarPath | bytes) -> _Job:
+        self._relay.outdated = False
         from_nav2 = isinstance(self.action, ControllerServer)
         path, given = await self._background.run(lambda: _path_and_frame(goal, from_nav2))
         if self._state is None:

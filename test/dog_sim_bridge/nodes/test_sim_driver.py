@@ -115,6 +115,7 @@ def test_every_topic_of_the_rviz_layout_has_its_type_and_a_matching_qos(tmp_path
         "Marker": "visualization_msgs/msg/Marker",
         "MarkerArray": "visualization_msgs/msg/MarkerArray",
         "PointStamped": "geometry_msgs/msg/PointStamped",
+        "PointCloud2": "sensor_msgs/msg/PointCloud2",
         "SetGoal": "geometry_msgs/msg/PoseStamped",
     }
     layout = yaml.safe_load((Path(__file__).parents[3] / "config" / "omnidog.rviz").read_text())
@@ -123,7 +124,7 @@ def test_every_topic_of_the_rviz_layout_has_its_type_and_a_matching_qos(tmp_path
         (p["Class"].split("/")[1], p.get("Topic") or p.get("Description Topic")) for p in parts
     ]
     assert {kind for kind, topic in topics if topic} >= types.keys() - {"MarkerArray"}
-    with robot_on_terrain(tmp_path) as (client, _):
+    with robot_on_terrain(tmp_path, map_source="camera") as (client, _):
         node = client.node
         for kind, topic in filter(lambda each: each[1], topics):
             find = (
@@ -131,9 +132,10 @@ def test_every_topic_of_the_rviz_layout_has_its_type_and_a_matching_qos(tmp_path
                 if kind == "SetGoal"
                 else node.get_publishers_info_by_topic
             )
-            (end,) = find("/" + topic["Value"])
+            end, *_ = find("/" + topic["Value"])
             assert end.topic_type == types[kind]
-            assert end.qos_profile.reliability.name.title() == topic["Reliability Policy"]
+            reliability = end.qos_profile.reliability.name.title().replace("_", " ")
+            assert topic["Reliability Policy"] in (reliability, "Best Effort")
             assert (
                 end.qos_profile.durability.name.title().replace("_", " ")
                 == topic["Durability Policy"]

@@ -5,7 +5,7 @@ import pytest
 from dog_model.errors import InputError
 from dog_stack.configuration.nav2_node_list import nav2_nodes
 
-SHIPPED = Path(__file__).parents[2] / "config" / "nav2.yaml"
+SHIPPED = Path(__file__).parents[3] / "config" / "nav2.yaml"
 
 
 def lined_up(follows, map_file="none", driver="sim", values=None):

@@ -7,7 +7,7 @@ from dog_stack.configuration.catalog import GROUPS, gather
 from dog_stack.configuration.parameter_file import parameter_file, parameter_page
 from omni_gait.nodes.trot_gait import TrotGait
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SHIPPED = ROOT / "config" / "omnidog.yaml"
 
 

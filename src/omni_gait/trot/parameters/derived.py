@@ -57,7 +57,7 @@ def derived_values(robot: Robot) -> Values:
             if robot.actuator.ideal and slowness == 1.0:
                 value = group.model_fields[name].default
             if name in _SPEEDS:
-                value *= caution(robot) / (1.0 if name == "servo_use" else slowness)
+                value *= caution(robot) / slowness ** (0.3 if name == "servo_use" else 1.0)
             elif name in _TIMES:
                 value *= slowness**0.4
             elif name in _LIFTS:
