@@ -27,6 +27,8 @@ _SPEEDS = (
     "turn_rate",
     "acceleration",
 )
+_DAMPINGS = ("roll_damping", "pitch_damping")
+"""A body on soft servos needs these, however slow the servos are."""
 _TIMES = ("period", "fast_period", "offset_lead", "side_offset_lead")
 
 _LIFTS = ("lift", "fast_lift", "rough_lift", "landing_depth")
@@ -46,18 +48,19 @@ def derived_values(robot: Robot) -> Values:
     """Between the references, by the servos' stiffness. Slow servos take longer steps."""
     hip_speed = min(*robot.joint_speeds[0::3], *robot.joint_speeds[1::3]) * math.sqrt(robot.size)
     stiffness = robot.actuator.stiffness / (robot.weight * robot.leg_length)
-    geared = float(np.interp(math.log(stiffness), np.log((_SOFT, _STIFF)), (0.0, 1.0)))
-    geared = max(geared, float(np.interp(hip_speed, (_GEARED_SPEED, 2 * _GEARED_SPEED), (1, 0))))
+    stiff = float(np.interp(math.log(stiffness), np.log((_SOFT, _STIFF)), (0.0, 1.0)))
+    geared = max(stiff, float(np.interp(hip_speed, (_GEARED_SPEED, 2 * _GEARED_SPEED), (1, 0))))
     slowness = max(1.0, _GEARED_SPEED / hip_speed)
     values: Values = {}
     for group in GROUPS:
         values[group.section] = {}
         for name, reference in REFERENCES[group].items():
-            value = geared * reference.geared + (1 - geared) * reference.brushless
+            share = 0.6 * geared + 0.4 * stiff if name in _DAMPINGS else geared
+            value = share * reference.geared + (1 - share) * reference.brushless
             if robot.actuator.ideal and slowness == 1.0:
                 value = group.model_fields[name].default
             if name in _SPEEDS:
-                value *= caution(robot) / slowness ** (0.3 if name == "servo_use" else 1.0)
+                value *= caution(robot) / (1.0 if name == "servo_use" else slowness)
             elif name in _TIMES:
                 value *= slowness**0.4
             elif name in _LIFTS:
