@@ -136,5 +136,7 @@ class CrawlSettings(Settings):
         return cls.sized(robot.size, defaults | dict(values or {}))
 
     def allowed(self, allowance: Allowance) -> "CrawlSettings":
+        """A robot that is held back only crawls, since a stop may freeze a trot on two feet."""
         speeds = ("pace", "swing_speed", "shift_speed")
-        return lowered(self, dict.fromkeys(speeds, allowance.speed_share))
+        slower = lowered(self, dict.fromkeys(speeds, allowance.speed_share))
+        return slower.changed(trot=self.trot and allowance.speed_share >= 1)

@@ -60,8 +60,11 @@ def robot_on_terrain(folder, file=None, values=None, **sim):
     warm_up(load_robot())  # Compiling may take longer than a client waits.
     start = dict(zip(("start_x", "start_y", "start_yaw"), START, strict=True))
     sim = {"terrain": str(file), "engine": "mujoco", "real_time_factor": 4.0, **start, **sim}
+    values = {"sim_driver": sim, **(values or {})}
+    # As on a physical robot. A planned trot may stray or topple where a test stops or delays it.
+    values["crawl_gait"] = {"trot": False, **values.get("crawl_gait", {})}
     with Process() as process:
-        nodes = bring_up(process, "sim", {"sim_driver": sim, **(values or {})})
+        nodes = bring_up(process, "sim", values)
         client = Client(process)
         client.wait_for_mode("idle")
         yield client, nodes

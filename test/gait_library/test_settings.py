@@ -1,0 +1,7 @@
+from dog_model.allowance import Allowance
+from gait_library.settings import CrawlSettings
+
+
+def test_a_robot_that_is_held_back_does_not_trot_on_rough_ground():
+    assert CrawlSettings().allowed(Allowance()).trot
+    assert not CrawlSettings().allowed(Allowance(speed_share=0.75)).trot
