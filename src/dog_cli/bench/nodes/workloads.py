@@ -140,7 +140,9 @@ def _page(given: Inputs) -> float:
             time.sleep(0.01)
         with urlopen(address[0]) as page:
             page.read()
-        return time.perf_counter() - started
+        seconds = time.perf_counter() - started
+        up.kill()  # It may still be starting its nodes.
+        return seconds
 
 
 def _cross(given: Inputs) -> float:
