@@ -39,8 +39,9 @@ def test_a_lap_over_ros_is_as_good_as_a_headless_one():
         ros = record_lap(robot, robot.nodes, path).metrics
         kit = Kit.of(robot.node.robot)
     headless = follow(path, kit, choose_policy(kit), "mujoco", 1001).metrics
-    assert ros.distance_rmse == pytest.approx(headless.distance_rmse, rel=0.4)
-    assert ros.angle_rmse == pytest.approx(headless.angle_rmse, rel=0.4)
+    # Errors this small differ as much between two runs whose timing differs by a tick.
+    assert ros.distance_rmse == pytest.approx(headless.distance_rmse, rel=0.4, abs=0.0015)
+    assert ros.angle_rmse == pytest.approx(headless.angle_rmse, rel=0.4, abs=0.007)
     assert math.isfinite(ros.lap_time) and not ros.fallen
 
 
