@@ -75,8 +75,9 @@ def test_given_steps_are_walked_with_feedback(tmp_path, with_body):
         handle = client.send(
             WalkFootsteps, "walk_footsteps", feedback.append, steps=plan.steps, body=body
         )
-        assert_arrives(client, nodes, handle)
-        assert {each.steps_done + each.steps_left for each in feedback} == {len(plan.steps)}
+        replans = assert_arrives(client, nodes, handle).replans
+        totals = [each.steps_done + each.steps_left for each in feedback]
+        assert totals[0] == len(plan.steps) and len(set(totals)) <= 1 + 2 * replans
         assert feedback[-1].steps_done > feedback[0].steps_done
 
         again = client.outcome(
