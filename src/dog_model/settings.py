@@ -48,6 +48,11 @@ def setting(
     return Field(default, description=description, ge=low, le=high, json_schema_extra=extra)
 
 
+def scaled_setting(default: float, unit: str, description: str, low: float, high: float) -> Any:
+    """Declare a setting whose default is LittleDog's, and follows another robot's size."""
+    return setting(default, unit, description, low, high, scaled=True)
+
+
 class Settings(BaseModel):
     """An immutable, validated group of settings."""
 

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from dog_model.allowance import lowered
 from dog_model.robot import Robot
+from dog_model.servos.gearing import gearing
 from dog_model.settings import Settings, setting
-from gait_library.walking.tuned import gearing
 
 _GEARED_LOSS = 1 / 3
 

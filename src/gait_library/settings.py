@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from dog_model.allowance import Allowance, lowered
 from dog_model.robot import Robot
-from dog_model.settings import Settings, setting
+from dog_model.settings import Settings, scaled_setting, setting
 from gait_library.walking.tuned import tuned_values
 
 
@@ -27,10 +27,6 @@ class PlannerSettings(Settings):
     )
 
 
-def _sized(default: float, unit: str, description: str, low: float, high: float) -> Any:
-    return setting(default, unit, description, low, high, scaled=True)
-
-
 class CrawlSettings(Settings):
     """The defaults are LittleDog's; `of` gives any other robot's."""
 
@@ -38,9 +34,11 @@ class CrawlSettings(Settings):
 
     # The swings, and the time between them.
     pace: float = setting(0.95, "", "The share of the servos' top speed that swings use.", 0.1, 1.0)
-    swing_speed: float = _sized(2.1, "m/s", "A swinging foot's top speed.", 0.05, 6.0)
+    swing_speed: float = scaled_setting(2.1, "m/s", "A swinging foot's top speed.", 0.05, 6.0)
     swing_acceleration: float = setting(58.0, "m/s²", "A swinging foot's, roughly.", 1.0, 300.0)
-    landing_speed: float = _sized(0.25, "m/s", "A foot's speed as it nears the ground.", 0.02, 2.0)
+    landing_speed: float = scaled_setting(
+        0.25, "m/s", "A foot's speed as it nears the ground.", 0.02, 2.0
+    )
     lift: float = setting(
         0.0185,
         "m",
@@ -50,10 +48,16 @@ class CrawlSettings(Settings):
         scaled=True,
         safe=(0.008, 0.06),
     )
-    easing: float = _sized(0.01, "s", "A swing gains and loses its speed over this.", 0.0, 0.3)
-    shift_speed: float = _sized(1.6, "m/s", "How fast the weight moves between feet.", 0.02, 8.0)
-    settle_time: float = _sized(0.05, "s", "The least time on four feet between swings.", 0.01, 1.0)
-    handover: float = _sized(
+    easing: float = scaled_setting(
+        0.01, "s", "A swing gains and loses its speed over this.", 0.0, 0.3
+    )
+    shift_speed: float = scaled_setting(
+        1.6, "m/s", "How fast the weight moves between feet.", 0.02, 8.0
+    )
+    settle_time: float = scaled_setting(
+        0.05, "s", "The least time on four feet between swings.", 0.01, 1.0
+    )
+    handover: float = scaled_setting(
         0.03, "s", "A foot takes up its load, or sheds it, in this.", 0.005, 0.3
     )
     preload: float = setting(0.55, "", "The share of its load that a foot lands with.", 0.0, 1.0)
@@ -65,11 +69,13 @@ class CrawlSettings(Settings):
     trot_foothold_cost: float = setting(
         1.5, "", "It trots on footholds up to this cost; level ground costs 0.", 0.0, 50.0
     )
-    trot_unevenness: float = _sized(
+    trot_unevenness: float = scaled_setting(
         0.055, "m", "And where their heights differ by no more.", 0.0, 1.0
     )
-    trot_swing_time: float = _sized(0.235, "s", "It trots where no swing takes longer.", 0.0, 1.5)
-    trot_lead: float = _sized(
+    trot_swing_time: float = scaled_setting(
+        0.235, "s", "It trots where no swing takes longer.", 0.0, 1.5
+    )
+    trot_lead: float = scaled_setting(
         0.025, "s", "The trotting body leads its feet by this much travel.", 0.0, 0.07
     )
     trot_roll: float = setting(
@@ -84,15 +90,19 @@ class CrawlSettings(Settings):
     give: float = setting(
         0.15, "", "The share of the body's level error that standing legs follow.", 0.0, 0.6
     )
-    position_stiffness: float = _sized(
+    position_stiffness: float = scaled_setting(
         0.0, "1/s²", "Against a level error of position.", 0.0, 500.0
     )
-    tilt_stiffness: float = _sized(0.0, "1/s²", "Against an error of roll or pitch.", 0.0, 2000.0)
-    speed_damping: float = _sized(11.0, "1/s", "Against a level error of velocity.", 0.0, 40.0)
-    height_damping: float = _sized(8.0, "1/s", "Against a vertical one.", 0.0, 40.0)
-    roll_damping: float = _sized(25.0, "1/s", "Against an error of roll rate.", 0.0, 80.0)
-    pitch_damping: float = _sized(12.0, "1/s", "The same, for pitch.", 0.0, 80.0)
-    yaw_damping: float = _sized(12.0, "1/s", "The same, for yaw.", 0.0, 80.0)
+    tilt_stiffness: float = scaled_setting(
+        0.0, "1/s²", "Against an error of roll or pitch.", 0.0, 2000.0
+    )
+    speed_damping: float = scaled_setting(
+        11.0, "1/s", "Against a level error of velocity.", 0.0, 40.0
+    )
+    height_damping: float = scaled_setting(8.0, "1/s", "Against a vertical one.", 0.0, 40.0)
+    roll_damping: float = scaled_setting(25.0, "1/s", "Against an error of roll rate.", 0.0, 80.0)
+    pitch_damping: float = scaled_setting(12.0, "1/s", "The same, for pitch.", 0.0, 80.0)
+    yaw_damping: float = scaled_setting(12.0, "1/s", "The same, for yaw.", 0.0, 80.0)
     upright: float = setting(
         0.65, "", "1 pushes the body sideways rather than let it tip.", 0.0, 1.3
     )
@@ -111,7 +121,7 @@ class CrawlSettings(Settings):
         scaled=True,
         safe=(1.0, 9.0),
     )
-    attitude_gain: float = _sized(8.0, "1/s", "From its height and attitude.", 0.0, 30.0)
+    attitude_gain: float = scaled_setting(8.0, "1/s", "From its height and attitude.", 0.0, 30.0)
     righting: float = setting(
         0.3, "", "The share of the body's tilt and sag that a landing leg pushes back.", 0.0, 1.0
     )

@@ -3,15 +3,10 @@
 LittleDog on its ideal servo gives the settings' defaults.
 """
 
-import math
 from typing import NamedTuple
 
-import numpy as np
-
 from dog_model.robot import Robot
-
-_SOFT, _STIFF = 1.2, 3.0
-"""Stiffness over weight times leg length: a brushless servo's at most, a geared one's at least."""
+from dog_model.servos.gearing import gearing
 
 
 class Reference(NamedTuple):
@@ -49,13 +44,6 @@ _REFERENCES = {
     "attitude_gain": Reference(4.0, 5.9),
     "righting": Reference(0.0, 0.0),
 }
-
-
-def gearing(robot: Robot) -> float:
-    """1 for stiff, geared servos; 0 for brushless and for ideal ones."""
-    stiffness = robot.actuator.stiffness / (robot.weight * robot.leg_length)
-    geared = np.interp(math.log(stiffness), np.log((_SOFT, _STIFF)), (0.0, 1.0))
-    return 0.0 if robot.actuator.ideal else float(geared)
 
 
 def tuned_values(robot: Robot) -> dict[str, float]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dog_model.robot import Robot
+from dog_model.servos.gearing import rigidity
 from dog_model.settings import Settings, Values
 from omni_gait.balance.learner import LearnerSettings
 from omni_gait.following.follower import FollowerSettings
@@ -14,8 +15,6 @@ from omni_gait.shipped import shipped_folder
 from omni_gait.trot.parameters.settings import TrotSettings
 from omni_gait.trot.parameters.tuned import REFERENCES
 
-_SOFT, _STIFF = 1.2, 3.0
-"""Stiffness over weight times leg length: a brushless servo's at most, a geared one's at least."""
 _GEARED_SPEED = 5.3
 """The geared reference's hips, rad/s."""
 _SPEEDS = (
@@ -47,8 +46,7 @@ class Band(NamedTuple):
 def derived_values(robot: Robot) -> Values:
     """Between the references, by the servos' stiffness. Slow servos take longer steps."""
     hip_speed = min(*robot.joint_speeds[0::3], *robot.joint_speeds[1::3]) * math.sqrt(robot.size)
-    stiffness = robot.actuator.stiffness / (robot.weight * robot.leg_length)
-    stiff = float(np.interp(math.log(stiffness), np.log((_SOFT, _STIFF)), (0.0, 1.0)))
+    stiff = rigidity(robot)
     geared = max(stiff, float(np.interp(hip_speed, (_GEARED_SPEED, 2 * _GEARED_SPEED), (1, 0))))
     slowness = max(1.0, _GEARED_SPEED / hip_speed)
     values: Values = {}
