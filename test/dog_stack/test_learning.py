@@ -7,6 +7,7 @@ import pytest
 
 from dog_model.errors import RobotError
 from dog_model.geometry.shapes import CIRCLES
+from dog_model.robot import load_robot
 from dog_sim_bridge.estimation import ContactSwitch
 from dog_stack.headless import follow
 from dog_stack.learning import adapt
@@ -84,6 +85,13 @@ def test_the_paper_adapts_with_twelve_manoeuvres_at_rank_two():
     assert np.abs(trace["x", "y"]).max() < 0.75 - 0.16
     assert adaptation.policy().uncertainty < 0.003
     assert 45 < trace["t"][-1] <= 60
+
+
+def test_the_papers_adaptation_stops_before_it_reverses():
+    """In this world, turning back from the floor's edge in mid-stride throws the bus dog over."""
+    kit = Kit.of(load_robot(actuator="sts3215"), "paper")
+    _, trace = adapt(kit, choose_basis(kit), "pybullet", 2002, duration=10)
+    assert np.abs(trace["roll", "pitch"]).max() < 0.6
 
 
 @pytest.mark.parametrize("duration", [8, 25])

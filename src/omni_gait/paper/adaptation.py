@@ -1,9 +1,10 @@
 """The paper's twelve manoeuvres on the robot, each with an equal share of the time."""
 
+import math
 from collections.abc import Sequence
 
 from dog_model.robot import Robot
-from dog_model.state import BodyVelocity, RobotState
+from dog_model.state import STILL, BodyVelocity, RobotState, wrap_angle
 from omni_gait.balance.adaptation import Adaptation
 from omni_gait.balance.learner import Learner
 from omni_gait.balance.measurement import Measurement
@@ -21,6 +22,8 @@ _MEASURING_SHARE = 0.55
 _STOPPING_CYCLES = 2
 _RETRIES = 3
 """How many manoeuvres that gave no offset are walked again."""
+_SHARPEST_TURN = math.pi / 4
+"""The most that the direction changes without a stop, rad. The gait has no ramp of its own."""
 
 
 class PaperAdaptation(Adaptation):
@@ -39,6 +42,7 @@ class PaperAdaptation(Adaptation):
         super().__init__(robot, basis, learner, state, deadline, return_speed=1.0)
         self._swing_time = period / 2
         self._waiting, self._retries = list(manoeuvres), _RETRIES
+        self._stopping = False
 
     @property
     def progress(self) -> float:
@@ -47,6 +51,17 @@ class PaperAdaptation(Adaptation):
     @property
     def _over(self) -> bool:
         return super()._over or not (self._waiting or self._measurement)
+
+    def _walk(self, state: RobotState, status: GaitStatus) -> BodyVelocity:
+        """It stops before a sharp change of direction, which would throw the robot over."""
+        if self._stopping and status.stepping:
+            return STILL
+        command = super()._walk(state, status)
+        self._stopping = status.stepping and _turn(status.velocity, command) > _SHARPEST_TURN
+        if self._stopping:
+            self._interrupt()
+            return STILL
+        return command
 
     def _choose(self, state: RobotState, status: GaitStatus) -> Measurement:
         # One share is kept back, since the last manoeuvre may have a long way to walk back.
@@ -63,3 +78,8 @@ class PaperAdaptation(Adaptation):
         if measurement.offset is None and self._retries:
             self._retries -= 1
             self._waiting.append(measurement.manoeuvre)
+
+
+def _turn(old: BodyVelocity, new: BodyVelocity) -> float:
+    """The angle between their directions, rad."""
+    return abs(wrap_angle(math.atan2(new.y, new.x) - math.atan2(old.y, old.x)))
