@@ -7,23 +7,15 @@ from enum import Enum
 from dog_model.errors import RobotError
 from dog_model.robot import Robot
 from dog_model.settings import Settings, setting
-from dog_model.state import TICK, RobotState, wrap_angle
+from dog_model.state import TICK, RobotState
 from dog_sim_bridge.braking import Braking
+from dog_sim_bridge.joint_output import JointOutput
 from dog_sim_bridge.monitors.angles import impossible_angles
+from dog_sim_bridge.monitors.commands import CommandMonitor
+from dog_sim_bridge.monitors.readings import ReadingMonitor
 from dog_sim_bridge.monitors.servos import Footing, ServoMonitor
 from dog_sim_bridge.monitors.tilt import TiltMonitor
-from dog_sim_bridge.postures import Glide, Postures
-
-_REST_STEP = 0.002
-"""Commands that differ by less than this, rad, are at rest."""
-_REST_COMMANDS = 10
-"""How many in a row it takes."""
-_JOIN_SPEED = 0.2
-"""The share of the servos' speed at which a far command is approached from rest."""
-_AIRBORNE_TICKS = 30
-"""A robot that steps for this long with no foot loaded has been lifted."""
-_MOST_REPEATS = 3
-"""Of one sample of the joints. After that they say nothing of the servos."""
+from dog_sim_bridge.postures import Postures
 
 
 class GateSettings(Settings):
@@ -51,6 +43,9 @@ class GateState(Enum):
     STOPPED = "stopped"
 
 
+_ON_ARRIVAL = {GateState.RISING: GateState.READY, GateState.SITTING: GateState.SEATED}
+
+
 class Gate:
     """Call `offer` with each command, and `step` once a tick. It obeys only while READY."""
 
@@ -67,32 +62,26 @@ class Gate:
         """Whether the contacts are measured."""
         self.refused = 0
         """How many commands were incomplete or not finite."""
-        self.silent = True
-        """Whether commands have ceased, or never begun."""
-        self._command_age = 0.0
         self._settings, self._postures = settings, Postures.of(robot)
-        self._lower, self._upper = zip(*robot.joint_limits, strict=True)
-        self._steps = robot.command_steps
-        self._output: Sequence[float] = self._limited(joints or robot.standing_joints)
-        self._target: Sequence[float] = self._output
-        self._command: Sequence[float] = self._output
+        self._output = JointOutput(robot, joints or robot.standing_joints)
+        self._commands = CommandMonitor(self._output.angles, settings.command_timeout)
         self._powered = self._obeying = joints is not None
-        self._commands_at_rest = _REST_COMMANDS
-        self._glide: Glide | None = None
-        self._next_postures: list[Sequence[float]] = []
         self._after_stop = self.phase
-        self._state: RobotState | None = None
+        self._readings = ReadingMonitor(settings.max_jump, settings.max_turn)
         self._missing = "no state has arrived from the robot"
         self._blind = False
         self._robot, self._tilt, self._servos = robot, TiltMonitor(), ServoMonitor(robot)
         self._braking = Braking(robot)
-        self._airborne = self._repeats = 0
+
+    @property
+    def silent(self) -> bool:
+        """Whether commands have ceased, or never begun."""
+        return self._commands.silent
 
     @property
     def still(self) -> bool:
         """Whether the joints are at rest."""
-        at_rest = self._commands_at_rest >= _REST_COMMANDS or self.silent
-        return at_rest and self._glide is None
+        return (self._commands.at_rest or self._commands.silent) and not self.gliding
 
     @property
     def obeying(self) -> bool:
@@ -107,25 +96,23 @@ class Gate:
     @property
     def gliding(self) -> bool:
         """Whether a move of its own is under way."""
-        return self._glide is not None
+        return self._output.gliding
 
     def offer(self, joint_targets: Sequence[float]) -> None:
-        if len(joint_targets) != len(self._steps) or not math.isfinite(sum(joint_targets)):
+        if len(joint_targets) != len(self._output.angles) or not math.isfinite(sum(joint_targets)):
             self.refused += 1
             return
-        command, was_still = self._limited(joint_targets), self.still
-        resting = math.dist(command, self._command) < _REST_STEP
-        self._commands_at_rest = self._commands_at_rest + 1 if resting else 0
-        self._command, self._command_age, self.silent = command, 0.0, False
+        command, was_still = self._output.limited(joint_targets), self.still
+        self._commands.put(command)
         if self.braking:
-            self._target = command
+            self._output.target = command
         if self.phase is not GateState.READY:
             return
         # A motion that went on through a stop is never taken up again: it must come to rest first.
-        if self._obeying or self._commands_at_rest >= _REST_COMMANDS:
+        if self._obeying or self._commands.at_rest:
             if was_still or not self._obeying:
-                self._join(command)
-            self._target, self._obeying = command, True
+                self._output.join(command)
+            self._output.target, self._obeying = command, True
 
     def step(
         self,
@@ -141,31 +128,25 @@ class Gate:
         self._missing = missing
         if state is not None:
             self._watch(state, missing, blind)
-        self._command_age += elapsed
-        if self._command_age > self._settings.command_timeout and not self.silent:
-            if self._obeying and self._commands_at_rest < _REST_COMMANDS:
+        if self._commands.overdue(elapsed):
+            if self._obeying and not self._commands.at_rest:
                 self.stop("joint commands ceased in mid-motion")
-            self.silent = True
+            self._commands.silent = True  # Only now, or the stop would take it for standing.
         if self.braking and (self.silent or blind or not self._braking.goes_on(elapsed)):
             self._brace()
-        if not self._powered or (blind and self._glide is None):
+        was_gliding = self.gliding
+        if not self._powered or (blind and not was_gliding):
             return None
-        target = self._target if self._glide is None else self._glide_on(self._glide)
-        if self._servos.failed and state is not None:
-            # A failed servo is asked for the angle that it has, so it can't leap when it revives.
-            failed, angles = self._servos.failed, self._limited(state.joints)
-            target = [angles[i] if i in failed else wanted for i, wanted in enumerate(target)]
-        self._output = [
-            old + step if new > old + step else old - step if new < old - step else new
-            for new, old, step in zip(target, self._output, self._steps, strict=True)
-        ]
-        return self._output
+        angles = self._output.step(self._servos.failed, state.joints if state else None)
+        if was_gliding and not self.gliding:
+            self.phase = _ON_ARRIVAL.get(self.phase, self.phase)
+        return angles
 
     def stop(self, reason: str) -> None:
         """Latches until `release`."""
         if self.phase is GateState.STOPPED:
             return
-        trotting = self.phase is GateState.READY and not (self.still or self.rough_ground)
+        trotting = self._stepping and not self.rough_ground
         holds = self.phase in (GateState.DISARMED, GateState.READY)
         self._after_stop = (
             GateState.RISING if trotting else self.phase if holds else GateState.SEATED
@@ -188,13 +169,13 @@ class Gate:
         self._enter(self._after_stop)
         self._servos.reset()
         if self._after_stop is GateState.RISING:
-            self._glide_to(self._postures.standing, self._settings.rise_time / 2)
+            self._output.glide_to(self._postures.standing, self._settings.rise_time / 2)
 
     def arm(self) -> None:
         """Takes hold of the joints wherever they are, and stands up."""
         self._refuse_in(GateState.STOPPED)
         if self.phase is GateState.DISARMED:
-            self._output = self._limited(self._healthy_state().joints)
+            self._output.angles = self._output.limited(self._healthy_state().joints)
             self._powered, self.phase = True, GateState.SEATED
         self.stand()
 
@@ -213,26 +194,26 @@ class Gate:
         if self.phase in (GateState.SEATED, GateState.SITTING):
             self._healthy_state()
             self._enter(GateState.RISING)
-            self._pass_through(*self._postures.way_up(self._output, self.rough_ground))
+            way = self._postures.way_up(self._output.angles, self.rough_ground)
+            self._output.pass_through(way, self._settings.rise_time)
 
     def sit(self) -> None:
         self._refuse_in(GateState.STOPPED, GateState.DISARMED)
-        if self.phase is GateState.READY and not self.still:
+        if self._stepping:
             raise RobotError("the robot is walking; let it stand first")
         if self.phase in (GateState.READY, GateState.RISING):
             self._enter(GateState.SITTING)
-            self._pass_through(self._postures.crouched, self._postures.seated)
+            way = [self._postures.crouched, self._postures.seated]
+            self._output.pass_through(way, self._settings.rise_time)
 
     def _watch(self, state: RobotState, missing: str, blind: bool) -> None:
-        last, was_blind, was_toppled = self._state, self._blind, self._tilt.toppled
-        self._state, self._blind = state, blind
+        was_blind, was_toppled, self._blind = self._blind, self._tilt.toppled, blind
+        self._readings.update(state)
         self._tilt.update(state)
-        # A link that bridges lost samples gives the very same list again.
-        self._repeats = self._repeats + 1 if last and state.joints is last.joints else 0
-        measured = self._robot.sensors.encoders and self._repeats <= _MOST_REPEATS
+        measured = self._robot.sensors.encoders and self._readings.fresh
         if blind or not (measured and self._powered):
             self._servos.pause()
-        elif self._servos.update(self._output, state.joints, self._footing):
+        elif self._servos.update(self._output.angles, state.joints, self._footing):
             self._stop_for_servos()
         if not self._powered:
             return
@@ -244,19 +225,20 @@ class Gate:
                 self._after_stop = GateState.SEATED
         elif missing:
             self.stop(missing)
-        elif last is not None and (
-            math.dist(state.position, last.position) > self._settings.max_jump
-            or abs(wrap_angle(state.rpy[2] - last.rpy[2])) > self._settings.max_turn
-        ):
+        elif self._readings.jumped:
             self.stop("the pose jumped")
-        elif self._steps_in_the_air(state):
+        elif self._readings.steps_in_the_air(state, self.feels_ground and self._stepping):
             self.stop("no foot touches the ground: it was lifted, or its foot sensors are dead")
         if self.braking or self.phase is GateState.READY:
             self._braking.watch(state)
         if was_blind and not blind and self._after_stop is GateState.RISING:
             # The robot may have heard nothing either, so go on from where it really is.
             self._hold(state.joints)
-            self._glide_to(self._postures.braced, self._settings.rise_time / 2)
+            self._output.glide_to(self._postures.braced, self._settings.rise_time / 2)
+
+    @property
+    def _stepping(self) -> bool:
+        return self.phase is GateState.READY and not self.still
 
     @property
     def _footing(self) -> Footing:
@@ -273,20 +255,12 @@ class Gate:
             self.reason = self._servos.cause
         self._after_stop = GateState.SEATED
 
-    def _steps_in_the_air(self, state: RobotState) -> bool:
-        stepping = self.phase is GateState.READY and not self.still
-        measured = self.feels_ground and math.isfinite(sum(state.foot_forces))
-        airborne = stepping and measured and not any(state.contacts)
-        # A sample that a dead link leaves standing may have been taken in a moment of flight.
-        self._airborne = self._airborne + (not self._repeats) if airborne else 0
-        return self._airborne >= _AIRBORNE_TICKS
-
     def _healthy_state(self) -> RobotState:
-        if self._state is None or self._missing:
+        if (state := self._readings.state) is None or self._missing:
             raise RobotError(self._missing)
-        if objection := self._tilt.objection or impossible_angles(self._robot, self._state.joints):
+        if objection := self._tilt.objection or impossible_angles(self._robot, state.joints):
             raise RobotError(objection)
-        return self._state
+        return state
 
     def _refuse_in(self, *phases: GateState) -> None:
         if self.phase is GateState.STOPPED and self.phase in phases:
@@ -296,43 +270,12 @@ class Gate:
 
     def _enter(self, phase: GateState) -> None:
         self.phase, self.reason, self._obeying = phase, "", False
-        self._hold(self._output)
+        self._hold(self._output.angles)
 
     def _hold(self, joints: Sequence[float]) -> None:
-        self._output = self._target = self._limited(joints)
-        self._glide, self._next_postures, self._braking.under_way = None, [], False
+        self._output.hold(joints)
+        self._braking.under_way = False
 
     def _brace(self) -> None:
         self._braking.under_way = False
-        self._glide_to(self._postures.braced, self._settings.brace_time)
-
-    def _join(self, command: Sequence[float]) -> None:
-        ticks = max(
-            abs(new - old) / step
-            for new, old, step in zip(command, self._output, self._steps, strict=True)
-        )
-        if ticks > 1:
-            self._glide_to(command, ticks * TICK / _JOIN_SPEED)
-
-    def _pass_through(self, first: Sequence[float], *others: Sequence[float]) -> None:
-        self._glide_to(first, self._settings.rise_time)
-        self._next_postures = list(others)
-
-    def _glide_to(self, target: Sequence[float], duration: float) -> None:
-        self._target, self._glide = target, Glide(self._output, target, duration)
-
-    def _glide_on(self, glide: Glide) -> Sequence[float]:
-        target = self._limited(glide.step(self._target, TICK))
-        if glide.done:
-            self._glide = None
-            if self._next_postures:
-                self._pass_through(*self._next_postures)
-            elif self.phase in (GateState.RISING, GateState.SITTING):
-                self.phase = GateState.READY if self.phase is GateState.RISING else GateState.SEATED
-        return target
-
-    def _limited(self, joints: Sequence[float]) -> list[float]:
-        return [
-            low if q < low else high if q > high else q
-            for q, low, high in zip(joints, self._lower, self._upper, strict=True)
-        ]
+        self._output.glide_to(self._postures.braced, self._settings.brace_time)

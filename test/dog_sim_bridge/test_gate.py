@@ -30,7 +30,7 @@ def swaying(tick):
 
 def obedient(gate, **readings):
     """The state of a robot whose servos are where they were last sent."""
-    return replace(STATE, **{"joints": gate._output, **readings})
+    return replace(STATE, **{"joints": gate._output.angles, **readings})
 
 
 def moving_gate():
