@@ -85,6 +85,7 @@ class Process:
         parameters: Mapping[str, Any] | None = None,
         namespace: str | None = None,
     ) -> NodeT:
+        self.heed_signals()
         overrides = [Parameter(name, value=value) for name, value in (parameters or {}).items()]
         try:
             validate_namespace("/" + (namespace or "").removeprefix("/"))
@@ -111,12 +112,16 @@ class Process:
                 waitable.destroy()
         node.destroy_node()
 
+    def heed_signals(self) -> None:
+        """Raises `KeyboardInterrupt` if one has come. For any wait that doesn't spin."""
+        if self._interrupted:
+            raise KeyboardInterrupt
+
     def spin_until(self, done: Callable[[], object], timeout: float = float("inf")) -> bool:
         """Whether `done()` came true within `timeout`, s."""
         deadline = time.monotonic() + timeout
         while not done():
-            if self._interrupted:
-                raise KeyboardInterrupt
+            self.heed_signals()
             if time.monotonic() > deadline:
                 return False
             self._run_slice()

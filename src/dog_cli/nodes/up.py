@@ -32,7 +32,8 @@ def run_until_interrupted(
             stack.enter_context(closing(Recorder(host, bag)))
         nodes = bring_up(process, driver, values, namespace)
         node = nodes[f"{driver}_driver"]
-        if window := stack.enter_context(live_view(view, node.robot, terrain=node.terrain)):
+        shown = live_view(view, node.robot, None, node.terrain, while_waiting=process.heed_signals)
+        if window := stack.enter_context(shown):
             from dog_cli.nodes.page_controls import PageControls
 
             window.go_live()

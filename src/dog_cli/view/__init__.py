@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 @contextmanager
 def live_view(
-    enabled: bool, robot: Robot, path: PlanarPath | None = None, terrain: HeightMap | None = None
+    enabled: bool,
+    robot: Robot,
+    path: PlanarPath | None = None,
+    terrain: HeightMap | None = None,
+    while_waiting: Callable[[], None] = lambda: None,
 ) -> Iterator[LiveView | None]:
     """Waits a little for a browser, and afterwards replays the run, a failed one too."""
     if not enabled:
@@ -27,7 +31,7 @@ def live_view(
         from dog_cli.view.live import LiveView
 
     with closing(LiveView(robot, path, terrain)) as view:
-        view.wait_for_browser()
+        view.wait_for_browser(while_waiting)
         try:
             yield view
         except RobotError as error:

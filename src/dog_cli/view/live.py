@@ -5,12 +5,13 @@ import sys
 import time
 import webbrowser
 from collections import deque
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from io import StringIO
 from typing import Any
 
 from dog_cli.view.same_origin import guarded_server
-from dog_cli.view.scene import Scene
+from dog_cli.view.scene import LiveScene
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.plant import TrueState
@@ -33,7 +34,7 @@ class LiveView:
             self.server = guarded_server()
         # The share button would open a tunnel to the internet.
         self.server.gui.configure_theme(show_share_button=False, show_logo=False)
-        self.scene = Scene(self.server, robot, path, terrain)
+        self.scene = LiveScene(self.server, robot, path, terrain)
         # viser's annotations take these values for read-only.
         self._status: Any = self.server.gui.add_text(
             "Status", "Ready.", multiline=True, disabled=True
@@ -69,13 +70,14 @@ class LiveView:
         """The robot's own. A replay shows the last."""
         self.scene.show_map(mapped)
 
-    def wait_for_browser(self) -> None:
+    def wait_for_browser(self, meanwhile: Callable[[], None]) -> None:
         print(f"Watch at {self.url}", file=sys.stderr)
         # Without a screen, this would start a text browser in the user's terminal.
         if sys.stdout.isatty() and os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
             webbrowser.open(self.url)
         deadline = time.monotonic() + BROWSER_WAIT
         while not self.server.get_clients() and time.monotonic() < deadline:
+            meanwhile()
             time.sleep(0.05)
 
     def replay(self, status: str) -> None:

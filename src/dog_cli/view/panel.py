@@ -10,7 +10,7 @@ import viser
 
 from dog_cli.held_drive import DIRECTIONS, HeldDrive
 from dog_cli.option_values import DRIVING_SPEED
-from dog_cli.view.scene import Scene
+from dog_cli.view.scene import LiveScene
 
 _REPEATS = 20.0
 """How often a held button says so, Hz."""
@@ -20,7 +20,7 @@ _AIM, _AIMING = "Set a goal", "Click on the ground"
 
 
 class Panel:
-    def __init__(self, server: viser.ViserServer, scene: Scene) -> None:
+    def __init__(self, server: viser.ViserServer, scene: LiveScene) -> None:
         self.drive = HeldDrive(_HOLD)
         self.requests: deque[str] = deque()
         """For the safety gate."""

@@ -37,7 +37,7 @@ _TRAIL_PIECE = 100
 """Points. Only the trail's newest piece is sent again as it grows."""
 
 
-class Scene:
+class LiveScene:
     """Takes positions in the map frame."""
 
     def __init__(

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -35,6 +36,16 @@ def test_up_takes_goals_and_ends_cleanly_in_mid_stride(ending, robot):
         up.process.send_signal(ending)
         assert up.process.wait(20) == 0
         assert "omnidog is ready" in up.output and "Traceback" not in up.output
+
+
+def test_ctrl_c_ends_the_wait_for_a_browser():
+    patient = "import dog_cli.view.live as live, dog_cli.main as cli; live.BROWSER_WAIT = 1e3"
+    with closing(Child("-c", f"{patient}; cli.main()", "up", "--view", *FAST)) as up:
+        while "Watch at" not in up.output:
+            assert up.process.poll() is None, up.output
+            time.sleep(0.05)
+        up.process.send_signal(signal.SIGINT)
+        assert up.process.wait(20) == 0 and "Traceback" not in up.output
 
 
 @pytest.mark.parametrize(
