@@ -10,6 +10,7 @@ def node_values(
     params: Path | None,
     items: list[str] | None,
     robot: str | None = None,
+    *,
     gait: str | None = None,
     policy: str | None = None,
     frozen: bool = False,

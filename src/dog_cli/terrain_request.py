@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Request:
+class TerrainRequest:
     robot: Robot
     height_map: HeightMap
     start: Pose2D
@@ -56,7 +56,7 @@ class Request:
         actuator: str | None = None,
         sensors: str | None = None,
         localiser: bool = False,
-    ) -> "Request":
+    ) -> "TerrainRequest":
         values = node_values(
             params,
             items,

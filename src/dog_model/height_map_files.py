@@ -13,7 +13,7 @@ from dog_model.height_map import HeightMap
 from dog_model.io.columns import LENGTHS
 from dog_model.io.files import atomic_write
 from dog_model.io.maps.csv_grids import listed_points, table_grid
-from dog_model.io.maps.grids import FORMAT_VERSION, Grid, read_mat, read_npy, read_npz
+from dog_model.io.maps.grids import FORMAT_VERSION, FileGrid, read_mat, read_npy, read_npz
 from dog_model.io.maps.rasters import read_esri_ascii, read_png, read_tiff
 from dog_model.io.maps.surfaces import Surface, read_mesh, read_pcd
 from dog_model.io.settings_file import MAX_BYTES, typed_value
@@ -23,7 +23,7 @@ from dog_model.io.text_files import parse_yaml, read_text
 from dog_model.settings import Settings, setting
 
 _DESCRIPTIONS = (".yaml", ".yml")
-_READERS: dict[str, Callable[[Path], Grid | Surface]] = {
+_READERS: dict[str, Callable[[Path], FileGrid | Surface]] = {
     ".npz": read_npz,
     ".npy": read_npy,
     ".mat": read_mat,
@@ -67,7 +67,7 @@ def read_height_map(file: str | Path) -> HeightMap:
                 return _described(_read_grid(file.parent / description.image, True), description)
         beside = file.parent / f"{file.stem}.yaml"
         grid = _read_grid(file, os.path.isfile(beside))
-        if isinstance(grid, Grid) and grid.axes:
+        if isinstance(grid, FileGrid) and grid.axes:
             return _along_axes(grid.values, *grid.axes)
         if not beside.is_file():
             if isinstance(grid, Surface):
@@ -101,7 +101,7 @@ def write_height_map(file: Path, terrain: HeightMap) -> None:
         )
 
 
-def _read_grid(file: Path, described: bool) -> Grid | Surface:
+def _read_grid(file: Path, described: bool) -> FileGrid | Surface:
     suffix = file.suffix.lower()
     if suffix in _READERS:
         return _READERS[suffix](file)
@@ -143,7 +143,7 @@ def _from_above(surface: Surface, description: Description) -> HeightMap:
     return surface.height_map(description.resolution)
 
 
-def _described(grid: Grid | Surface, description: Description) -> HeightMap:
+def _described(grid: FileGrid | Surface, description: Description) -> HeightMap:
     if isinstance(grid, Surface):
         return _from_above(grid, description)
     given, values = description.model_fields_set, grid.values
@@ -172,7 +172,7 @@ def _described(grid: Grid | Surface, description: Description) -> HeightMap:
     )
 
 
-def _check_metres(grid: Grid, heights: Array) -> None:
+def _check_metres(grid: FileGrid, heights: Array) -> None:
     remedy = "give `height_unit`: m, cm or mm"
     if grid.table:
         grid.table.refuse_noted_unit(remedy)

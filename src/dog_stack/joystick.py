@@ -31,7 +31,7 @@ class JoystickSettings(Settings):
     timeout: float = setting(0.3, "s", "A pad that is silent this long has let go.", 0.05, 2.0)
 
 
-class Posture(NamedTuple):
+class StickPose(NamedTuple):
     """From the standing pose."""
 
     rise: float = 0.0
@@ -43,7 +43,7 @@ class Orders(NamedTuple):
     """None means nothing is to be sent, so that an idle pad disturbs no other driver."""
 
     velocity: BodyVelocity | None = None
-    posture: Posture | None = None
+    posture: StickPose | None = None
     request: str | None = None
     """stop, release, stand or sit."""
 
@@ -62,10 +62,10 @@ class Joystick:
             for name in ("forward", "left", "turn", "height")
         )
         velocity = STILL if settings.drive_button in before else None
-        posture = Posture() if settings.pose_button in before else None
+        posture = StickPose() if settings.pose_button in before else None
         if settings.pose_button in held:
             tilt = settings.tilt
-            posture = Posture(settings.rise * up, (-tilt * left, tilt * forward, tilt * turn))
+            posture = StickPose(settings.rise * up, (-tilt * left, tilt * forward, tilt * turn))
         elif settings.drive_button in held:
             speed = settings.speed
             velocity = BodyVelocity(speed * forward, speed * left, settings.turn_rate * turn)

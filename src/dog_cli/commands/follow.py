@@ -66,15 +66,14 @@ def follow(
         gait,
         params,
         items,
-        speed,
-        None,
-        policy,
-        frozen,
-        engine,
-        seed,
-        actuator,
-        sensors,
-        localiser,
+        speed=speed,
+        policy=policy,
+        frozen=frozen,
+        engine=engine,
+        seed=seed,
+        actuator=actuator,
+        sensors=sensors,
+        localiser=localiser,
     )
     check_writable(trace, path, params, robot, chosen.policy_file, report)
     balance, world = chosen.policy(), chosen.world

@@ -46,7 +46,7 @@ def plan(
     """Plan footsteps over rough ground."""
     from dog_cli.output import print_result, print_table
     from dog_cli.reports import check_report_file, write_terrain_report
-    from dog_cli.terrain_request import Request
+    from dog_cli.terrain_request import TerrainRequest
     from dog_cli.view import live_view
     from dog_model.height_map_files import grid_file
     from dog_model.io.files import check_writable
@@ -54,7 +54,7 @@ def plan(
 
     check_report_file(report)
     check_writable(report, grid_file(terrain), path)
-    asked = Request.of(terrain, start, goal, path, robot, params, items, actuator=actuator)
+    asked = TerrainRequest.of(terrain, start, goal, path, robot, params, items, actuator=actuator)
     ready = asked.planner(planner, library, method)
     found = ready.plan(asked.start, asked.goal, planner)
     with live_view(view, asked.robot, terrain=asked.height_map) as viewer:
@@ -103,7 +103,7 @@ def cross(
     """Plan footsteps and walk them in a simulator, without ROS, as fast as it goes."""
     from dog_cli.output import print_result
     from dog_cli.reports import check_report_file, write_crossing_report
-    from dog_cli.terrain_request import Request
+    from dog_cli.terrain_request import TerrainRequest
     from dog_cli.view import live_view
     from dog_model.errors import RobotError
     from dog_model.height_map_files import grid_file
@@ -113,7 +113,7 @@ def cross(
     check_report_file(report, animation=True)
     check_writable(report, grid_file(terrain), path)
     check_writable(trace, terrain, grid_file(terrain), path, params, robot, library, report)
-    asked = Request.of(
+    asked = TerrainRequest.of(
         terrain, start, goal, path, robot, params, items, engine, seed, actuator, sensors, localiser
     )
     ready = asked.planner(planner, library, method)

@@ -20,7 +20,7 @@ from dog_sim_bridge.driver_settings import HardwareGateSettings, HardwareSetting
 from dog_sim_bridge.hardware import checks
 from dog_sim_bridge.hardware.buses.survey import BUSES
 from dog_sim_bridge.hardware.checks import Check
-from dog_sim_bridge.hardware.link import Link
+from dog_sim_bridge.hardware.link import HardwareLink
 from dog_sim_bridge.hardware.vendor import VendorLink
 from dog_sim_bridge.hardware.wiring import UNCALIBRATED
 from dog_sim_bridge.nodes.connection import FAST_STREAM, Connection, go2_messages
@@ -62,7 +62,7 @@ class Doctor(DogNode):
         self.heard: dict[str, list[Heard]] = {}
         self._types: dict[str, Any] = {}
         self._simulated_time: float | None = None
-        self._link: Link | None = None
+        self._link: HardwareLink | None = None
         self._refusal = ""
         """Why a bus could not be opened."""
         if settings.plant:
@@ -116,7 +116,7 @@ class Doctor(DogNode):
     def _on_clock(self, clock: Clock) -> None:
         self._simulated_time = seconds(clock.clock)
 
-    def _read(self, link: Link) -> None:
+    def _read(self, link: HardwareLink) -> None:
         link.read(time.monotonic())
 
     def _check_servo_topics(self) -> Iterator[Check]:

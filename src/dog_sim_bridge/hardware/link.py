@@ -9,7 +9,7 @@ from dog_sim_bridge.hardware.checks import Check
 from dog_sim_bridge.hardware.senses import Reading, Senses
 
 
-class Link(ABC):
+class HardwareLink(ABC):
     @abstractmethod
     def read(self, now: float, crawling: bool = False) -> Reading | None:
         """Call every tick of the steady clock, s. None if no tick has passed for the robot."""
@@ -58,7 +58,7 @@ class Link(ABC):
         yield from ()
 
 
-class SensedLink(Link):
+class SensedLink(HardwareLink):
     """One that feeds raw sensors to `senses`."""
 
     def __init__(self, senses: Senses) -> None:

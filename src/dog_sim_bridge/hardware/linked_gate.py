@@ -9,14 +9,14 @@ from dog_model.robot import Robot
 from dog_model.state import TICK, RobotState
 from dog_sim_bridge.gate import Gate, GateSettings, GateState
 from dog_sim_bridge.hardware.imu_units import ImuAtRest
-from dog_sim_bridge.hardware.link import Link
+from dog_sim_bridge.hardware.link import HardwareLink
 
 MOST_LEAN = 0.45
 """rad. A limp robot may sink sideways, onto its legs."""
 
 
 class LinkedGate(Gate):
-    def __init__(self, robot: Robot, settings: GateSettings, link: Link) -> None:
+    def __init__(self, robot: Robot, settings: GateSettings, link: HardwareLink) -> None:
         super().__init__(robot, settings)
         self._link, self._imu = link, ImuAtRest(robot.sensors)
 

@@ -13,7 +13,7 @@ from dog_model.sensing.sensors import Sensors
 from dog_model.state import RobotState
 from dog_sense.estimator import Estimator
 from dog_sim_bridge.driver_settings import HardwareSettings
-from dog_sim_bridge.hardware.link import Link
+from dog_sim_bridge.hardware.link import HardwareLink
 from dog_sim_bridge.hardware.senses import Reading
 from dog_sim_bridge.postures import Postures
 
@@ -21,7 +21,7 @@ ENTRY_POINTS = "omnidog.plants"
 """Each names a callable that takes the `Robot` and returns a `Plant` or a `HardwarePlant`."""
 
 
-class VendorLink(Link):
+class VendorLink(HardwareLink):
     """A plant that raises, or gives nonsense, or whose time stands still, counts as stale."""
 
     def __init__(self, robot: Robot, settings: HardwareSettings) -> None:

@@ -27,7 +27,7 @@ class Drive(NamedTuple):
 LIMP = (Drive(),) * 12
 
 
-class Body:
+class MockBody:
     """In PyBullet, where a limp servo holds its last goal, and nothing breaks."""
 
     def __init__(self, robot: Robot, seed: int, lying: bool) -> None:
@@ -47,7 +47,7 @@ class Body:
         self.plant.write([angle if drive.goal is None else drive.goal for drive, angle in terms])
 
 
-class BreakableBody(Body):
+class BreakableBody(MockBody):
     """In MuJoCo."""
 
     plant: BreakableSimulator

@@ -42,7 +42,7 @@ _FAR_OFF, _UNFOLDING, _FEEBLE_DOUBT, _FORGETTING = 2.0, 3.0, 0.65, 0.3
 """The doubt that a period adds for each finding, and that a sound one takes away."""
 
 
-class Motion(Protocol):
+class JointMotion(Protocol):
     """Of a joint, predicted or measured. Arrays go back in time, a period at each index."""
 
     angles: Array
@@ -52,7 +52,7 @@ class Motion(Protocol):
     drift: float
 
 
-class Watch(Protocol):
+class JointWatch(Protocol):
     knee: bool
     stretching: float
     """The sign of the way in which it straightens the leg."""
@@ -65,8 +65,8 @@ class Watch(Protocol):
     most_pull: float
     """These three step the unloaded servo's `speed`, rad a period."""
     speed: float
-    predicted: Motion
-    measured: Motion
+    predicted: JointMotion
+    measured: JointMotion
     errors: Array
     answers: Array
     """Averages for each delay: of the error, rad, and of the motion in time with the swing."""
@@ -84,7 +84,7 @@ def _layout(fields: type) -> np.dtype[Any]:
     )
 
 
-WATCH = _layout(Watch)
+WATCH = _layout(JointWatch)
 
 
 @kernel
@@ -120,7 +120,7 @@ def knee_sag(watches: Any) -> float:
 
 
 @kernel
-def _unloaded_angle(watch: Watch, command: float) -> float:
+def _unloaded_angle(watch: JointWatch, command: float) -> float:
     """The actuator's equation, stepped implicitly."""
     angle, coasting = watch.predicted.angles[0], watch.coasting * watch.speed
     pull = watch.pull * (command - angle - coasting)
@@ -129,7 +129,7 @@ def _unloaded_angle(watch: Watch, command: float) -> float:
 
 
 @kernel
-def _note(motion: Motion, angle: float) -> None:
+def _note(motion: JointMotion, angle: float) -> None:
     for age in range(_DELAYS - 1, 0, -1):
         motion.angles[age], motion.swings[age] = motion.angles[age - 1], motion.swings[age - 1]
     speed = (angle - motion.smooth) / _SMOOTHING
@@ -139,7 +139,7 @@ def _note(motion: Motion, angle: float) -> None:
 
 
 @kernel
-def _ignores_swings(watch: Watch, sag: float) -> bool:
+def _ignores_swings(watch: JointWatch, sag: float) -> bool:
     swing, asked, share = watch.measured.swings[0], watch.predicted.swings, PERIOD / _AVERAGING
     watch.asked += (abs(asked[_DELAYS // 2]) - watch.asked) * share
     watch.moved += (abs(swing) - watch.moved) * share
@@ -154,7 +154,7 @@ def _ignores_swings(watch: Watch, sag: float) -> bool:
 
 
 @kernel
-def _is_feeble(watch: Watch, softness: float) -> bool:
+def _is_feeble(watch: JointWatch, softness: float) -> bool:
     """A knee that barely moves, and not in time. A soft one under a heavy load comes near that."""
     absorbed = _LEAST_SWING + _FEEBLE_SAGS * (max(1.0, softness) * watch.sag + watch.stalling)
     unanswered = watch.asked - watch.answers.max() / _FEEBLE > absorbed
@@ -162,7 +162,7 @@ def _is_feeble(watch: Watch, softness: float) -> bool:
 
 
 @kernel
-def _is_far_off(watch: Watch, sag: float, leeway: float) -> bool:
+def _is_far_off(watch: JointWatch, sag: float, leeway: float) -> bool:
     least = np.inf
     for delay in range(_DELAYS):
         error = watch.predicted.angles[delay] - watch.measured.angles[0]
@@ -174,7 +174,7 @@ def _is_far_off(watch: Watch, sag: float, leeway: float) -> bool:
 
 
 @kernel
-def _fails_to_fold(watch: Watch) -> bool:
+def _fails_to_fold(watch: JointWatch) -> bool:
     """Whether it has been, ever since, straighter than the oldest prediction."""
     excess, oldest = np.inf, watch.predicted.angles[_DELAYS - 1]
     for age in range(_DELAYS):

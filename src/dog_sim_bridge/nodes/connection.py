@@ -15,7 +15,7 @@ from dog_sim_bridge.hardware.buses.bus import ServoBus
 from dog_sim_bridge.hardware.buses.link import BusLink
 from dog_sim_bridge.hardware.buses.survey import BUSES
 from dog_sim_bridge.hardware.go2.link import COMMAND_PERIOD, Go2Link
-from dog_sim_bridge.hardware.link import Link
+from dog_sim_bridge.hardware.link import HardwareLink
 from dog_sim_bridge.hardware.link_settings import BusSettings, Go2Settings, HealthSettings
 from dog_sim_bridge.hardware.vendor import VendorLink
 from dog_sim_bridge.nodes.topic_link import TopicLink, TopicSensors
@@ -37,7 +37,7 @@ class Connection:
         if not settings.plant:
             self.sensors = TopicSensors(node, settings)
 
-    def open(self) -> Link:
+    def open(self) -> HardwareLink:
         node, settings = self._node, self._settings
         if settings.plant:
             return VendorLink(node.robot, settings)

@@ -24,7 +24,7 @@ from dog_ros.process import run_node
 from dog_ros.qos import LATCHED, RELIABLE
 from dog_sim_bridge.driver_settings import HardwareSettings, world_name
 from dog_sim_bridge.hardware import mock
-from dog_sim_bridge.mocks.body import Body, BreakableBody, Drive
+from dog_sim_bridge.mocks.body import BreakableBody, Drive, MockBody
 from dog_sim_bridge.mocks.bus_servos import BusServos
 from dog_sim_bridge.mocks.wiring import MockWiring
 from dog_sim_bridge.nodes.mock_topics import Go2Servos, Network, SensorTopics, TopicServos
@@ -34,7 +34,7 @@ _LINK_PERIOD, _MOST_LAG = 0.002, 0.1
 """s."""
 
 
-class Servos(Protocol):
+class MockServos(Protocol):
     @property
     def drives(self) -> Sequence[Drive]: ...
 
@@ -56,7 +56,7 @@ class MockRobot(DogNode):
             if described
             else self.robot.with_sensors("mocap", False)
         )
-        body = BreakableBody if self._breakable else Body
+        body = BreakableBody if self._breakable else MockBody
         self._body = body(self.robot, settings.seed, settings.lying)
         self.plant = self._body.plant
         self._network = Network(self, settings.seed, faults)
@@ -80,7 +80,7 @@ class MockRobot(DogNode):
         self._folder.cleanup()
         self.plant.close()
 
-    def _connect(self, wiring: MockWiring, encoders: bool, seed: int) -> Servos:
+    def _connect(self, wiring: MockWiring, encoders: bool, seed: int) -> MockServos:
         if wiring.driver.link == "topics":
             return TopicServos(self._network, wiring, encoders)
         if wiring.driver.link == "go2":

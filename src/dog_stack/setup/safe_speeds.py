@@ -39,7 +39,7 @@ _ACCURATE = 0.02
 """The mean distance RMSE, in hip-to-hip lengths."""
 
 
-class Verdict(NamedTuple):
+class SpeedVerdict(NamedTuple):
     """Of a gait that has adapted to each of a few worlds."""
 
     kit: Kit
@@ -58,7 +58,7 @@ class Verdict(NamedTuple):
     def accurate(self) -> bool:
         return self.error < _ACCURATE
 
-    def beats(self, other: "Verdict") -> bool:
+    def beats(self, other: "SpeedVerdict") -> bool:
         """Clearly, since a few worlds are a noisy judge."""
         if self.safe != other.safe:
             return self.safe
@@ -85,7 +85,7 @@ def safe_speeds(
     return best.kit
 
 
-def settle(judge: Callable[[float], Verdict]) -> Verdict:
+def settle(judge: Callable[[float], SpeedVerdict]) -> SpeedVerdict:
     """Slows until it is safe; or speeds up while that pays, to a step below an unsafe speed."""
     best = candidate = judge(1.0)
     if not best.safe:
@@ -99,10 +99,12 @@ def settle(judge: Callable[[float], Verdict]) -> Verdict:
     return best
 
 
-def _judge(name: str, kit: Kit, workers: int | None, progress: Progress, share: float) -> Verdict:
+def _judge(
+    name: str, kit: Kit, workers: int | None, progress: Progress, share: float
+) -> SpeedVerdict:
     kit, label = kit.with_top_speed(share), f"the {name} gait at {share:.0%} of its speed"
     runs = in_order(run_jobs(partial(_trial, kit), _SEEDS, workers), len(_SEEDS), label, progress)
-    return Verdict(
+    return SpeedVerdict(
         kit,
         safe=all(run.safe for run in runs),
         error=fmean(run.error for run in runs),
@@ -112,7 +114,7 @@ def _judge(name: str, kit: Kit, workers: int | None, progress: Progress, share: 
     )
 
 
-def _trial(kit: Kit, seed: int) -> Verdict:
+def _trial(kit: Kit, seed: int) -> SpeedVerdict:
     """In one world, as a user would try it: abrupt commands, obstacles, `adapt`, a circle.
 
     It sprints before `adapt`, and after it.
@@ -126,12 +128,12 @@ def _trial(kit: Kit, seed: int) -> Verdict:
     try:
         policy = adapt(kit, guessed_basis(kit), "pybullet", seed, _ADAPTING_TIME)[0].policy()
     except RobotError:
-        return Verdict(kit, safe=False, error=math.inf, pace=0.0)
+        return SpeedVerdict(kit, safe=False, error=math.inf, pace=0.0)
     speed = sprint(kit, policy, FLAT_OUT, "pybullet", seed)
     lap = follow(circle(0.5 * size), kit, policy, "pybullet", seed)
     safe = tilt < _SAFE_TILT and speed > kit.cruising_speed / 2 and not lap.trace.fallen
     if math.isnan(lap.metrics.lap_time):
-        return Verdict(kit, safe, error=math.inf, pace=0.0)
+        return SpeedVerdict(kit, safe, error=math.inf, pace=0.0)
     error = lap.metrics.distance_rmse / kit.robot.hip_to_hip
     pace = lap.path.length / lap.metrics.lap_time
-    return Verdict(kit, safe, error, pace, speed if safe else 0.0, passages)
+    return SpeedVerdict(kit, safe, error, pace, speed if safe else 0.0, passages)

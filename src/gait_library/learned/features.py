@@ -67,7 +67,7 @@ class Foothold(NamedTuple):
     highest_nearby: float
 
 
-class Step(NamedTuple):
+class StepFeatures(NamedTuple):
     cost: float
     cost_beyond_ground: float
     progress: float
@@ -75,7 +75,7 @@ class Step(NamedTuple):
     """The body's."""
 
 
-class Foot(NamedTuple):
+class FootFeatures(NamedTuple):
     """One that stands, from the ideal foothold; its height is from the option's."""
 
     along: float
@@ -109,8 +109,8 @@ FEATURE_NAMES = tuple(
     f"{group}.{field}"
     for group, fields in (
         ("foothold", Foothold._fields),
-        ("step", Step._fields),
-        *((name, Foot._fields) for name in _FEET),
+        ("step", StepFeatures._fields),
+        *((name, FootFeatures._fields) for name in _FEET),
         ("walking", Walking._fields),
         *((f"later_step_{i + 1}", LaterStep._fields) for i in range(_LATER_STEPS)),
     )
@@ -158,14 +158,14 @@ def _describe(
             break
         after = step_after(model, track, feet, step, aim.closing, x, y)
         progress, cost = float(after.progress - step.progress), math.nan
-        judged = Step(0.0, 0.0, progress / _USUAL_PROGRESS, 0.0)
+        judged = StepFeatures(0.0, 0.0, progress / _USUAL_PROGRESS, 0.0)
         if validated:
             verdict = judge_step(model, grid, feet, step.leg, x, y)
             if verdict.fault != VALID:
                 continue
             cost = verdict.cost + detour_cost(model, aim, x, y)
             cheapest = min(cheapest, cost)
-            judged = Step(cost, cost - ground_cost, judged.progress, 4 * verdict.pose.pitch)
+            judged = StepFeatures(cost, cost - ground_cost, judged.progress, 4 * verdict.pose.pitch)
         worth = float(_USUAL_PROGRESS) if aim.closing else progress
         _write(options[count], 0, Option(x, y, ground_cost, familiarity, cost, worth))
 
@@ -230,10 +230,10 @@ def _foothold(model: Model, grid: Grid, feet: Array, move: Move, aim: Aim) -> Fo
 
 
 @kernel
-def _foot(model: Model, feet: Array, foot: int, move: Move, aim: Aim) -> Foot:
+def _foot(model: Model, feet: Array, foot: int, move: Move, aim: Aim) -> FootFeatures:
     along, across = offset_from(model, aim, feet[foot, X], feet[foot, Y])
     height = (feet[foot, Z] - move.z) / (_HEIGHT * model.size)
-    return Foot(along / 4, _side(move.leg) * across / 2, height)
+    return FootFeatures(along / 4, _side(move.leg) * across / 2, height)
 
 
 @kernel

@@ -8,7 +8,7 @@ from dog_model.geometry.arrays import Array
 from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
 from dog_model.state import UPRIGHT, BodyPose, Vector3, clamp
-from omni_gait.trot.ground import Ground
+from omni_gait.trot.ground import GroundPlane
 from omni_gait.trot.parameters.settings import TrotSettings
 
 WARP_SIGNS = (-1, 1, 1, -1)
@@ -32,7 +32,7 @@ _SQUATTING, _RECOVERY, _DEEPEST_SQUAT = 8.0, 1.0, 0.15
 class Carriage:
     """Its level frame is the body's, less the pose. Positions are the feet's centres, m."""
 
-    def __init__(self, robot: Robot, ground: Ground) -> None:
+    def __init__(self, robot: Robot, ground: GroundPlane) -> None:
         self.pose = UPRIGHT
         self.crouch = 0.0
         """How far it has gone from its standing posture to the trot's, from 0 to 1."""

@@ -7,21 +7,21 @@ from dog_model.state import Vector3
 from omni_gait.trot.parameters.settings import TrotSettings
 
 
-class Step(Enum):
+class TrotFootState(Enum):
     STANCE = "stance"
     SWING = "swing"
     PARKED = "parked"
     """In its place for standing. It skips its swings."""
 
 
-class Foot:
+class TrotFoot:
     def __init__(self, home: Vector3) -> None:
         self.x, self.y, _ = home
         self.bump = 0.0
         """How far above the ground's plane it stands or will land, m."""
         self.lift = 0.0
         """How far above that it swings, m."""
-        self.step = Step.PARKED
+        self.step = TrotFootState.PARKED
         self.phase = 0.0
         """The share of the cycle since its lift-off was due."""
         self.homing = False
@@ -37,7 +37,7 @@ class Foot:
         """The share of the step that is still to go."""
 
     def lift_off(self, homing: bool) -> None:
-        self.step, self.homing = Step.SWING, homing
+        self.step, self.homing = TrotFootState.SWING, homing
         self._progress, self._left, self._first_bump = 0.0, 1.0, self.bump
         self.trusted = self.seen_lifted and not self.awaits_ground
         self.awaits_ground, self.seen_lifted = True, False
@@ -63,14 +63,17 @@ class Foot:
         arc = math.sin(math.pi * progress)
         self.lift = lift * arc * (1 + settings.softness * (arc - 1))
         if progress == 1.0:
-            self.step, self.lift = Step.PARKED if self.homing else Step.STANCE, 0.0
+            self.step, self.lift = (
+                TrotFootState.PARKED if self.homing else TrotFootState.STANCE,
+                0.0,
+            )
 
     def land(self, height: float, settings: TrotSettings) -> None:
         """Its sensor tells of ground at that `height` over the plane, m. An early swing ends."""
         self.awaits_ground = False
-        if self.step is Step.SWING and not self.homing:
+        if self.step is TrotFootState.SWING and not self.homing:
             self.bump = height if height > settings.contact_band else self.bump + self.lift
-            self.step, self.lift = Step.STANCE, 0.0
+            self.step, self.lift = TrotFootState.STANCE, 0.0
         elif abs(miss := height - self.bump) > settings.contact_band:
             beyond = miss - math.copysign(settings.contact_band, miss)
             self.bump += settings.contact_yield * beyond

@@ -19,10 +19,10 @@ from omni_gait.policies.policy import Offset, Policy
 from omni_gait.trot.body import BodyError
 from omni_gait.trot.carriage import WARP_SIGNS, Carriage
 from omni_gait.trot.course_hold import CourseHold
-from omni_gait.trot.foot import Foot, Step
+from omni_gait.trot.foot import TrotFoot, TrotFootState
 from omni_gait.trot.footholds import foothold, stance_shift
 from omni_gait.trot.forces import StanceForces
-from omni_gait.trot.ground import Ground
+from omni_gait.trot.ground import GroundPlane
 from omni_gait.trot.parameters.settings import TrotSettings
 from omni_gait.trot.parameters.speed_limits import Envelope, with_slip
 from omni_gait.trot.reference import SlipMakeUp, VelocityRamp
@@ -44,9 +44,9 @@ class Trot(Gait[TrotSettings]):
     def __init__(self, robot: Robot, settings: TrotSettings, policy: Policy | None = None) -> None:
         super().__init__(robot, settings, policy)
         self._ramp, self._schedule = VelocityRamp(robot), Schedule(settings)
-        self._error, self._ground = BodyError(robot), Ground(robot)
+        self._error, self._ground = BodyError(robot), GroundPlane(robot)
         self._carriage = Carriage(robot, self._ground)
-        self._feet = [Foot(home) for home in robot.stance]
+        self._feet = [TrotFoot(home) for home in robot.stance]
         self._touch = Touch(robot, self._feet, self._schedule, self._ground, self._carriage)
         self._forces, self._servos = StanceForces(robot), ServoStage(robot, robot.standing_joints)
         self._slip = SlipMakeUp()
@@ -138,7 +138,7 @@ class Trot(Gait[TrotSettings]):
     def _set_off(self) -> None:
         self._stepping, self._unsettled, self._schedule.phase = True, _SETTLING_TIME, 0.0
         for leg, foot in enumerate(self._feet):
-            foot.step, foot.phase = Step.STANCE, 1.0 if leg in PAIRS[0] else 0.5
+            foot.step, foot.phase = TrotFootState.STANCE, 1.0 if leg in PAIRS[0] else 0.5
 
     def _stand(self, elapsed: float) -> None:
         """Without feedback, so that the commands come to rest. Feet on rough ground stay put."""
@@ -181,7 +181,7 @@ class Trot(Gait[TrotSettings]):
         sag = self._touch.feel_stance(state, error, delay, settings)
         if sag is not None and self._fit is None and ground.level:
             self._servos.feel_sag(sag)
-        if at_rest and all(foot.step is Step.PARKED for foot in self._feet):
+        if at_rest and all(foot.step is TrotFootState.PARKED for foot in self._feet):
             self._stepping, self._error = False, BodyError(self.robot)
             for foot, (x, y, _) in zip(self._feet, self.robot.stance, strict=True):
                 foot.x, foot.y = x, y
@@ -204,11 +204,11 @@ class Trot(Gait[TrotSettings]):
             foot.x, foot.y = x, y = cos * x + sin * y, cos * y - sin * x
             raised = error.coming_roll * y - error.coming_pitch * x
             before, foot.phase = foot.phase, (schedule.phase + (0.5 if 0 < leg < 3 else 0.0)) % 1.0
-            if foot.phase < before and not (at_rest and foot.step is Step.PARKED):
+            if foot.phase < before and not (at_rest and foot.step is TrotFootState.PARKED):
                 foot.lift_off(homing=at_rest)
-            elif foot.step is Step.PARKED and not at_rest:
-                foot.step = Step.STANCE
-            if foot.step is not Step.SWING:
+            elif foot.step is TrotFootState.PARKED and not at_rest:
+                foot.step = TrotFootState.STANCE
+            if foot.step is not TrotFootState.SWING:
                 standing.append((foot, raised))
                 continue
             if foot.homing:
@@ -237,7 +237,9 @@ class Trot(Gait[TrotSettings]):
             z += foot.lift
             targets.append((x, y, z))
             places.append((x + error.coming_pitch * z, y - error.coming_roll * z, z))
-            loads.append(1.0 if foot.step is Step.PARKED else self._schedule.load(foot.phase))
+            loads.append(
+                1.0 if foot.step is TrotFootState.PARKED else self._schedule.load(foot.phase)
+            )
         joints = robot.inverse(carriage.to_body(targets))[0]
         torques: list[float] = []
         roll, pitch = carriage.pose.roll + error.roll, carriage.pose.pitch + error.pitch

@@ -20,7 +20,7 @@ _HABIT = 0.15
 """The share of a foot's surprise that it expects from then on. Joint errors are no bumps."""
 
 
-class Ground:
+class GroundPlane:
     """Positions are the feet's centres in the body's level frame, m."""
 
     def __init__(self, robot: Robot) -> None:

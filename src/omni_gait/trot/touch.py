@@ -8,8 +8,8 @@ from dog_model.state import RobotState, Vector3, clamp
 from omni_gait.gait import PAIRS
 from omni_gait.trot.body import BodyError
 from omni_gait.trot.carriage import WARP_SIGNS, Carriage
-from omni_gait.trot.foot import Foot
-from omni_gait.trot.ground import Ground
+from omni_gait.trot.foot import TrotFoot
+from omni_gait.trot.ground import GroundPlane
 from omni_gait.trot.parameters.settings import TrotSettings
 from omni_gait.trot.schedule import Schedule
 
@@ -27,7 +27,12 @@ class Touch:
     """A `delay`, s, is that by which the sensors lag behind the schedule."""
 
     def __init__(
-        self, robot: Robot, feet: list[Foot], schedule: Schedule, ground: Ground, carriage: Carriage
+        self,
+        robot: Robot,
+        feet: list[TrotFoot],
+        schedule: Schedule,
+        ground: GroundPlane,
+        carriage: Carriage,
     ) -> None:
         self._robot, self._feet, self._schedule = robot, feet, schedule
         self._ground, self._carriage = ground, carriage

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from dog_cli.bench.papers.centering import Comparison, World
+from dog_cli.bench.papers.centering import Comparison, WorldLaps
 from dog_cli.bench.papers.reduction import errors_by_rank
 from dog_cli.bench.papers.table_one import compare_centerings, table_one
 from dog_cli.reports.page import Page
@@ -20,7 +20,7 @@ def world(policy, **lap_times):
         for centering, seconds in lap_times.items()
         for path in CIRCLES
     }
-    return World(policy, laps)
+    return WorldLaps(policy, laps)
 
 
 def test_a_gain_compares_each_world_with_itself_and_failures_are_shown():

@@ -1,6 +1,6 @@
 import pytest
 
-from dog_stack.setup.safe_speeds import Verdict, settle
+from dog_stack.setup.safe_speeds import SpeedVerdict, settle
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from dog_stack.setup.safe_speeds import Verdict, settle
 )
 def test_it_settles_on_the_highest_speed_that_suits(safe_to, accurate_to, gains_to, chosen):
     def judge(share):
-        return Verdict(
+        return SpeedVerdict(
             share, share <= safe_to, 0.0 if share <= accurate_to else 1.0, min(share, gains_to)
         )
 
@@ -24,7 +24,7 @@ def test_it_settles_on_the_highest_speed_that_suits(safe_to, accurate_to, gains_
 
 
 def test_a_robot_that_always_falls_is_not_called_safe():
-    assert not settle(lambda share: Verdict(share, False, 0.0, share)).safe
+    assert not settle(lambda share: SpeedVerdict(share, False, 0.0, share)).safe
 
 
 @pytest.mark.parametrize(
@@ -40,5 +40,5 @@ def test_a_robot_that_always_falls_is_not_called_safe():
     ],
 )
 def test_a_tuned_gait_must_be_clearly_better(change, better):
-    derived = Verdict(None, safe=True, error=0.03, pace=1.0, top_speed=3.0, passages=10)
+    derived = SpeedVerdict(None, safe=True, error=0.03, pace=1.0, top_speed=3.0, passages=10)
     assert derived._replace(**change).beats(derived) == better

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from dog_model.state import STILL, BodyVelocity
 from omni_gait.kit import Kit
-from omni_gait.trot.foot import Foot, Step
+from omni_gait.trot.foot import TrotFoot, TrotFootState
 from omni_gait.trot.forces import StanceForces
-from omni_gait.trot.ground import Ground
+from omni_gait.trot.ground import GroundPlane
 from omni_gait.trot.schedule import Schedule
 from robots import a1
 
@@ -59,7 +59,7 @@ def test_the_schedule_knows_for_how_long_the_feet_carry_the_body(duty, ramp):
 @given(st.floats(-0.4, 0.4), st.floats(-0.4, 0.4))
 def test_the_diagonals_give_the_slope(slope_x, slope_y):
     ground, feet = (
-        Ground(ROBOT),
+        GroundPlane(ROBOT),
         [(x, y, z + slope_x * x + slope_y * y) for x, y, z in ROBOT.stance],
     )
     for front in (0, 1) * 60:
@@ -68,14 +68,18 @@ def test_the_diagonals_give_the_slope(slope_x, slope_y):
 
 
 def test_a_swing_reaches_its_foothold_unless_the_ground_comes_early():
-    early, usual = Foot((0, 0, 0)), Foot((0, 0, 0))
+    early, usual = TrotFoot((0, 0, 0)), TrotFoot((0, 0, 0))
     for foot, ticks in ((early, 7), (usual, 10)):
         foot.lift_off(homing=False)
         for tick in range(ticks):
             foot.swing((tick + 1) / 10, (0.1, 0.02, 0.0), 0.05, 0.0, SETTINGS)
     early.land(0.04, SETTINGS)
-    assert (usual.x, usual.y, usual.lift, usual.step) == (0.1, 0.02, 0, Step.STANCE)
-    assert (early.bump, early.lift, early.step) == (0.04, 0, Step.STANCE) and early.x < 0.09
+    assert (usual.x, usual.y, usual.lift, usual.step) == (0.1, 0.02, 0, TrotFootState.STANCE)
+    assert (early.bump, early.lift, early.step) == (
+        0.04,
+        0,
+        TrotFootState.STANCE,
+    ) and early.x < 0.09
 
 
 @given(triples(20))

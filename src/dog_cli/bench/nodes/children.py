@@ -72,7 +72,7 @@ class Child:
             self._log.close()
 
 
-class Recorder(DogNode):
+class SendTimes(DogNode):
     """Notes when each message was sent, by its publisher's clock, however late it is read.
 
     The events executor can't tell that, so this node stays out of it, and a timer reads for it.

@@ -12,7 +12,7 @@ from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 
 from dog_cli.bench.findings import Findings
-from dog_cli.bench.nodes.children import NAMESPACE, Child, Recorder
+from dog_cli.bench.nodes.children import NAMESPACE, Child, SendTimes
 from dog_cli.bench.trot.controller_tick import laps, measure_headless
 from dog_cli.bench.trot.laps import Laps
 from dog_cli.nodes.laps import record_lap
@@ -51,7 +51,7 @@ def measure_up(findings: Findings, duration: float) -> None:
         client = Client(process, NAMESPACE)
         client.wait(lambda: "omnidog is ready" in up.output, "omnidog up")
         ready = time.monotonic() - started
-        recorder = Recorder(client)
+        recorder = SendTimes(client)
         # Contacts are the first of a state's topics to be sent.
         states = recorder.record(msg.FootContacts, "foot_contacts", raw=True)
         commands = recorder.record(JointState, "joint_commands", raw=True)

@@ -13,7 +13,7 @@ from omnidog import msg
 from std_msgs.msg import Bool, Float64MultiArray
 from std_srvs.srv import SetBool
 
-from dog_cli.bench.nodes.children import NAMESPACE, Child, Recorder
+from dog_cli.bench.nodes.children import NAMESPACE, Child, SendTimes
 from dog_cli.nodes.laps import finish
 from dog_model.errors import RobotError
 from dog_model.io.settings_file import write_settings
@@ -41,7 +41,7 @@ class Rig:
     def __init__(self, client: Client, children: dict[str, Child], folder: Path) -> None:
         self.client, self.children, self.folder = client, children, folder
         self.false_stops = 0
-        self.recorder = Recorder(client)
+        self.recorder = SendTimes(client)
         self.falls = client.record(Bool, "mock/fallen")
         """Not empty once the body has touched the ground."""
         self.statuses = self.recorder.record(msg.DriverStatus, "driver_status")

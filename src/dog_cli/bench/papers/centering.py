@@ -27,7 +27,7 @@ ENGINE = "pybullet"
 Baselines = Mapping[str, Policy | None]
 
 
-class World(NamedTuple):
+class WorldLaps(NamedTuple):
     learned: Policy | None
     """None if `adapt` failed. The robot then laps with the policy that it had before."""
     laps: dict[tuple[str, str], Metrics]
@@ -38,7 +38,7 @@ class World(NamedTuple):
 class Comparison:
     kit: Kit
     centerings: Sequence[str]
-    worlds: Sequence[World]
+    worlds: Sequence[WorldLaps]
     """From seed 1 on."""
 
     @classmethod
@@ -78,7 +78,7 @@ class Comparison:
         return {"lap time saved (%)": Estimate.of(shares), "faster in": f"{faster} of {both}"}
 
 
-def _world(kit: Kit, baselines: Baselines, duration: float, seed: int) -> World:
+def _world(kit: Kit, baselines: Baselines, duration: float, seed: int) -> WorldLaps:
     try:
         learned = adapt(kit, choose_basis(kit), ENGINE, seed, duration)[0].policy()
     except RobotError:
@@ -90,4 +90,4 @@ def _world(kit: Kit, baselines: Baselines, duration: float, seed: int) -> World:
         for centering, policy in {LEARNED: learned or choose_policy(kit), **baselines}.items()
         for path, circle in CIRCLES.items()
     }
-    return World(learned, laps)
+    return WorldLaps(learned, laps)

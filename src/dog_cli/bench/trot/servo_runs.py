@@ -18,7 +18,7 @@ _WRONG_STIFFNESS, _UNTOLD_LATENCY = 1.6, 2 * TICK
 
 
 @dataclass(frozen=True)
-class Run:
+class ServoRun:
     circles: dict[str, Metrics]
     speed: float
     """The mean under a forward command, m/s; NaN after a fall."""
@@ -33,18 +33,18 @@ def unadapted(
     engine: str,
     seed: int,
     actual: Robot | None = None,
-) -> Run:
+) -> ServoRun:
     """The three circles, and a run at `speed`, m/s."""
     circles = {
         name: follow(circle(0.5 * kit.robot.size), kit, policy, engine, seed, actual=actual).metrics
         for name, circle in CIRCLES.items()
     }
-    return Run(circles, sprint(kit, policy, speed, engine, seed, actual))
+    return ServoRun(circles, sprint(kit, policy, speed, engine, seed, actual))
 
 
 def adapted(
     kit: Kit, basis_file: str, speed: float, engine: str, seed: int, actual: Robot | None = None
-) -> Run:
+) -> ServoRun:
     """The same after `adapt`. Where that fails, the robot keeps the policy that it had."""
     basis = choose_basis(kit, basis_file)
     try:
@@ -53,10 +53,10 @@ def adapted(
     except RobotError:
         policy, seconds = basis.mean_policy, float("inf")
     run = unadapted(kit, policy, speed, engine, seed, actual)
-    return Run(run.circles, run.speed, float(seconds))
+    return ServoRun(run.circles, run.speed, float(seconds))
 
 
-def misinformed(robot: Robot, speed: float, engine: str, seed: int) -> Run:
+def misinformed(robot: Robot, speed: float, engine: str, seed: int) -> ServoRun:
     """Adapted, though told of too little latency, and of a wrong stiffness: high on even seeds."""
     stiffness = robot.actuator.stiffness * _WRONG_STIFFNESS ** (-1 if seed % 2 else 1)
     told = Kit.of(robot.with_actuator(None, {"stiffness": stiffness}))

@@ -15,7 +15,7 @@ from dog_cli.bench.commands import run_command
 from dog_cli.bench.findings import Findings
 from dog_cli.bench.runner import over_seeds
 from dog_cli.bench.trot.laps import Laps
-from dog_cli.bench.trot.servo_runs import Run, adapted, misinformed, unadapted
+from dog_cli.bench.trot.servo_runs import ServoRun, adapted, misinformed, unadapted
 from dog_cli.choices import Choices
 from dog_model.errors import InputError
 from dog_model.geometry.shapes import CIRCLES
@@ -138,7 +138,7 @@ class _Bench:
         seeds = range(1, self.seeds + 1)
         return over_seeds(partial(work, self.engine), seeds, f"{self.name}, {label}", self.workers)
 
-    def _circles(self, label: str, runs: list[Run]) -> list[Laps]:
+    def _circles(self, label: str, runs: list[ServoRun]) -> list[Laps]:
         circles = [Laps([run.circles[path] for run in runs]) for path in CIRCLES]
         speed = f"{_reached(runs):.2f} m/s straight ahead in 19 of 20 worlds"
         self.findings.tables[f"{self.name}, {label}: {speed}"] = [
@@ -157,7 +157,7 @@ class _Bench:
         self.findings.at_most(f"{self.name}, {name}", measured, most)
 
 
-def _reached(runs: list[Run]) -> float:
+def _reached(runs: list[ServoRun]) -> float:
     """The speed that 19 of 20 worlds reach without a fall, m/s."""
     return float(np.sort(np.nan_to_num([run.speed for run in runs]))[len(runs) // 20])
 

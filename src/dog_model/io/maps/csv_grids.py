@@ -9,7 +9,7 @@ from dog_model.errors import InputError
 from dog_model.geometry.arrays import Array
 from dog_model.height_map import check_cells
 from dog_model.io.columns import Column
-from dog_model.io.maps.grids import Grid
+from dog_model.io.maps.grids import FileGrid
 from dog_model.io.maps.surfaces import Surface, lattice
 from dog_model.io.table import Table, parse_number
 
@@ -17,7 +17,7 @@ _LEAST_POINTS = 20
 """Three columns of so many rows are no grid of heights."""
 
 
-def table_grid(table: Table, described: bool) -> Grid | Surface:
+def table_grid(table: Table, described: bool) -> FileGrid | Surface:
     """A `described` table is a bare grid. Any other has axes if its corner holds no number."""
     if {"x", "y"} <= {column.quantity for column in table.columns}:
         return listed_points(table)
@@ -39,8 +39,8 @@ def table_grid(table: Table, described: bool) -> Grid | Surface:
         if _counts(x):
             raise InputError(f"{table.place(0)} numbers the columns; give x in metres there")
         table.refuse_noted_unit("give axes and heights in metres")
-        return Grid(values[1:, 1:], (x, y))
-    return Grid(values, table=table)
+        return FileGrid(values[1:, 1:], (x, y))
+    return FileGrid(values, table=table)
 
 
 def _width(table: Table) -> int:
@@ -102,7 +102,7 @@ def _lists_points(values: Array, described: bool) -> bool:
     return True
 
 
-def listed_points(table: Table) -> Grid | Surface:
+def listed_points(table: Table) -> FileGrid | Surface:
     """One row for each point. Without a header, x, y and z come first."""
     if not table.columns:
         titles = ["x", "y", "z", *[""] * (_width(table) - 3)]

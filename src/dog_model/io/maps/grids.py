@@ -24,7 +24,7 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Grid:
+class FileGrid:
     """As the file has it. Errors name the place within the file, but not the file."""
 
     values: Array
@@ -37,7 +37,7 @@ class Grid:
     """Whether the format puts the greatest y in the first row."""
 
 
-def read_npz(file: Path) -> Grid:
+def read_npz(file: Path) -> FileGrid:
     arrays = read_arrays(file, MAX_BYTES)
     version = _numeric(arrays, "format_version")
     if version is not None and (version > FORMAT_VERSION).any():
@@ -45,7 +45,7 @@ def read_npz(file: Path) -> Grid:
     return _named_arrays(arrays)
 
 
-def read_npy(file: Path) -> Grid:
+def read_npy(file: Path) -> FileGrid:
     content = io.BytesIO(read_bytes(file, MAX_BYTES))
     try:
         heights = np.lib.format.read_array(content)
@@ -54,7 +54,7 @@ def read_npy(file: Path) -> Grid:
     return _named_arrays({"z": heights})
 
 
-def read_mat(file: Path) -> Grid:
+def read_mat(file: Path) -> FileGrid:
     """In a process of its own, since some damage makes SciPy's decoder crash."""
     decoder = subprocess.run(
         [sys.executable, "-m", "dog_model.io.maps.mat_decoder"],
@@ -76,12 +76,12 @@ def _numeric(arrays: Mapping[str, Any], name: str) -> Array | None:
     return np.asarray(found[0], dtype=float) if found else None
 
 
-def _named_arrays(arrays: Mapping[str, Any]) -> Grid:
+def _named_arrays(arrays: Mapping[str, Any]) -> FileGrid:
     x, y, z = (_numeric(arrays, name) for name in "xyZ")
     if z is None or z.ndim != 2 or min(z.shape) < 2 or (x is None) != (y is None):
         raise InputError("expected the arrays x, y and Z, with Z of at least 2 x 2 heights")
     if x is None or y is None:
-        return Grid(z)
+        return FileGrid(z)
     if x.shape == y.shape == z.shape:  # From meshgrid or ndgrid.
         if (x == x[:, :1]).all():
             x, y, z = x.T, y.T, z.T
@@ -93,4 +93,4 @@ def _named_arrays(arrays: Mapping[str, Any]) -> Grid:
             f"Z is {z.shape[0]} x {z.shape[1]}, but its rows must follow the {y.size} values of y"
             f" and its columns the {x.size} of x"
         )
-    return Grid(z, (x.ravel(), y.ravel()))
+    return FileGrid(z, (x.ravel(), y.ravel()))

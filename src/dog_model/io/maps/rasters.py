@@ -12,13 +12,13 @@ from dog_model.errors import InputError, from_extra
 from dog_model.geometry.arrays import Array
 from dog_model.height_map import check_cells
 from dog_model.io.files import read_bytes
-from dog_model.io.maps.grids import MAX_BYTES, Grid
+from dog_model.io.maps.grids import MAX_BYTES, FileGrid
 
 _TINT = 2.5 / 255
 """How far a grey pixel's channels may differ, as a share of white: editors round each alone."""
 
 
-def read_png(file: Path) -> Grid:
+def read_png(file: Path) -> FileGrid:
     from PIL.PngImagePlugin import PngImageFile
 
     content = read_bytes(file, MAX_BYTES)
@@ -33,18 +33,18 @@ def read_png(file: Path) -> Grid:
     if image.mode.startswith("I"):
         values = np.array(image, dtype=float)
         values[values == image.info.get("transparency", -1)] = np.nan
-        return Grid(values, white=2**16 - 1, top_first=True)
+        return FileGrid(values, white=2**16 - 1, top_first=True)
     if content[24] == 16:  # The header's bit depth. Pillow would keep only the upper 8 bits.
         return _read_raster(content, "PNG", "a PNG")
     pixels = np.moveaxis(np.asarray(image.convert("RGBA")), 2, 0)
-    return Grid(_grey(pixels[:3], pixels[3] > 0, 255), white=255, top_first=True)
+    return FileGrid(_grey(pixels[:3], pixels[3] > 0, 255), white=255, top_first=True)
 
 
-def read_tiff(file: Path) -> Grid:
+def read_tiff(file: Path) -> FileGrid:
     return _read_raster(read_bytes(file, MAX_BYTES), "GTiff", "a TIFF")
 
 
-def read_esri_ascii(text: str) -> Grid:
+def read_esri_ascii(text: str) -> FileGrid:
     # GDAL reads any other word as a height of zero, and ignores what follows the last cell.
     header = re.match(r"(?i)(\s*(?!nan\b)[a-z_]+[ \t]+\S+\s*\n)*", text)
     start = header.end() if header else 0
@@ -56,7 +56,7 @@ def read_esri_ascii(text: str) -> Grid:
     return grid
 
 
-def _read_raster(content: bytes, driver: str, kind: str, **options: str) -> Grid:
+def _read_raster(content: bytes, driver: str, kind: str, **options: str) -> FileGrid:
     """From memory and by one driver, so that a file can't make GDAL open another."""
     with from_extra("maps"):
         import rasterio
@@ -72,7 +72,7 @@ def _read_raster(content: bytes, driver: str, kind: str, **options: str) -> Grid
         raise InputError(f"truncated, or not {kind} file") from None
 
 
-def _raster_grid(raster: Any) -> Grid:
+def _raster_grid(raster: Any) -> FileGrid:
     check_cells(raster.width * raster.height)
     kind = raster.dtypes[0]
     if raster.count > 4 or raster.colorinterp[0].name == "palette" or "complex" in kind:
@@ -82,7 +82,7 @@ def _raster_grid(raster: Any) -> Grid:
     values = _grey(bands, raster.dataset_mask() > 0, white or 0)
     place = raster.transform
     if place.is_identity:
-        return Grid(values, white=white, top_first=True)
+        return FileGrid(values, white=white, top_first=True)
     if place.b or place.d:
         raise InputError("its grid is turned; warp it so that north is up")
     if raster.crs and raster.crs.is_geographic:
@@ -91,7 +91,7 @@ def _raster_grid(raster: Any) -> Grid:
         raise InputError(f"its unit is the {raster.crs.linear_units}; reproject it to metres")
     x = place.c + place.a * (np.arange(raster.width) + 0.5)
     y = place.f + place.e * (np.arange(raster.height) + 0.5)
-    return Grid(values * raster.scales[0] + raster.offsets[0], (x, y))
+    return FileGrid(values * raster.scales[0] + raster.offsets[0], (x, y))
 
 
 def _grey(channels: Any, known: Any, white: int) -> Array:

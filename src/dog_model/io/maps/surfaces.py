@@ -14,7 +14,7 @@ from dog_model.errors import InputError, from_extra
 from dog_model.geometry.arrays import Array
 from dog_model.height_map import MAX_CELLS, HeightMap, check_cells
 from dog_model.io.files import read_bytes
-from dog_model.io.maps.grids import MAX_BYTES, Grid
+from dog_model.io.maps.grids import MAX_BYTES, FileGrid
 
 MAX_SAMPLES = 200_000_000
 """Of all triangles together."""
@@ -111,14 +111,14 @@ def read_mesh(file: Path) -> Surface:
     return Surface(points, faces)
 
 
-def lattice(points: Array) -> Grid | None:
+def lattice(points: Array) -> FileGrid | None:
     """The grid whose cells these (n, 3) points are, if few enough values of x and y recur."""
     (x, columns), (y, rows) = (np.unique(axis, return_inverse=True) for axis in points.T[:2])
     if len(x) * len(y) > min(MAX_CELLS, 100 * len(points)) or not (_even(x) and _even(y)):
         return None
     values = np.full((len(y), len(x)), np.nan)
     np.fmax.at(values, (rows, columns), points[:, 2])
-    return Grid(values, (x, y))
+    return FileGrid(values, (x, y))
 
 
 def _even(axis: Array) -> bool:
