@@ -83,7 +83,7 @@ class TerrainRequest:
             height_map,
             first,
             route or last,
-            PlannerSettings.sized(robot.size, values.get(PlannerSettings.section)),
+            PlannerSettings.of(robot, values.get(PlannerSettings.section)),
             CrawlSettings.of(robot, values.get(CrawlSettings.section)),
             values.get(LibrarySettings.section, {}).get("file", ""),
             SimSettings().changed(**values[SimSettings.section]),

@@ -50,6 +50,8 @@ class Crossing:
     """When each plan was taken up, s."""
     maps: list[tuple[float, HeightMap]] = field(default_factory=list)
     """With a camera, the time and the robot's own map for each plan."""
+    tilt_errors: list[float] = field(default_factory=list)
+    """Off the planned roll and pitch, at each tick of planned steps, rad."""
     planning_seconds: float = 0.0
     """All computing time off the loop."""
     tick_seconds: list[float] = field(default_factory=list)
@@ -166,6 +168,8 @@ class _Run:
         crossing.tick_seconds.append(time.thread_time() - began - worker.total_seconds + worked)
         self._plant.write(commands)
         navigator = controller.rough_ground.navigator
+        if navigator.stepping:
+            crossing.tilt_errors.append(navigator.crawl.tilt_error)
         plan = navigator.plan
         if plan is None or (crossing.plans and plan is crossing.plans[-1]):
             return None

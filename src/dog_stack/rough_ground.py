@@ -84,7 +84,7 @@ class RoughGround:
             values = self._values.get(PlannerSettings.section)
             file = self._values.get(LibrarySettings.section, {}).get("file")
             library = open_library(self.robot, Path(file).expanduser() if file else None)
-            settings = PlannerSettings.sized(self.robot.size, values)
+            settings = PlannerSettings.of(self.robot, values)
             self._planner = Planner(self.robot, ground, library, settings)
         elif self._planner.height_map is not ground:
             self._planner = self._planner.on(ground)

@@ -66,7 +66,7 @@ class Planner:
         self.robot, self.height_map, self.library = robot, height_map, library
         self.adviser: Adviser | None = library
         """What ranks the footholds; one of the report's methods may take the library's place."""
-        self.settings = settings or PlannerSettings.sized(robot.size)
+        self.settings = settings or PlannerSettings.of(robot)
         self.terrain = self._seen = prepare(robot, height_map, self.settings)
         """With the floor under the last start, where the map has none."""
 

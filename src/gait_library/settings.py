@@ -1,7 +1,7 @@
 """The settings of the footstep planners and of the crawl."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from dog_model.allowance import Allowance, lowered
 from dog_model.robot import Robot
@@ -9,11 +9,29 @@ from dog_model.settings import Settings, scaled_setting, setting
 from gait_library.walking.tuned import tuned_values
 
 
-class PlannerSettings(Settings):
+class _Tuned(Settings):
+    """The defaults are LittleDog's; `of` gives any other robot's."""
+
+    @classmethod
+    def of(cls, robot: Robot, values: Mapping[str, Any] | None = None) -> Self:
+        """For its size and its servos, with `values` laid over them."""
+        defaults = {
+            name: float(f"{cls.scaled(name, at_1, robot.size):.3g}")
+            for name, at_1 in tuned_values(robot).items()
+            if name in cls.model_fields
+        }
+        return cls.sized(robot.size, defaults | dict(values or {}))
+
+
+class PlannerSettings(_Tuned):
     section: ClassVar[str] = "footstep_server"
 
-    stride: float = setting(0.15, "m", "A foot's step on easy ground.", 0.02, 1.5, scaled=True)
+    stride: float = setting(0.135, "m", "A foot's step on easy ground.", 0.02, 1.5, scaled=True)
     spread: float = setting(0.018, "m", "Outward shift of each foot.", 0.0, 0.3, scaled=True)
+    stretch: float = scaled_setting(
+        0.015, "m", "Forward shift of the front feet, and backward of the hind.", 0.0, 0.3
+    )
+    crouch: float = scaled_setting(0.0, "m", "How much lower the body walks.", 0.0, 0.2)
     margin: float = setting(
         0.026, "m", "The support margin that the body aims for.", 0.005, 0.3, scaled=True
     )
@@ -21,15 +39,19 @@ class PlannerSettings(Settings):
         0.014, "m", "The least support margin of a valid plan.", 0.001, 0.3, scaled=True
     )
     max_slope: float = setting(0.6, "", "The steepest foothold, as rise over run.", 0.1, 1.5)
+    trot_foothold_cost: float = setting(
+        1.5, "", "Footholds up to this cost may be trotted on; level ground costs 0.", 0.0, 50.0
+    )
+    trot_unevenness: float = scaled_setting(
+        0.055, "m", "And only those whose heights differ by no more than this.", 0.0, 1.0
+    )
     beam_width: int = setting(48, "", "Stances that the search keeps per stretch of route.", 1, 500)
     confidence: float = setting(
         0.12, "", "The library asks the search when its best step is less likely than this.", 0, 1
     )
 
 
-class CrawlSettings(Settings):
-    """The defaults are LittleDog's; `of` gives any other robot's."""
-
+class CrawlSettings(_Tuned):
     section: ClassVar[str] = "crawl_gait"
 
     # The swings, and the time between them.
@@ -61,16 +83,16 @@ class CrawlSettings(Settings):
         0.03, "s", "A foot takes up its load, or sheds it, in this.", 0.005, 0.3
     )
     preload: float = setting(0.55, "", "The share of its load that a foot lands with.", 0.0, 1.0)
-    crawl_slowing: float = setting(1.2, "", "A step of one foot takes this much longer.", 1.0, 4.0)
+    crawl_slowing: float = setting(1.1, "", "A step of one foot takes this much longer.", 1.0, 4.0)
 
     # The choice of gait.
     cruise: bool = setting(True, "", "Without ROS, long stretches of open floor are trotted blind.")
     trot: bool = setting(True, "", "Swings diagonal feet together where the next two allow it.")
-    trot_foothold_cost: float = setting(
-        1.5, "", "It trots on footholds up to this cost; level ground costs 0.", 0.0, 50.0
+    overlap: float = scaled_setting(
+        0.04, "s", "Elsewhere, a foot lifts this long before its diagonal one lands.", 0.0, 0.5
     )
-    trot_unevenness: float = scaled_setting(
-        0.055, "m", "And where their heights differ by no more.", 0.0, 1.0
+    amble_lead: float = setting(
+        0.3, "", "The share of its margin by which the body leans onto that one meanwhile.", 0, 1
     )
     trot_swing_time: float = scaled_setting(
         0.235, "s", "It trots where no swing takes longer.", 0.0, 1.5
@@ -121,9 +143,24 @@ class CrawlSettings(Settings):
         scaled=True,
         safe=(1.0, 9.0),
     )
-    attitude_gain: float = scaled_setting(8.0, "1/s", "From its height and attitude.", 0.0, 30.0)
+    attitude_gain: float = scaled_setting(11.0, "1/s", "From its height and attitude.", 0.0, 30.0)
     righting: float = setting(
         0.3, "", "The share of the body's tilt and sag that a landing leg pushes back.", 0.0, 1.0
+    )
+    centering_rate: float = scaled_setting(
+        1.0, "1/s", "At which it learns to balance on two feet, from its lean.", 0.0, 4.0
+    )
+    steadiness: float = scaled_setting(
+        0.012, "m", "Feet wait until the capture point is this near its path.", 0.002, 0.5
+    )
+    probe_speed: float = scaled_setting(
+        0.07, "m/s", "At which a late foot reaches down.", 0.02, 1.0
+    )
+    seek_speed: float = scaled_setting(
+        0.04, "m/s", "The same for a standing foot that has lost the ground.", 0.0, 0.5
+    )
+    stumble_distance: float = scaled_setting(
+        0.012, "m", "A foot that touches while it trails this far rises to get clear.", 0.002, 0.5
     )
     stray_distance: float = setting(
         0.03,
@@ -136,17 +173,8 @@ class CrawlSettings(Settings):
     )
     max_replans: int = setting(20, "", "New plans for one goal before giving up.", 0, 1000)
 
-    @classmethod
-    def of(cls, robot: Robot, values: Mapping[str, Any] | None = None) -> "CrawlSettings":
-        """For its size and its servos, with `values` laid over them."""
-        tuned = tuned_values(robot).items()
-        defaults = {
-            name: float(f"{cls.scaled(name, at_1, robot.size):.3g}") for name, at_1 in tuned
-        }
-        return cls.sized(robot.size, defaults | dict(values or {}))
-
     def allowed(self, allowance: Allowance) -> "CrawlSettings":
         """A robot that is held back only crawls, since a stop may freeze a trot on two feet."""
         speeds = ("pace", "swing_speed", "shift_speed")
         slower = lowered(self, dict.fromkeys(speeds, allowance.speed_share))
-        return slower.changed(trot=self.trot and allowance.speed_share >= 1)
+        return slower if allowance.speed_share >= 1 else slower.changed(trot=False, overlap=0.0)

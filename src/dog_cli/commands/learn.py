@@ -187,6 +187,36 @@ def tune(
     print_result({"params": str(out), "first_cost": costs[0], "last_cost": costs[-1]}, as_json)
 
 
+@app.command("tune-crawl")
+def tune_crawl(
+    out: opt.OutOption,
+    generations: GenerationsOption = 20,
+    robot: opt.RobotOption = None,
+    actuator: opt.ActuatorOption = None,
+    params: opt.ParamsOption = None,
+    items: opt.SetOption = None,
+    workers: opt.WorkersOption = None,
+    as_json: opt.JsonOption = False,
+) -> None:
+    """Search for better settings for rough ground, and write them as a parameter file."""
+    from dog_cli.option_values import node_values
+    from dog_cli.output import print_result, progress
+    from dog_model.io.files import check_writable
+    from dog_model.io.settings_file import write_settings
+    from dog_model.shared_settings import robot_of
+    from dog_stack.setup import crawl_tuning
+
+    check_writable(out, robot, params)
+    values = node_values(params, items, robot, actuator=actuator)
+    search = crawl_tuning.tune_crawl(body := robot_of(values), values, generations, workers)
+    costs = []
+    for found, cost in progress(search, "generations", generations):
+        given = {section: each for section, each in values.items() if each}
+        write_settings(out, given | found, f"Made for {body.name} by `omnidog tune-crawl`.")
+        costs.append(cost)
+    print_result({"params": str(out), "first_cost": costs[0], "last_cost": costs[-1]}, as_json)
+
+
 @app.command()
 def setup(
     urdf: Annotated[str, typer.Argument(help="The robot's URDF or xacro file.")],

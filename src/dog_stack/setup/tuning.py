@@ -1,23 +1,18 @@
 """Tunes a gait and its follower by CMA-ES, on training worlds only."""
 
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 
-import numpy as np
-
-from dog_model.errors import from_extra
 from dog_model.io.parallel import run_jobs
 from dog_model.io.settings_file import write_settings
 from dog_model.settings import Values
 from dog_model.shared_settings import SharedSettings, actuator_values
+from dog_stack.setup.evolution import evolve
 from dog_stack.setup.trials import DISTANCE, Aims, Trial, centered_laps_cost, trials
 from gait_library.node_settings import LibrarySettings
-from omni_gait.kit import Kit, Knob
-
-POPULATION = 14
+from omni_gait.kit import Kit
 
 _FIRST_SEED = 100_000
 _STRIDE_SHARES = (1.0, 0.85, 0.72, 0.6, 0.5, 0.4)
@@ -34,26 +29,15 @@ def tune(
     first_generation: int = 0,
 ) -> Iterator[tuple[Kit, float]]:
     """The search's centre and its median cost, after each generation. It starts from `kit`."""
-    with from_extra("train"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # It asks for Matplotlib, which it doesn't need here.
-        import cma
+    aims = aims or Aims(DISTANCE * kit.robot.leg_length, 0.75 * kit.cruising_speed)
 
-    aims, knobs = (
-        aims or Aims(DISTANCE * kit.robot.leg_length, 0.75 * kit.cruising_speed),
-        _knobs(kit),
-    )
-    # With this many knobs and so few runs, their correlations can't be learned.
-    options = {"popsize": POPULATION, "bounds": [0, 1], "CMA_diagonal": True, "CMA_mirrors": 0.5}
-    options |= {"CMA_mirrormethod": 0, "seed": 1 + first_generation, "verbose": -9}
-    search = cma.CMAEvolutionStrategy(_encode(kit, knobs), spread, options)
-    for generation in range(first_generation, first_generation + generations):
-        points = search.ask()
-        # A generation shares its worlds, which makes its ranking fair; the next gets new ones.
-        cost = partial(_cost, trials(kit, aims, generation), engine, _FIRST_SEED + 7 * generation)
-        kits = [_decode(kit, knobs, point) for point in points]
-        costs = [each for _, each in sorted(run_jobs(cost, kits, workers))]
-        search.tell(points, costs)
-        yield _decode(kit, knobs, search.result.xfavorite), float(np.median(costs))
+    def cost_in(generation: int) -> partial[float]:
+        seed = _FIRST_SEED + 7 * generation
+        return partial(_cost, trials(kit, aims, generation), engine, seed, kit)
+
+    numbers = range(first_generation, first_generation + generations)
+    for values, cost in evolve(kit.values, kit.knobs, cost_in, numbers, spread, workers):
+        yield kit.changed(values), cost
 
 
 def best_stride(kit: Kit, workers: int | None = None) -> Kit:
@@ -86,29 +70,6 @@ def write_tuned(
     write_settings(file, values, f"Made for {kit.robot.name} by `omnidog {command}`. {use}")
 
 
-def _knobs(kit: Kit) -> list[Knob]:
-    """Each range takes in the value that it starts from, and reaches no further down than up."""
-    values, knobs = kit.values, []
-    for group, name, low, high in kit.knobs:
-        value = values[group.section][name]
-        room = max(high - value, 0.3 * abs(value))
-        knobs.append(Knob(group, name, max(min(low, value), value - room), max(high, value)))
-    return knobs
-
-
-def _encode(kit: Kit, knobs: list[Knob]) -> list[float]:
-    values = kit.values
-    shares = [(values[g.section][name] - low) / (high - low) for g, name, low, high in knobs]
-    return [max(0.01, min(0.99, share)) for share in shares]
-
-
-def _decode(kit: Kit, knobs: list[Knob], point: Sequence[float]) -> Kit:
-    values: Values = {}
-    for (group, name, low, high), share in zip(knobs, point, strict=True):
-        value = float(f"{low + share * (high - low):.3g}")
-        values.setdefault(group.section, {})[name] = max(low, min(high, value))
-    return kit.changed(values)
-
-
-def _cost(each: list[Trial], engine: str, seed: int, kit: Kit) -> float:
+def _cost(each: list[Trial], engine: str, seed: int, kit: Kit, values: Values) -> float:
+    kit = kit.changed(values)
     return sum(trial(kit, engine, seed + index) for index, trial in enumerate(each))

@@ -48,7 +48,7 @@ def record_runs(
     progress: Progress = no_progress,
 ) -> list[Run]:
     """In the order of `seeds`. `folder` keeps each finished run, so a killed job resumes."""
-    recipe = f"{robot.urdf.text} {PlannerSettings.sized(robot.size)!r} {LIBRARY_FILE.version}"
+    recipe = f"{robot.urdf.text} {PlannerSettings.of(robot)!r} {LIBRARY_FILE.version}"
     results = run_resumable(partial(_recorded, robot), seeds, folder, recipe, workers, cluster)
     found = in_order(results, len(seeds), "runs of the search", progress)
     return [run for arrays in found if arrays for run in unpack_runs(arrays)]

@@ -110,7 +110,7 @@ class Scene(NamedTuple):
 
 def scenes_of(robot: Robot, runs: Iterable[Run]) -> Iterator[Scene]:
     """One at a time, since prepared terrain is large."""
-    settings = PlannerSettings.sized(robot.size)
+    settings = PlannerSettings.of(robot)
     return (run.on(Terrain(robot, run.height_map(robot.size), settings)) for run in runs)
 
 

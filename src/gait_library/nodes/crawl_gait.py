@@ -68,7 +68,7 @@ class CrawlGait(DogNode):
             self._on_settings,
             lambda settings: settings.checked_for(self.robot.size),
         )
-        self._planning = PlannerSettings.sized(self.robot.size)
+        self._planning = PlannerSettings.of(self.robot)
         self._frames, self._background = Frames(self), Background(self)
         self.navigator = Navigator(self.robot, NodeWorker(self, self._background), self._settings)
         self.allowance.follow(lambda _: self._on_settings(self._settings))
@@ -199,7 +199,7 @@ class CrawlGait(DogNode):
 
     def _on_planner_settings(self, values: dict[str, Any]) -> None:
         """They apply from the next goal."""
-        self._planning = PlannerSettings.sized(self.robot.size, values)
+        self._planning = PlannerSettings.of(self.robot, values)
 
 
 def _given_steps(source: Any) -> GivenSteps:

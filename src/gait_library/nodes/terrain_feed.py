@@ -32,7 +32,7 @@ class TerrainFeed(MapFeed[Ground]):
     ) -> None:
         """`on_ground` is told of each prepared map."""
         self._on_ground, self._library = on_ground, library
-        self._settings = PlannerSettings.sized(node.robot.size)
+        self._settings = PlannerSettings.of(node.robot)
         self._planner: Planner | None = None
         super().__init__(node, background, partial(self._ground, self._settings), self._report)
 

@@ -7,6 +7,8 @@ from gait_library.search.posture import Pose
 
 STEP_COST = 1.0
 """Of the time that any step takes."""
+CRAWL_COST = 0.5
+"""Of the further time that it takes where it can't be trotted."""
 UNUSUAL_POSTURE = 0.25
 """Of any posture but the first."""
 STANCE_CROWDING, SWING_CROWDING = 0.5, 0.3

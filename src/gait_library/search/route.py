@@ -115,7 +115,7 @@ def _hardship(
     for foot in range(4):
         forward, left = model.stance[foot, 0], model.stance[foot, 1]
         front, side = (1.0 if foot < 2 else -1.0), (-1.0 if foot % 2 else 1.0)
-        left += side * model.spread
+        forward, left = forward + front * model.stretch, left + side * model.spread
         foot_x, foot_y = x + cos * forward - sin * left, y + sin * forward + cos * left
         foothold = look_up(model, grid, foot_x, foot_y, EASE)
         if hopeful and look_up(model, grid, foot_x, foot_y, UNMAPPED):

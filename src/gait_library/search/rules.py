@@ -10,6 +10,7 @@ from dog_model.state import Vector3
 from gait_library.search.clearance import belly_clearance, leg_clearance
 from gait_library.search.costs import (
     BLOCKED_SWING,
+    CRAWL_COST,
     STANCE_CROWDING,
     STEP_COST,
     SWING_CROWDING,
@@ -113,7 +114,16 @@ def judge_step(model: Model, grid: Grid, feet: Feet, leg: int, x: float, y: floa
         if best.cost < _GOOD_ENOUGH:
             break
     climb = (2 * crest - feet[leg, Z] - move.z) / model.size
-    return Verdict(best.fault, STEP_COST + ground_cost + climb_cost(climb) + best.cost, best.pose)
+    low = min(feet[0, Z], feet[1, Z], feet[2, Z], feet[3, Z], move.z)
+    high = max(feet[0, Z], feet[1, Z], feet[2, Z], feet[3, Z], move.z)
+    time_cost = STEP_COST + (0.0 if allows_trot(model, ground_cost, high - low) else CRAWL_COST)
+    return Verdict(best.fault, time_cost + ground_cost + climb_cost(climb) + best.cost, best.pose)
+
+
+@kernel
+def allows_trot(model: Model, ground_cost: float, unevenness: float) -> bool:
+    """By the cost of the footholds, and by how far their heights differ, m."""
+    return ground_cost <= model.trot_foothold_cost and unevenness <= model.trot_unevenness
 
 
 @kernel

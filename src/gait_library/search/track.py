@@ -15,7 +15,7 @@ _SIDEWAYS = 2.2
 
 def track_along(model: Model, route: Array) -> Track:
     """`route` has rows of x, y and unwrapped yaw."""
-    wide = _stance(model, model.spread)
+    wide = _walking_stance(model)
     # Long stretches are split, since the effort depends on the heading.
     rough = np.linalg.norm(np.diff(route, axis=0) * (1, 1, abs(wide[0])), axis=1)
     route = _spaced(model, route, rough)
@@ -29,16 +29,17 @@ def track_along(model: Model, route: Array) -> Track:
 def track_through(model: Model, poses: Array) -> Track:
     """The track of a route that is spaced already."""
     place, heading = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * poses[:, 2])
-    feet = place[:, None] + heading[:, None] * _stance(model, model.spread)
+    feet = place[:, None] + heading[:, None] * _walking_stance(model)
     # The trot takes over from the usual stance.
-    feet[-1] = place[-1] + heading[-1] * _stance(model, 0.0)
+    feet[-1] = place[-1] + heading[-1] * (model.stance[:, :2] @ (1, 1j))
     backward = (np.gradient(place) / heading).real < -0.3 * model.cell
     return np.column_stack([poses, backward, feet.view(float)])
 
 
-def _stance(model: Model, spread: float) -> NDArray[np.complex128]:
-    left = model.stance[:, 1] + spread * np.array([1, -1, 1, -1])
-    return np.asarray(model.stance[:, 0] + 1j * left)
+def _walking_stance(model: Model) -> NDArray[np.complex128]:
+    forward = model.stance[:, 0] + model.stretch * np.array([1, 1, -1, -1])
+    left = model.stance[:, 1] + model.spread * np.array([1, -1, 1, -1])
+    return np.asarray(forward + 1j * left)
 
 
 def _spaced(model: Model, route: Array, lengths: Array) -> Array:

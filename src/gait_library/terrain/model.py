@@ -34,6 +34,9 @@ class Model(Protocol):
     joint_speeds: Array
     stride: float
     spread: float
+    stretch: float
+    trot_foothold_cost: float
+    trot_unevenness: float
     margin: float
     min_margin: float
 
@@ -71,7 +74,7 @@ def build_model(robot: Robot, settings: PlannerSettings, origin: tuple[float, fl
         "foot_radius": robot.foot_radius,
         "hips": robot.hips,
         "stance": robot.stance,
-        "hip_height": robot.hip_height,
+        "hip_height": robot.hip_height - settings.crouch,
         "reach": _MAX_EXTENSION * longest.min(),
         "fold": shortest.max(),
         "center": robot.center_of_mass(robot.standing_joints),
@@ -80,6 +83,9 @@ def build_model(robot: Robot, settings: PlannerSettings, origin: tuple[float, fl
         "joint_speeds": np.reshape(robot.joint_speeds, (4, 3)),
         "stride": min(settings.stride, _MAX_STRIDE * robot.hip_to_hip),
         "spread": settings.spread,
+        "stretch": settings.stretch,
+        "trot_foothold_cost": settings.trot_foothold_cost,
+        "trot_unevenness": settings.trot_unevenness,
         "margin": max(min(settings.margin, _MAX_MARGIN * robot.hip_to_hip), settings.min_margin),
         "min_margin": settings.min_margin,
     }

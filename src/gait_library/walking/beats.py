@@ -1,7 +1,8 @@
 """Chooses the gait, step by step: one foot at a time, or a diagonal pair together.
 
 The crawl's order of legs puts each front leg next to its diagonal partner. Swinging those two
-steps at once is a trot on the same footholds, so the gait can change at any step.
+steps at once is a trot on the same footholds, and letting them overlap a little is an amble. So
+the gait can change at any step.
 """
 
 import math
@@ -12,14 +13,15 @@ import numpy as np
 from dog_model.geometry.arrays import Array
 from gait_library.plan import Plan
 from gait_library.search.posture import supported
-from gait_library.search.rules import VALID, judge_stand
+from gait_library.search.rules import VALID, allows_trot, judge_stand
 from gait_library.search.validator import working_feet
 from gait_library.settings import CrawlSettings
 from gait_library.terrain.layers import COST, Terrain
 from gait_library.walking.swing import Swing
 
-_DIAGONAL = 3
-"""The indices of two diagonal legs add up to this."""
+
+def diagonal_of(leg: int) -> int:
+    return 3 - leg
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,8 @@ class Beat:
     """(4, 3): where the feet are afterwards."""
     start: float = 0.0
     """When the feet lift, s."""
+    overlap: float = 0.0
+    """How long before the landing of its diagonal partner a single foot lifts, s."""
 
     @property
     def trots(self) -> bool:
@@ -59,9 +63,17 @@ class Beat:
 
 
 def beats_of(
-    terrain: Terrain, plan: Plan, poses: Array, settings: CrawlSettings, crawled: int
+    terrain: Terrain,
+    plan: Plan,
+    poses: Array,
+    settings: CrawlSettings,
+    crawled: int,
+    last: Beat | None,
 ) -> list[Beat]:
-    """`poses` are the plan's, after that of its start. The first `crawled` steps are crawled."""
+    """`poses` are the plan's, after that of its start. The first `crawled` steps are crawled.
+
+    `last` is the beat before the plan, if the robot is under way.
+    """
     stances = [working_feet(terrain, plan.start)[:, :3]]
     for step, foothold in zip(plan.steps, plan.footholds, strict=True):
         stances.append(stances[-1].copy())
@@ -69,13 +81,21 @@ def beats_of(
     legs, beats, done = [step.foot for step in plan.steps], [], 0
     while done < len(legs):
         pair, beat = legs[done : done + 2], None
-        if settings.trot and done >= crawled and len(pair) == 2 and sum(pair) == _DIAGONAL:
+        if settings.trot and done >= crawled and pair[1:] == [diagonal_of(pair[0])]:
             ends = stances[done], stances[done + 2]
             beat = _trot(terrain, pair, ends, poses[done : done + 4], settings)
         ends = stances[done], stances[done + 1]
-        beats.append(beat or _crawl(terrain, legs[done], ends, poses[done : done + 3], settings))
-        done += len(beats[-1].swings)
+        beat = beat or _crawl(terrain, legs[done], ends, poses[done : done + 3], settings)
+        if last and done >= crawled and _may_overlap(last, beat):
+            beat = replace(beat, overlap=settings.overlap)
+        beats.append(last := beat)
+        done += len(beat.swings)
     return beats
+
+
+def _may_overlap(last: Beat, beat: Beat) -> bool:
+    """Two single swings may, if they are diagonal: the body crosses the line of the other two."""
+    return not (last.trots or beat.trots) and beat.swings[0].leg == diagonal_of(last.swings[0].leg)
 
 
 def _crawl(
@@ -104,9 +124,8 @@ def _trot(
 ) -> Beat | None:
     """None unless every foothold is good, and the swings are over before the body tips."""
     before, after = ends
-    if max(terrain.at(x, y, COST) for x, y, _ in after.tolist()) > settings.trot_foothold_cost:
-        return None
-    if np.ptp([before[:, 2], after[:, 2]]) > settings.trot_unevenness:
+    cost = max(terrain.at(x, y, COST) for x, y, _ in after.tolist())
+    if not allows_trot(terrain.model, cost, float(np.ptp([before[:, 2], after[:, 2]]))):
         return None
     first = _amid(terrain, before, poses[:2, 5].mean())
     last = _amid(terrain, after, poses[2:, 5].mean())

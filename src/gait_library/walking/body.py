@@ -32,7 +32,9 @@ class Body:
         self.velocity, self.acceleration = np.zeros((2, 6))
         self.error, self.rate_error = np.zeros((2, 6))
         """As measured, less the reference that the measurement answers."""
-        self._gap, self._gap_rate = np.zeros((2, 6))
+        self.aim = np.zeros(6)
+        """The error that feedback aims for."""
+        self._gap, self._gap_rate, self._overshoot = np.zeros((3, 6))
         self._lag = pendulum_lag(robot)
         self._motion = motion
         self._coming: tuple[Motion, float] | None = None
@@ -42,8 +44,11 @@ class Body:
         """At that time of the clock, the reference passes to a new motion without a jolt."""
         self._coming = motion, time
 
-    def advance(self, clock: float, pace: float, elapsed: float) -> None:
-        """The clock runs at `pace` times real time."""
+    def advance(self, clock: float, waiting: bool, elapsed: float) -> None:
+        """While the clock is `waiting`, the body coasts to rest at its capture point.
+
+        The pressure then stays within the feet, and the motion can go on from there at any time.
+        """
         if self._coming and clock >= self._coming[1]:
             old, self._motion, self._coming = self._motion, self._coming[0], None
             gap, later = (old.body_at(t) - self._motion.body_at(t) for t in (clock - TICK, clock))
@@ -54,9 +59,13 @@ class Body:
         self._gap_rate = self._gap_rate + pull * elapsed
         self._gap = self._gap + self._gap_rate * elapsed
         self._past.append((self.pose, self.velocity))
-        self.pose = now + self._gap
-        self.velocity = pace * (after - before) / (2 * TICK) + self._gap_rate
-        self.acceleration = (after - 2 * now + before) * (pace / TICK) ** 2 + pull
+        rate, bend = (after - before) / (2 * TICK), (after - 2 * now + before) / TICK**2
+        speed = rate - self._overshoot / self._lag
+        coasting = speed if waiting else speed - rate
+        self._overshoot = self._overshoot + coasting * elapsed
+        self.pose = now + self._gap + self._overshoot
+        self.velocity = speed + self._gap_rate
+        self.acceleration = (not waiting) * bend - coasting / self._lag + pull
 
     def measure(self, state: RobotState, delay: int, elapsed: float) -> None:
         """The state answers the reference of `delay` ticks ago."""
@@ -79,7 +88,7 @@ class Body:
             *(settings.speed_damping, settings.speed_damping, settings.height_damping),
             *(settings.roll_damping, settings.pitch_damping, settings.yaw_damping),
         )
-        feedback = stiffness * self.error + damping * self.rate_error
+        feedback = stiffness * (self.error - self.aim) + damping * self.rate_error
         feedback[:2] = feedback[:2].clip(-_MAX_PUSH, _MAX_PUSH)
         return np.asarray(self.acceleration - feedback)
 

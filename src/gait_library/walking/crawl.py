@@ -5,30 +5,28 @@ from enum import Enum
 
 import numpy as np
 
-from dog_model.geometry.arrays import Array
-from dog_model.geometry.rotations import rpy_matrix
 from dog_model.robot import Robot
 from dog_model.state import LONGEST_TICK, TICK, RobotState
-from gait_library.plan import Stance
 from gait_library.settings import CrawlSettings
+from gait_library.walking.balance import Balance
+from gait_library.walking.beats import Beat, diagonal_of
 from gait_library.walking.body import Body
 from gait_library.walking.delay import Delay
-from gait_library.walking.foot import MAX_DODGE, Foot, FootState
+from gait_library.walking.feet import Feet
+from gait_library.walking.foot import FootState
 from gait_library.walking.motion import Motion
 from gait_library.walking.support import Posture, Support
 
-_MAX_CORRECTION = 0.04
-"""Of a foot's place. This and the following are m, m/s and s at size 1."""
-_LOWERING_SPEED = 0.2
-_WAITING = 0.05
-"""The body has stopped by the time that a foot is this late."""
-_SETTLING = 0.2
+_PATIENCE, _SETTLING = 0.3, 0.2
+"""The longest that feet wait for a steady body, and how long the commands take to come to rest,
+s at size 1."""
 _SQUARING = 0.02
-"""Feet this near the usual stance end in exactly that, so that the trot can take over."""
-_SNAG = 1.3
-"""A foot that lands this many stray distances off has caught, and no other may lift."""
+"""Feet this near the usual stance end in exactly that, so that the trot can take over.
+m at size 1."""
 _LURCH = 0.2
 """A body that is tilted this far off its path, rad, has strayed."""
+_SETTLED_SHARE = 0.7
+"""Of a beat's time, after which its standing feet bear the whole load."""
 
 
 class CrawlState(Enum):
@@ -48,7 +46,7 @@ class Crawl:
         self.robot = robot
         self.settings = settings or CrawlSettings.of(robot)
         self.state = CrawlState.STANDING
-        self.steps_done = self.beats_begun = 0
+        self.beats_begun = 0
         """Since it last set off."""
         self.clock = 0.0
         """The motion's time, s."""
@@ -56,7 +54,8 @@ class Crawl:
         """Its motion was cut short; and that was because a foot or the body was off its place."""
         self.planted: list[int] = []
         """In one tick of each beat, the legs that carry it; else empty."""
-        self._delay = Delay(robot)
+        self._delay, self._balance = Delay(robot), Balance(robot)
+        self._feet: Feet | None = None
         self._posture: Posture | None = None
         self._command: list[float] = []
         self._last_time: float | None = None
@@ -64,13 +63,9 @@ class Crawl:
     def follow(self, motion: Motion) -> None:
         """Sets off on a motion, which must start from the robot's stance."""
         self.state, self.motion, self.clock = CrawlState.WALKING, motion, 0.0
-        self.steps_done = self.beats_begun = 0
+        self.beats_begun, self._waited, self._check_time = 0, 0.0, math.inf
         self.stopping = self.strayed = False
-        self._body, self._pace = Body(self.robot, motion), 1.0
-        self._feet: list[Foot] = []
-        self._given = np.zeros(3)
-        """How far the legs have given way to the body's error, in the map frame."""
-        self._check_time = math.inf
+        self._body, self._feet = Body(self.robot, motion), None
 
     def go_on(self, motion: Motion) -> None:
         """Passes to a motion that shares every beat begun so far."""
@@ -89,20 +84,28 @@ class Crawl:
                 self._body.switch(self.motion, self.motion.beat(count - 1).end)
 
     def afresh(self) -> "Crawl":
-        """One that will hold the joints where it finds them, and knows the servos' delay."""
+        """One that will hold the joints where it finds them, and keeps what this has learned."""
         crawl = Crawl(self.robot, self.settings)
-        crawl._delay = self._delay
+        crawl._delay, crawl._balance = self._delay, self._balance
         return crawl
+
+    @property
+    def steps_done(self) -> int:
+        """Since it last set off."""
+        return self._feet.landings if self._feet else 0
+
+    @property
+    def tilt_error(self) -> float:
+        """How far the body is tilted off its path, while it walks, rad."""
+        return math.hypot(*self._body.error[3:5])
 
     @property
     def bearing(self) -> list[int]:
         """The legs that the sensors should show standing firmly, while it walks."""
-        if self.state is not CrawlState.WALKING:
+        if self.state is not CrawlState.WALKING or not (feet := self._feet):
             return []
-        landed = self.clock - self._delay.ticks * TICK - self.settings.handover
-        return [
-            leg for leg in self._legs_in(FootState.STANCE) if self._feet[leg].touchdown < landed
-        ]
+        landed = self._delay.ticks * TICK + self.settings.handover
+        return [leg for leg in feet.legs_in(FootState.STANCE) if feet[leg].overdue > landed]
 
     def step(self, state: RobotState) -> list[float]:
         """Twelve joint commands, rad."""
@@ -111,144 +114,93 @@ class Crawl:
         if elapsed <= 0.0:
             return self._command
         if self._posture is None:
-            feet = np.array(self.robot.feet(state.joints))
-            self._posture = Posture(feet, feet, feet, np.array(state.rpy))
-            self._support = Support(self.robot, self.settings, feet)
+            held = np.array(self.robot.feet(state.joints))
+            self._posture = Posture(held, held, held, np.array(state.rpy))
+            self._support = Support(self.robot, self.settings, held)
         acceleration, loads, swinging = np.zeros(6), [1.0] * 4, []
         if self.state is CrawlState.WALKING:
-            self._posture = self._walk(state, self._posture, elapsed)
-            acceleration, loads = self._body.wanted_acceleration(self.settings), self._loads()
-            swinging = self._legs_in(FootState.SWING)
+            self._feet = feet = self._feet or self._take_stance(self._posture)
+            self._walk(state, feet, elapsed)
+            self._posture, loads = feet.posture(), self._loads(feet)
+            acceleration = self._body.wanted_acceleration(self.settings)
+            swinging = feet.legs_in(FootState.SWING)
         elif self.state is CrawlState.SETTLING:
             self._posture = self._settle(self._posture, elapsed)
         self._command = self._support.command(self._posture, acceleration, loads, elapsed)
         self._delay.update(self._support.joints, state.joints, swinging)
         return self._command
 
-    def _walk(self, state: RobotState, held: Posture, elapsed: float) -> Posture:
-        body = self._body
-        if not self._feet:
-            corrections = _in_map(held.corrected, body.pose) - self.motion.feet
-            size = self.robot.size
-            self._feet = [
-                Foot(*pair, size) for pair in zip(self.motion.feet, corrections, strict=True)
-            ]
-            self._support.restart(self.settings, _in_body(self.motion.feet, body.pose))
-        if self.clock > 0.0 or not self._put_down(state, elapsed):
-            self._advance_clock(elapsed)
-            body.advance(self.clock, self._pace, elapsed)
-            body.measure(state, self._delay.ticks, elapsed)
-            self._lift()
-            self._move_feet(state, elapsed)
+    def _take_stance(self, held: Posture) -> Feet:
+        feet = Feet(self.robot, self._body, self.motion.feet, held.corrected)
+        self._support.restart(self.settings, feet.posture().planned)
+        return feet
+
+    def _walk(self, state: RobotState, feet: Feet, elapsed: float) -> None:
+        body, settings = self._body, self.settings
+        if self.clock == 0.0 and feet.put_down(state.contacts, elapsed):
+            return
+        self._advance_clock(feet, elapsed)
+        body.advance(self.clock, bool(self._waited), elapsed)
+        body.measure(state, self._delay.ticks, elapsed)
+        on_two = len(feet.legs_in(FootState.SWING)) == 2
+        self._balance.update(body, settings.centering_rate * on_two, elapsed)
+        feet.move(state, self._delay, settings, elapsed)
         if self.clock >= self._check_time:
-            self._check_time, self.planted = math.inf, self._legs_in(FootState.STANCE)
+            self._check_time, self.planted = math.inf, feet.legs_in(FootState.STANCE)
             self._support.feel_sag(state.joints, self.planted)
-        if not self.stopping and self._has_strayed(state):
+        if feet.snagged:
+            self.strayed, feet.snagged = True, False
+            self.stop(after=self.beats_begun)
+        elif not self.stopping and self._has_strayed(feet):
             self.strayed = True
             self.stop()
-        if self.clock >= self.motion.end and len(self._legs_in(FootState.STANCE)) == 4:
-            self.state, self._settled = CrawlState.SETTLING, 0.0
-        places, pose = np.array([foot.place for foot in self._feet]), body.pose + body.error
-        corrected = places + [foot.correction for foot in self._feet] - self._given
-        planned, actual = _in_body(places, body.pose), _in_body(places, pose)
-        return Posture(planned, _in_body(corrected, body.pose), actual, pose[3:])
-
-    def _legs_in(self, *states: FootState) -> list[int]:
-        return [leg for leg, foot in enumerate(self._feet) if foot.state in states]
 
     @property
-    def _trots_next(self) -> bool:
-        """A trot lives on the body's momentum, so it can't wait for a foot."""
-        return self.beats_begun < self.motion.count and self.motion.beat(self.beats_begun).trots
+    def _next_beat(self) -> Beat | None:
+        return self.motion.beat(self.beats_begun) if self.beats_begun < self.motion.count else None
 
-    @property
-    def _overdue(self) -> float:
-        """For how long the body should have waited for a foot's sensor to tell of a landing, s."""
-        due = [foot.touchdown for foot in self._feet if foot.state is FootState.PROBING]
-        if self._trots_next:
-            due = [time for time in due if time < self.motion.beat(self.beats_begun - 1).start]
-        return self.clock - min(due, default=math.inf) - (self._delay.ticks + 1) * TICK
-
-    def _advance_clock(self, elapsed: float) -> None:
-        """The clock slows for a foot that is late, since the body is about to lean on it."""
-        waiting = _WAITING * math.sqrt(self.robot.size)
-        wanted = min(max(1 - self._overdue / waiting, 0.0), 1.0)
-        self._pace += (wanted - self._pace) * elapsed / (waiting / 2 + elapsed)
-        self.clock += self._pace * elapsed
-
-    def _put_down(self, state: RobotState, elapsed: float) -> bool:
-        """Lowers any foot that a stop has left in the air, and tells whether there is one."""
-        size, raised = self.robot.size, False
-        for foot, touching in zip(self._feet, state.contacts, strict=True):
-            if foot.correction[2] > MAX_DODGE * size / 2 and not touching:
-                foot.correction[2] -= _LOWERING_SPEED * math.sqrt(size) * elapsed
-                raised = True
-        return raised
-
-    def _lift(self) -> None:
-        if self.beats_begun == self.motion.count:
+    def _advance_clock(self, feet: Feet, elapsed: float) -> None:
+        """It waits before each beat, and at the end, so that no error is carried into the next."""
+        beat = self._next_beat
+        due = self.clock + elapsed > (beat.start if beat else self.motion.end)
+        if due and not self._is_ready(feet, beat):
+            self._waited += elapsed
             return
-        beat = self.motion.beat(self.beats_begun)
-        ready = self._legs_in(FootState.STANCE, *[FootState.PROBING] * beat.trots)
-        if self.clock >= beat.start and len(ready) == 4:
+        self.clock, self._waited = self.clock + elapsed, 0.0
+        if due and beat:
             self.beats_begun += 1
-            self._check_time = self.clock + 0.7 * beat.duration
+            self._check_time = self.clock + _SETTLED_SHARE * beat.duration
             for swing in beat.swings:
-                self.steps_done += self._feet[swing.leg].state is FootState.PROBING
-                self._feet[swing.leg].lift(swing, self.clock, beat.end)
+                feet[swing.leg].lift(swing)
+        elif due:
+            self.state, self._settled = CrawlState.SETTLING, 0.0
 
-    def _move_feet(self, state: RobotState, elapsed: float) -> None:
-        """Standing feet move with the body's error, which pushes the body back. Swinging feet go
-        to their places in the map, wherever the body is."""
-        robot, body, settings = self.robot, self._body, self.settings
-        places, limit = np.array([foot.place for foot in self._feet]), _MAX_CORRECTION * robot.size
-        gains = np.repeat([settings.position_gain, settings.attitude_gain], (2, 4))
-        pushes = body.displacement(places, elapsed * gains * body.error)
-        # A round foot rolls on as its leg turns over it.
-        pushes[:, :2] += elapsed * body.velocity[:2] * robot.foot_radius / robot.hip_height
-        self._given[:2] = settings.give * body.error[:2]
-        dodges = self._given - body.displacement(places, body.error)
-        highest = MAX_DODGE * robot.size + max(-body.error[2], 0.0)
-        dodges[:, 2] = np.minimum(dodges[:, 2], highest)
-        sensed = _in_map(np.array(robot.feet(state.joints)), body.sensed_pose)
-        stepping = self._legs_in(FootState.SWING, FootState.EARLY, FootState.PROBING)
-        for leg, foot in enumerate(self._feet):
-            foot.correction = (foot.correction + pushes[leg]).clip(-limit, limit)
-            if leg in stepping:
-                ground = sensed[leg, 2] if state.contacts[leg] else None
-                bearing = self.clock > foot.touchdown + self._delay.ticks * TICK / 2
-                foot.advance(
-                    self.clock, elapsed, None if bearing else dodges[leg], ground, settings.righting
-                )
-                self.steps_done += foot.state is FootState.STANCE
-                if foot.state is FootState.STANCE:
-                    self._check_landing(foot, sensed[leg, :2])
+    def _is_ready(self, feet: Feet, beat: Beat | None) -> bool:
+        """Every foot has landed, but for one that the beat overlaps; and the body is steady."""
+        down = set(feet.legs_in(FootState.STANCE))
+        if beat and beat.overlap:
+            down.add(diagonal_of(beat.swings[0].leg))
+        lifting = [swing.leg for swing in beat.swings] if beat else []
+        hanging = [leg for leg in feet.hanging if leg not in lifting]
+        steady = self._balance.tipping < self.settings.steadiness and not hanging
+        return len(down) == 4 and (steady or self._waited > _PATIENCE * math.sqrt(self.robot.size))
 
-    def _check_landing(self, foot: Foot, sensed: Array) -> None:
-        """A foot that has caught stays where it is, since its servos would stall against that."""
-        miss = sensed + self._body.error[:2] - foot.place[:2]
-        if math.hypot(*miss) > _SNAG * self.settings.stray_distance:
-            foot.place[:2] += sensed + self._given[:2] - foot.place[:2] - foot.correction[:2]
-            self.strayed = True
-            self.stop(after=self.beats_begun)
-
-    def _loads(self) -> list[float]:
+    def _loads(self, feet: Feet) -> list[float]:
         """The share of a full load that each foot may bear."""
         handover, preload = self.settings.handover, self.settings.preload
-        loads = [(self.clock - foot.touchdown) / handover + preload for foot in self._feet]
-        if self.beats_begun < self.motion.count and self._overdue < 0.0:
-            beat = self.motion.beat(self.beats_begun)
+        loads = [feet[leg].overdue / handover + preload for leg in range(4)]
+        if (beat := self._next_beat) and not self._waited:
             for swing in beat.swings:
                 loads[swing.leg] = min(loads[swing.leg], (beat.start - self.clock) / handover)
         return [min(max(load, 0.0), 1.0) for load in loads]
 
-    def _has_strayed(self, state: RobotState) -> bool:
-        x, y, _, roll, pitch, _ = self._body.error.tolist()
-        misses = [math.hypot(x, y)]
-        if self.planted:
-            feet = Stance.measured(self.robot, state).feet
-            misses += [math.dist(feet[leg], self._feet[leg].place) for leg in self.planted]
-        return math.hypot(roll, pitch) > _LURCH or max(misses) > self.settings.stray_distance
+    def _has_strayed(self, feet: Feet) -> bool:
+        misses = [
+            (self._body.error - self._body.aim)[:2],
+            *(feet[leg].slip for leg in self.planted),
+        ]
+        miss = max(math.hypot(*each) for each in misses)
+        return self.tilt_error > _LURCH or miss > self.settings.stray_distance
 
     def _settle(self, held: Posture, elapsed: float) -> Posture:
         """A new plan must not start from a rocking stance."""
@@ -261,11 +213,3 @@ class Crawl:
             return held
         planned, corrected, actual = (feet + share * (stance - feet) for feet in held[:3])
         return Posture(planned, corrected, actual, held.rpy)
-
-
-def _in_map(feet: Array, body: Array) -> Array:
-    return np.asarray(feet @ rpy_matrix(*body[3:]).T + body[:3])
-
-
-def _in_body(feet: Array, body: Array) -> Array:
-    return np.asarray((feet - body[:3]) @ rpy_matrix(*body[3:]))

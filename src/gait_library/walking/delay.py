@@ -25,6 +25,11 @@ class Delay:
         self._targets = np.tile(robot.standing_joints, (LONGEST, 1))
         """The newest first."""
 
+    @property
+    def answered(self) -> list[float]:
+        """The targets that the newest measurement answers, rad."""
+        return list(self._targets[self.ticks - 1].tolist())
+
     def update(self, targets: Sequence[float], measured: Sequence[float], legs: list[int]) -> None:
         """Once a tick, with the joint angles, rad, and the `legs` that are in the air."""
         if legs:

@@ -2,20 +2,27 @@
 
 import math
 from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
 
 from dog_model.geometry.arrays import Array
+from dog_model.state import clamp
+from gait_library.settings import CrawlSettings
 from gait_library.walking.swing import Swing
 
-MAX_DODGE = 0.012
-"""How far a swinging foot rises when the body tips toward it. More would let the body tip on.
-This and the following are m and m/s at size 1."""
 _NEAR_FOOTHOLD = 0.015
-"""A contact further from the foothold, sideways, is a stumble and not a landing."""
-_PROBE_SPEED = 0.07
-"""Of a late foot. Any faster, it would tip the robot before its sensor told of the ground."""
+"""A contact further from the foothold, sideways, is a stumble and not a landing.
+This and the following are m and m/s at size 1."""
 _PROBE_DEPTH = 0.025
-_EARLIEST_LANDING, _MOST_HURRY = 0.6, 0.8
-"""Shares of the swing's time."""
+_RISING_SPEED, _SINKING_SPEED, _MOST_RISE = 0.3, 0.25, 0.025
+"""Of a foot that has stumbled or grazed the ground, off its path and back onto it."""
+_MOST_SURPRISE, _HEIGHT_LEARNING = 0.006, 0.5
+"""The most that one landing tells of the leg's height error, and the share that is believed."""
+_EARLIEST_STUMBLE, _EARLIEST_LANDING = 0.35, 0.6
+"""Shares of the swing's time. Before the first, the sensor may still tell of the last stance."""
+_BOUNCE = 2
+"""Ticks without contact, after which a foot has only grazed the ground."""
 
 
 class FootState(Enum):
@@ -27,8 +34,16 @@ class FootState(Enum):
     """Its swing is over, and it reaches down."""
 
 
+class Touch(NamedTuple):
+    """What the sensors tell of a foot that is in contact."""
+
+    height: float
+    lag: float
+    """How far it is from where it was told to be."""
+
+
 class Foot:
-    """Places are in the map frame, m, and times by the motion's clock, s."""
+    """Places are in the map frame, m."""
 
     def __init__(self, place: Array, correction: Array, size: float) -> None:
         self.state = FootState.STANCE
@@ -36,51 +51,69 @@ class Foot:
         """As planned."""
         self.correction = correction
         """What is added to that."""
-        self.touchdown = -math.inf
-        """When its latest swing is due to end."""
+        self.slip = np.zeros(2)
+        """Where it is measured to stand, from its place."""
+        self.overdue = math.inf
+        """Since its latest swing was due to end, s."""
+        self.height_error = 0.0
+        """By how much it tends to land higher than planned, as a joint's zero error makes it."""
         self._size = size
 
-    def lift(self, swing: Swing, clock: float, touchdown: float) -> None:
-        """A foot that had to wait hurries, and doesn't leap."""
-        self.state, self._swing, self._lifted = FootState.SWING, swing, clock
-        self.touchdown = max(touchdown, clock + _MOST_HURRY * swing.duration)
+    def expect_height(self, error: float, share: float = 1.0) -> None:
+        self.height_error += share * clamp(error - self.height_error, _MOST_SURPRISE * self._size)
+
+    def lift(self, swing: Swing) -> None:
+        self.state, self._swing, self.overdue = FootState.SWING, swing, -swing.duration
         self._off_path, self._first_correction = self.place - swing.path[0], self.correction
-        self._probed = self._push = 0.0
+        self._probed = self._rise = self._dodged = self._free_correction = 0.0
+        self._bounced = 0
+        self.slip = np.zeros(2)
 
     def advance(
-        self,
-        clock: float,
-        elapsed: float,
-        dodge: Array | None,
-        ground: float | None,
-        righting: float,
+        self, elapsed: float, dodge: Array | None, touch: Touch | None, settings: CrawlSettings
     ) -> None:
-        """`dodge` undoes the body's error. `ground` is the foot's height, if it feels contact."""
-        size, height = self._size, self.place[2]
-        share = min((clock - self._lifted) / (self.touchdown - self._lifted), 1.0)
+        """While it is not in stance. `dodge` undoes the body's error."""
+        share, height = min(1 + self.overdue / self._swing.duration, 1.0), self.place[2]
         fading = math.cos(math.pi * min(share, 0.5)) ** 2
         self.place = self._swing.at(share) + fading * self._off_path
         if self.state is FootState.EARLY:
-            self.place[2] = height
-        else:
+            self._hold(height, touch)
+        if self.state is not FootState.EARLY:
             if dodge is not None:
-                self._push = righting * dodge[2]
-                dodge[2] -= share**4 * self._push
+                self._dodged = dodge[2]
+                dodge[2] += self.height_error - share**4 * settings.righting * self._dodged
                 self.correction = dodge + fading * (self._first_correction - dodge)
-            if share == 1.0:
-                self._probe(elapsed)
-            near = math.dist(self.place[:2], self._swing.foothold[:2]) < _NEAR_FOOTHOLD * size
-            if ground is not None and share > _EARLIEST_LANDING and near:
-                self.state, self.correction[2] = (
-                    FootState.EARLY,
-                    ground - self.place[2] - self._push,
-                )
+            self._fly(share, elapsed, touch, settings)
         if self.state is FootState.EARLY and share == 1.0:
             self.state = FootState.STANCE
+            found = self._ground - self._swing.foothold[2] - self._dodged
+            self.expect_height(found, _HEIGHT_LEARNING)
 
-    def _probe(self, elapsed: float) -> None:
-        step = _PROBE_SPEED * math.sqrt(self._size) * elapsed
-        self._probed += step
-        self.correction[2] -= step
-        deepest = self._probed > _PROBE_DEPTH * self._size
-        self.state = FootState.STANCE if deepest else FootState.PROBING
+    def _hold(self, height: float, touch: Touch | None) -> None:
+        """If it has slid off what it met, it goes on down from there."""
+        self._bounced = 0 if touch else self._bounced + 1
+        if self._bounced < _BOUNCE:
+            self.place[2] = height
+            return
+        self._rise = max(height + self.correction[2] - self.place[2] - self._free_correction, 0.0)
+        self.state, self.correction[2] = FootState.SWING, self._free_correction
+
+    def _fly(
+        self, share: float, elapsed: float, touch: Touch | None, settings: CrawlSettings
+    ) -> None:
+        size = self._size
+        near = math.dist(self.place[:2], self._swing.foothold[:2]) < _NEAR_FOOTHOLD * size
+        lands = touch and (share == 1.0 or (near and touch.lag < settings.stumble_distance))
+        stumbles = touch and not lands and share > _EARLIEST_STUMBLE
+        speed = (_RISING_SPEED if stumbles else -_SINKING_SPEED) * math.sqrt(size)
+        self._rise = min(max(self._rise + speed * elapsed, 0.0), _MOST_RISE * size)
+        self.place[2] += self._rise
+        if touch and lands and share > _EARLIEST_LANDING:
+            self.state, self._ground, self._bounced = FootState.EARLY, touch.height, 0
+            self._free_correction = self.correction[2]
+            self.correction[2] = touch.height - self.place[2] - settings.righting * self._dodged
+        elif share == 1.0:
+            self._probed += settings.probe_speed * elapsed
+            self.correction[2] -= settings.probe_speed * elapsed
+            deepest = self._probed > _PROBE_DEPTH * size
+            self.state = FootState.STANCE if deepest else FootState.PROBING

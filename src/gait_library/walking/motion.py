@@ -9,7 +9,6 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 from scipy.ndimage import convolve1d
@@ -30,6 +29,9 @@ _TURN_ARM = 0.15
 _BRAKING_LEAD, _BRAKING_MARGIN, _BRAKING_BEATS = 1.2, 0.01, 2
 """The pressure that brakes lies this many capture distances ahead, and must be this far inside
 the feet, m at size 1. A stop takes no more than so many further beats for that."""
+_MOST_OVERLAP, _CROSSING = 0.45, 0.15
+"""The shares of a swing for which it may overlap another, and in which the pressure moves from
+within a triangle to its edge."""
 _HISTORY = 12
 """How many beats a continued motion keeps of the earlier one."""
 
@@ -67,7 +69,7 @@ class Motion:
         yaw = kept[-1].rest[5] if kept else poses[0, 5]
         poses[:, 5] = np.unwrap(poses[:, 5]) + yaw + wrap_angle(poses[0, 5] - yaw) - poses[0, 5]
         beats, earlier = (
-            beats_of(terrain, plan, poses, settings, crawled),
+            beats_of(terrain, plan, poses, settings, crawled, kept[-1] if kept else None),
             replace(self, settings=settings),
         )
         rest = poses[-1] if plan.arrives else beats[-1].rest
@@ -131,20 +133,32 @@ class Motion:
             (beats[-1].end, beats[-1].pressure[1]) if beats else (_START * lag, self.body[0])
         )
         for beat in new:
-            beats.append(
-                replace(
-                    beat,
-                    start=time
-                    + beat.slowing(self.settings) * self._shift_time(pose, beat.pressure[0]),
-                )
-            )
+            gap = beat.slowing(self.settings) * self._shift_time(pose, beat.pressure[0])
+            if beat.overlap:
+                gap = -min(beat.overlap, _MOST_OVERLAP * min(beats[-1].duration, beat.duration))
+            beats.append(replace(beat, start=time + gap))
             time, pose = beats[-1].end, beat.pressure[1]
-        times = [*chain(*((b.start, b.end) for b in beats)), time + self._shift_time(pose, rest)]
-        knots = [*chain(*(beat.pressure for beat in beats)), rest]
+        times, knots = self._pressure(beats)
+        times, knots = [*times, time + self._shift_time(pose, rest)], [*knots, rest]
         if not forgotten:
             times, knots = [0.0, *times], [self.body[0], *knots]
         body = _pendulum(np.array(times) - times[0], np.array(knots), lag)
         return replace(self, beats=tuple(beats), forgotten=forgotten, start=times[0], body=body)
+
+    def _pressure(self, beats: Sequence[Beat]) -> tuple[list[float], list[Array]]:
+        """Times and knots. Where two swings overlap, it lies on the line of the other two feet."""
+        times: list[float] = []
+        knots: list[Array] = []
+        for beat in beats:
+            (first, last), start = beat.pressure, beat.start
+            if beat.overlap and times:
+                landing, crossing = times[-1], _CROSSING * beat.duration
+                line = (knots[-1] + first) / 2
+                line += self.settings.amble_lead * (first - line)
+                times[-1:] = max(start - crossing, times[-2]), start, landing
+                knots, start = [*knots, line, line], landing + crossing
+            times, knots = [*times, start, beat.end], [*knots, first, last]
+        return times, knots
 
     def _shift_time(self, one: Array, other: Array) -> float:
         """On four feet, while the pressure moves between two poses."""

@@ -17,9 +17,15 @@ class Reference(NamedTuple):
 
 
 _REFERENCES = {
+    "stride": Reference(0.15, 0.117),
+    "spread": Reference(0.018, 0.012),
+    "stretch": Reference(0.008, 0.008),
+    "crouch": Reference(0.0, 0.014),
+    "overlap": Reference(0.09, 0.02),
+    "stumble_distance": Reference(0.02, 0.03),
     "pace": Reference(0.8, 0.9),
     "swing_speed": Reference(1.7, 1.33),
-    "swing_acceleration": Reference(22.0, 80.0),
+    "swing_acceleration": Reference(22.0, 60.0),
     "landing_speed": Reference(0.22, 0.47),
     "lift": Reference(0.02, 0.0205),
     "easing": Reference(0.035, 0.0),
@@ -32,7 +38,7 @@ _REFERENCES = {
     "preload": Reference(0.6, 0.25),
     "give": Reference(0.0, 0.55),
     "position_stiffness": Reference(0.0, 120.0),
-    "tilt_stiffness": Reference(50.0, 220.0),
+    "tilt_stiffness": Reference(50.0, 500.0),
     "speed_damping": Reference(7.5, 17.0),
     "height_damping": Reference(4.0, 9.0),
     "roll_damping": Reference(1.5, 36.0),

@@ -41,7 +41,7 @@ def measure_mapping(metres: float) -> Findings:
 
 def _updates(findings: Findings, robot: Robot) -> None:
     """A map of the mapper's full size, of which more and more has changed."""
-    mapper, settings = MapperSettings.sized(robot.size), PlannerSettings.sized(robot.size)
+    mapper, settings = MapperSettings.sized(robot.size), PlannerSettings.of(robot)
     board = generate("rocks", 1).heights[::2, ::2]
     heights = np.resize(np.tile(board, (1, 6))[:, : mapper.cells], (mapper.cells, mapper.cells))
     ground = HeightMap(heights, (0.0, 0.0), (mapper.cell, mapper.cell))
