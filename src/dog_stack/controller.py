@@ -214,19 +214,26 @@ class Controller:
             learner.update(gait.status, state.contacts)
         learner.advance()
         gait.correction, gait.warp = learner.correction, learner.warp
-        return targets
+        return self._rough.blended(targets) if self._rough else targets
 
     def _navigator_has_legs(self, rough: "RoughGround") -> bool:
-        """The legs change hands only at rest. After a crossing, they stay as they stand."""
+        """Between requests, they change hands at rest. After a crossing, they stay as they are."""
         request, navigator = self._request, rough.navigator
         if request.plans_steps and not rough.has_legs:
             rough.has_legs = self.gate.rough_ground = True
-            navigator.let_go()
+            self.gait = self.gait.afresh()
+            if not navigator.stepping:
+                navigator.let_go()
         wants_gait = not (request.plans_steps or request.done)
         at_rest = self.gate.still and not navigator.stepping
-        if rough.has_legs and wants_gait and at_rest and not navigator.square_up(self.pose):
-            rough.has_legs = self.gate.rough_ground = False
-            self.gait = self.gait.afresh()
+        if (
+            rough.has_legs
+            and wants_gait
+            and (navigator.cruising or at_rest)
+            and not navigator.square_up(self.pose)
+        ):
+            self.gait, self.gate.rough_ground = self.gait.afresh(), False
+            rough.release_legs(self._command)
         return rough.has_legs
 
     def _velocity(self, state: RobotState) -> BodyVelocity:

@@ -1,5 +1,7 @@
 """The `Controller`'s stages for rough ground. Importing them loads Numba, so few callers do."""
 
+import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,9 @@ from gait_library.settings import CrawlSettings, PlannerSettings
 from omni_gait.gait import Gait
 from omni_gait.kit import Kit
 
+_BLEND = 0.2
+"""How long the gait takes to fade in, s at size 1."""
+
 
 class RoughGround:
     """The navigator, and the mapper that feeds it where no map is given."""
@@ -46,6 +51,7 @@ class RoughGround:
         """The last goal had no map."""
         self.has_legs = False
         """The navigator's commands count, and not the gait's."""
+        self._blend_length, self._blend_ticks = round(_BLEND * math.sqrt(robot.size) / TICK), 0
 
     def mapping(self) -> mapper.Mapper:
         if self.mapper is None:
@@ -62,6 +68,21 @@ class RoughGround:
         """Once a tick: from odom into the frame of the map that is walked on."""
         mapped = self.mapper.step(state) if self.mapper else state
         return mapped if self.exploring else state
+
+    def release_legs(self, command: Sequence[float]) -> None:
+        """The gait has them from now on. `command` is the navigator's last, rad."""
+        self.has_legs, self._last_command, self._blend_ticks = False, command, self._blend_length
+        self.navigator.let_go()
+
+    def blended(self, targets: list[float]) -> list[float]:
+        """The gait's, which start from its stance, faded in from where the navigator left off."""
+        if not self._blend_ticks:
+            return targets
+        if self._blend_ticks == self._blend_length:
+            self._gap = [old - new for old, new in zip(self._last_command, targets, strict=True)]
+        self._blend_ticks -= 1
+        share = self._blend_ticks / self._blend_length
+        return [target + share * gap for target, gap in zip(targets, self._gap, strict=True)]
 
     def request(
         self, kit: Kit, aim: Pose2D | PlanarPath, ground: HeightMap | None, method: str
@@ -100,7 +121,7 @@ class Navigating(Request):
         self._stages, self._kit, self._planner = stages, kit, ready
         self._task: Task | None = task
         self._following: Following | None = None
-        self._blind_ticks = 0
+        self._blind_ticks, self._phase = 0, 0.0
 
     def step(self, state: RobotState, gait: Gait[Any]) -> BodyVelocity:
         stages, navigator = self._stages, self._stages.navigator
@@ -125,8 +146,19 @@ class Navigating(Request):
             return STILL
         self._following = self._following or Following(self._kit, navigator.open_path, None)
         if not self._following.done:
-            return self._following.step(state, gait)
+            return self._cruise(self._following.step(state, gait), state, gait)
         if gait.standing:
             self._following = None
             navigator.resume()
         return STILL
+
+    def _cruise(self, velocity: BodyVelocity, state: RobotState, gait: Gait[Any]) -> BodyVelocity:
+        navigator, status = self._stages.navigator, gait.status
+        last, self._phase = self._phase, status.phase % 0.5
+        if not navigator.changeover:
+            return velocity
+        if self._phase < last:  # One pair of feet has landed, and the other is about to lift.
+            navigator.take_over(state, status.command)
+        if navigator.activity is Activity.WALKING:
+            self.plans_steps, self._following = True, None
+        return navigator.changeover.slowed(velocity, state)

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import partial
 from typing import Any, Protocol
@@ -14,6 +14,7 @@ from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.robot import Robot
 from dog_model.state import Pose2D, RobotState
+from gait_library.navigation.changeover import Changeover
 from gait_library.navigation.joint_offsets import JointOffsets
 from gait_library.navigation.map_height import MapHeight
 from gait_library.navigation.map_offset import CONTACTS
@@ -51,7 +52,7 @@ class Activity(Enum):
     """It stands until it has a plan."""
     WALKING = "walking"
     CRUISING = "cruising"
-    """The caller trots along `Navigator.open_path`, and then calls `resume`."""
+    """The caller trots along `Navigator.open_path`, and calls `take_over` or else `resume`."""
     ARRIVED = "arrived"
     FAILED = "failed"
 
@@ -70,6 +71,8 @@ class Navigator:
         self.offsets, self._height = JointOffsets(robot), MapHeight(robot)
         self._worker, self._asked = worker, math.nan
         self._itinerary: Itinerary | None = None
+        self.changeover: Changeover | None = None
+        """Where planned steps follow on the present cruise, if they do."""
 
     @property
     def busy(self) -> bool:
@@ -79,6 +82,10 @@ class Navigator:
     @property
     def stepping(self) -> bool:
         return self.crawl.state is not CrawlState.STANDING
+
+    @property
+    def cruising(self) -> bool:
+        return self.activity is Activity.CRUISING
 
     @property
     def plan(self) -> Plan | None:
@@ -132,11 +139,20 @@ class Navigator:
 
     def resume(self) -> None:
         """The trot stands at the end of `open_path`."""
-        self.replanner.stopped(None, 0)
-        if self._cruise.last:
-            self.activity = Activity.ARRIVED
-        else:
+        if self._cruise.rest:
             self._stand()
+        else:
+            self.activity = Activity.ARRIVED
+
+    def take_over(self, state: RobotState, joints: Sequence[float]) -> None:
+        """Whenever the trot has all feet down, at `joints`, rad. At `changeover`, it walks on."""
+        if not (self.changeover and self.changeover.is_reached(state)):
+            return
+        state = self._height.corrected(state)
+        if self._worker.ready(state.time) and (way := self._worker.result()):
+            self.let_go()
+            self._begin(way)
+            self.crawl.take_over(way.motion, state, joints)
 
     def step(self, state: RobotState) -> list[float]:
         """Once a tick. Twelve joint commands, rad."""
@@ -183,7 +199,7 @@ class Navigator:
             self._ask(state.time, self.replanner.set_off, stance, crawl.settings)
         if math.isnan(self._asked) or not self._worker.ready(state.time):
             return
-        self._asked, self._beat_seen = math.nan, 0
+        self._asked = math.nan
         try:
             way = self._worker.result()
         except NoPlanError:
@@ -194,11 +210,22 @@ class Navigator:
                 return
             raise
         if isinstance(way, Cruise):
-            self.activity, self._cruise = Activity.CRUISING, way
+            self._hand_over(way, state.time)
         else:
-            self.activity, self._itinerary = Activity.WALKING, way
-            self._steps_before_plan = self._earlier_steps
+            self._begin(way)
             crawl.follow(way.motion)
+
+    def _begin(self, way: Itinerary) -> None:
+        self.activity, self._itinerary = Activity.WALKING, way
+        self._steps_before_plan, self._asked, self._beat_seen = self._earlier_steps, math.nan, 0
+
+    def _hand_over(self, cruise: Cruise, time: float) -> None:
+        """The steps after the cruise are planned while it is under way."""
+        self.activity, self._cruise = Activity.CRUISING, cruise
+        self.replanner.cruises(cruise)
+        self.changeover = Changeover.on(cruise.path, self.robot) if cruise.rest else None
+        if self.changeover:
+            self._ask(time, self.replanner.set_off_from, self.changeover.pose, self.crawl.settings)
 
     def _walk(self, state: RobotState, itinerary: Itinerary) -> None:
         crawl = self.crawl
@@ -209,6 +236,9 @@ class Navigator:
             if self._worker.ready(state.time):
                 self._asked, self._latency = math.nan, state.time - self._asked
                 self._take_up(self._worker.result(), itinerary)
+        elif itinerary.onward and itinerary.plan.arrives and crawl.is_through:
+            self._earlier_steps += crawl.steps_done
+            self._hand_over(itinerary.onward, state.time)
         elif crawl.state is CrawlState.STANDING:
             self._end_walk(state, itinerary)
         elif crawl.beats_begun > self._beat_seen and not crawl.stopping:
@@ -237,7 +267,7 @@ class Navigator:
         done = self._earlier_steps - self._steps_before_plan
         away = math.dist(state.position[:2], plan.goal[:2])
         reached = plan.arrives and done == len(plan.steps) and away < _ARRIVED * size
-        if reached and itinerary.last:
+        if reached and not itinerary.onward:
             self.activity = Activity.ARRIVED
             return
         self.replanner.stopped(plan, max(done, 0))

@@ -35,6 +35,8 @@ _NARROWING = 4
 """Under way, the search's beam is this many times narrower."""
 _WARY_STEPS = 4
 """This many are crawled after a plan was cut short, and where no more can be planned."""
+_STEPS_AFTER_A_CRUISE = 2
+"""This many are crawled, since the feet then stand only roughly where the plan has them."""
 _ROUTES, _DEAD_ENDS = 3, 24
 """How many are tried from one stand, and how many are remembered."""
 
@@ -59,23 +61,24 @@ class Task:
     given: GivenSteps | None = None
 
 
+class Cruise(NamedTuple):
+    """A stretch for the blind trot."""
+
+    path: PlanarPath
+    rest: PlanarPath | None
+    """The way on, over ground that needs a plan. None if it ends at the goal."""
+
+
 class Itinerary(NamedTuple):
     plan: Plan
     motion: Motion
     first_beat: int = 0
     """The number of the motion's beat that takes the plan's first step."""
-    last: bool = True
-    """The plan's goal is the task's, and not the edge of an open floor."""
+    onward: Cruise | None = None
+    """What follows, if the plan ends at the edge of an open floor."""
 
     def steps_before(self, beat: int) -> int:
         return sum(len(self.motion.beat(number).swings) for number in range(self.first_beat, beat))
-
-
-class Cruise(NamedTuple):
-    """A stretch for the blind trot."""
-
-    path: PlanarPath
-    last: bool
 
 
 class Replanner:
@@ -103,7 +106,7 @@ class Replanner:
     ) -> Itinerary | Cruise:
         """From a stand. Raises `NoPlanError` if it finds no way on."""
         self._take_in(ground, contacts)
-        aim, last, task, self._beyond = self._aim, True, self._task, None
+        aim, onward, task, self._beyond = self._aim, None, self._task, None
         if given := self._given:
             self._given, plan = None, self._adopted(given, stance)
             self._aim = aim or plan.goal
@@ -112,17 +115,37 @@ class Replanner:
         route = self._long_route(stance, aim) if task.cruising and not task.exploring else None
         if route is not None:
             stretch = first_stretch(self.planner.terrain, route)
-            last, self._beyond = stretch.last, stretch.rest
             if stretch.open:
-                return Cruise(stretch.path, last)
-            if not last:
+                return Cruise(stretch.path, stretch.rest)
+            if beyond := stretch.rest:
                 aim = stretch.path if isinstance(aim, PlanarPath) else stretch.path.goal
+                floor, self._beyond = (
+                    first_stretch(self.planner.terrain, beyond.poses, True),
+                    beyond,
+                )
+                onward = Cruise(floor.path, floor.rest)
         if task.exploring:
             plan = self._explored(stance, aim)
         else:
             plan = self.planner.plan(stance, aim, task.method)
         crawled = max(self._crawled, _short_of_room(plan))
-        return Itinerary(plan, Motion.of(self.planner.terrain, plan, settings, crawled), last=last)
+        return Itinerary(plan, Motion.of(self.planner.terrain, plan, settings, crawled), 0, onward)
+
+    def set_off_from(
+        self, ground: HeightMap, contacts: Array, pose: Pose2D, settings: CrawlSettings
+    ) -> Itinerary | None:
+        """For a trot that is yet to pass `pose`. None if it had better stand and plan again."""
+        try:
+            way = self.set_off(ground, contacts, self.planner.stance_at(pose), settings)
+        except (InputError, NoPlanError):
+            return None
+        return way if isinstance(way, Itinerary) else None
+
+    def cruises(self, cruise: Cruise) -> None:
+        """The blind trot has taken that stretch."""
+        self._crawled = _STEPS_AFTER_A_CRUISE
+        if isinstance(self._aim, PlanarPath) and cruise.rest:
+            self._aim = cruise.rest
 
     def go_on(
         self,
@@ -160,13 +183,13 @@ class Replanner:
         # Even steps that are kept need their swings laid over the new ground.
         crawled = max(self._crawled - beats, _short_of_room(rest))
         motion = old.motion.continued(self.planner.terrain, rest, beats, settings, crawled)
-        return Itinerary(replace(rest, path=plan.path), motion, beats, old.last)
+        return Itinerary(replace(rest, path=plan.path), motion, beats, old.onward)
 
-    def stopped(self, plan: Plan | None, steps_done: int) -> None:
-        """The robot stands after that many steps of `plan`; for None, at the end of a stretch."""
-        self._crawled = _WARY_STEPS if plan and steps_done < len(plan.steps) else 1
+    def stopped(self, plan: Plan, steps_done: int) -> None:
+        """The robot stands after that many steps of `plan`."""
+        self._crawled = _WARY_STEPS if steps_done < len(plan.steps) else 1
         if isinstance(self._aim, PlanarPath):
-            parts = [plan.route[plan.row_after(steps_done) :]] if plan else []
+            parts = [plan.route[plan.row_after(steps_done) :]]
             self._aim = PlanarPath(
                 np.vstack(parts + ([self._beyond.poses] if self._beyond else []))
             )

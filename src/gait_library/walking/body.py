@@ -40,6 +40,18 @@ class Body:
         self._coming: tuple[Motion, float] | None = None
         self._past = deque([(self.pose, self.velocity)] * LONGEST, LONGEST)
 
+    def join(self, clock: float, state: RobotState, delay: int) -> None:
+        """At that time of the clock, the reference starts from where a moving body now is."""
+        planned, later = self._motion.body_at(clock), self._motion.body_at(clock + TICK)
+        self.velocity = np.array([*state.velocity[:2], 0.0, 0.0, 0.0, 0.0])
+        measured = np.array([*state.position, *planned[3:5], state.rpy[2]])
+        self._gap = measured + delay * TICK * self.velocity - planned
+        self._gap[5] = wrap_angle(self._gap[5])
+        self._gap_rate, self.pose = self.velocity - (later - planned) / TICK, planned + self._gap
+        self._overshoot, self.error = np.zeros((2, 6))
+        ages = TICK * np.arange(LONGEST, 0, -1)
+        self._past.extend((self.pose - age * self.velocity, self.velocity) for age in ages)
+
     def switch(self, motion: Motion, time: float) -> None:
         """At that time of the clock, the reference passes to a new motion without a jolt."""
         self._coming = motion, time

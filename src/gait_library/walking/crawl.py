@@ -1,10 +1,12 @@
 """Walks a `Motion`, one tick at a time, and corrects it by what the sensors report."""
 
 import math
+from collections.abc import Sequence
 from enum import Enum
 
 import numpy as np
 
+from dog_model.geometry.arrays import Array
 from dog_model.robot import Robot
 from dog_model.state import LONGEST_TICK, TICK, RobotState
 from gait_library.settings import CrawlSettings
@@ -25,6 +27,8 @@ _SQUARING = 0.02
 m at size 1."""
 _LURCH = 0.2
 """A body that is tilted this far off its path, rad, has strayed."""
+_JOINING = 2.5
+"""After a trot's last landing, the first step waits for this many times the servos' delay."""
 _SETTLED_SHARE = 0.7
 """Of a beat's time, after which its standing feet bear the whole load."""
 
@@ -63,9 +67,23 @@ class Crawl:
     def follow(self, motion: Motion) -> None:
         """Sets off on a motion, which must start from the robot's stance."""
         self.state, self.motion, self.clock = CrawlState.WALKING, motion, 0.0
-        self.beats_begun, self._waited, self._check_time = 0, 0.0, math.inf
+        self.beats_begun, self._waited = 0, 0.0
+        self._check_time = self._joined_by = math.inf
         self.stopping = self.strayed = False
         self._body, self._feet = Body(self.robot, motion), None
+
+    def take_over(self, motion: Motion, state: RobotState, joints: Sequence[float]) -> None:
+        """From a trot that passes the motion's start, and has all feet down at `joints`, rad."""
+        self.follow(motion)
+        self.clock = max(motion.beat(0).start - _JOINING * self._delay.ticks * TICK, TICK)
+        self._joined_by = self.clock + (_JOINING - 0.5) * self._delay.ticks * TICK
+        self._body.join(self.clock, state, self._delay.ticks)
+        self._feet = self._feet_at(joints, self._body.pose)
+        self._posture = self._feet.posture()
+        self._support = Support(self.robot, self.settings, self._posture.planned)
+
+    def _feet_at(self, joints: Sequence[float], pose: Array) -> Feet:
+        return Feet.in_mid_stride(self.robot, self._body, self.motion.feet[:, 2], joints, pose)
 
     def go_on(self, motion: Motion) -> None:
         """Passes to a motion that shares every beat begun so far."""
@@ -95,6 +113,13 @@ class Crawl:
         return self._feet.landings if self._feet else 0
 
     @property
+    def is_through(self) -> bool:
+        """Every step of the motion has landed, though the body may still be on its way."""
+        if self.stopping or self._next_beat or not self._feet:
+            return False
+        return self._is_ready(self._feet, None)
+
+    @property
     def tilt_error(self) -> float:
         """How far the body is tilted off its path, while it walks, rad."""
         return math.hypot(*self._body.error[3:5])
@@ -119,6 +144,10 @@ class Crawl:
             self._support = Support(self.robot, self.settings, held)
         acceleration, loads, swinging = np.zeros(6), [1.0] * 4, []
         if self.state is CrawlState.WALKING:
+            if self.clock >= self._joined_by:  # Only now do the sensors show where the trot landed.
+                self._joined_by = math.inf
+                self._body.join(self.clock, state, self._delay.ticks)
+                self._feet = self._feet_at(state.joints, np.array([*state.position, *state.rpy]))
             self._feet = feet = self._feet or self._take_stance(self._posture)
             self._walk(state, feet, elapsed)
             self._posture, loads = feet.posture(), self._loads(feet)

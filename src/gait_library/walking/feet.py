@@ -3,6 +3,7 @@ to their places in the map, wherever the body is."""
 
 import math
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
@@ -44,6 +45,15 @@ class Feet:
         """How far the legs have given way to the body's error, in the map frame."""
         self._sought, self._untouched = [0.0] * 4, [0.0] * 4
         """How far each has reached down in this stance; and for how long it has hung, s."""
+
+    @classmethod
+    def in_mid_stride(
+        cls, robot: Robot, body: Body, heights: Array, joints: Sequence[float], pose: Array
+    ) -> Self:
+        """At `joints` of a body at `pose`, on ground that holds their centres at `heights`."""
+        places = _in_map(np.array(robot.feet(joints)), pose)
+        places[:, 2] = heights
+        return cls(robot, body, places, _in_body(places, body.pose))
 
     def __getitem__(self, leg: int) -> Foot:
         return self._feet[leg]
