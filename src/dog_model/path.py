@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from dog_model.errors import InputError
 from dog_model.geometry.arrays import Array, rows_at, running_total
-from dog_model.state import Pose2D
+from dog_model.state import Pose2D, wrap_angle
 
 MAX_POINTS = 1_000_000
 MAX_LENGTH = 100_000.0
@@ -18,6 +18,8 @@ MAX_COORDINATE = 1e8
 
 _CHORD = 0.02
 """Directions are taken between points at least this far apart, m, which rides out jitter."""
+_COMPARED, _SAME_HEADING = 200, 0.05
+"""At how many places two paths are compared; and rad."""
 _CORNER = 0.6
 """A sharper turn, rad, is made on the spot."""
 
@@ -76,6 +78,18 @@ class PlanarPath:
             return self
         first = rows_at(start, distances, self.poses)
         return PlanarPath(np.vstack([first, self.poses[distances > start]]), self.fitted)
+
+    def retraces(self, other: "PlanarPath", tolerance: float) -> bool:
+        """Whether it keeps within `tolerance`, m, of the end of `other`, and ends as that does."""
+        shares = np.linspace(0.0, 1.0, _COMPARED)
+        own, others = (
+            rows_at(shares * path.length, path.distances, path.poses)
+            for path in (self, other.last(self.length))
+        )
+        turn = wrap_angle(self.goal.yaw - other.goal.yaw)
+        return bool(
+            np.hypot(*(own - others).T[:2]).max() <= tolerance and abs(turn) < _SAME_HEADING
+        )
 
     def repeated(self, laps: int) -> "PlanarPath":
         poses = np.tile(self.poses, (laps, 1))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from dog_model.errors import RobotError
@@ -103,8 +102,8 @@ class RoughGround:
         if self._planner is None:
             planner.warm_up(self.robot)
             values = self._values.get(PlannerSettings.section)
-            file = self._values.get(LibrarySettings.section, {}).get("file")
-            library = open_library(self.robot, Path(file).expanduser() if file else None)
+            file = LibrarySettings.sized(1.0, self._values.get(LibrarySettings.section)).path
+            library = open_library(self.robot, file)
             settings = PlannerSettings.of(self.robot, values)
             self._planner = Planner(self.robot, ground, library, settings)
         elif self._planner.height_map is not ground:

@@ -1,5 +1,6 @@
 """The settings that only the nodes have."""
 
+from pathlib import Path
 from typing import ClassVar
 
 from dog_model.allowance import lowered
@@ -16,6 +17,10 @@ class LibrarySettings(Settings):
     file: str = setting("", "", "A file from omnidog library build; empty for the shipped one.")
     folder: str = setting("", "", "Where new steps are kept. Empty: $ROS_HOME/omnidog/NAMESPACE.")
     learn: bool = setting(True, "", "Every plan that needed the search is added to the library.")
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.file).expanduser() if self.file else None
 
 
 class GuardSettings(Settings):

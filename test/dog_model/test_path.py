@@ -32,3 +32,18 @@ def test_built_in_paths_start_at_the_origin_and_circles_turn_as_named():
     assert np.allclose([shape().start for shape in SHAPES.values()], 0)
     assert [round(circle().goal.yaw / math.tau) for circle in CIRCLES.values()] == [-1, 1, 0]
     assert CIRCLES["circle-spin"]().length == pytest.approx(math.pi, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("points", "heading", "retraces"),
+    [
+        ([(1, 0.03), (2, 0), (2, 1)], 0.0, True),
+        ([(2.02, 0.5), (2, 1)], 0.0, True),
+        ([(1, 0), (1, 1), (2, 1)], 0.0, False),
+        ([(1, 0), (2, 0), (2, 1)], 0.5, False),
+        ([(-1, 0), (2, 0), (2, 1)], 0.0, False),
+    ],
+)
+def test_a_renewed_plan_retraces_the_old_one_and_a_detour_does_not(points, heading, retraces):
+    old = PlanarPath.through([(0, 0), (2, 0), (2, 1)], [0, 0, 0])
+    assert PlanarPath.through(points, [heading] * len(points)).retraces(old, 0.1) is retraces

@@ -75,12 +75,14 @@ def test_by_camera_it_goes_round_a_wall_and_stands_before_a_chasm():
     assert run.failure and not run.trace.fallen and run.trace["x"].max() < -0.2
 
 
-def test_long_floors_are_trotted_blind():
+def test_long_floors_are_trotted_blind_and_it_never_rests_between_the_gaits():
     room = Course.over(generate("hills", 2001, 0.04), floor=1.8)
     planner = Planner(littledog(), room.height_map, shipped())
     run = cross(planner, room.start, room.goal, seed=2001)
     assert run.failure is None and run.speed > 0.27
-    assert all(-0.5 < step.x < 1.1 for plan in run.plans for step in plan.steps)
+    assert all(-0.6 < step.x < 1.1 for plan in run.plans for step in plan.steps)
+    x = run.trace["x"][50 : round(100 * run.arrival)]
+    assert (x[40:] - x[:-40]).min() > 0.01
 
 
 def test_the_controller_maps_crosses_and_hands_the_legs_back_to_the_trot():

@@ -45,6 +45,8 @@ class MotionAction:
         self.claim = Claim(node, mode, self._on_lost)
         self.carry_on: Callable[[Any, str], bool] = lambda job, reason: False
         """Is told why a job has lost the robot. If it says so, the job goes on some other way."""
+        self.inherits: Callable[[Any], bool] = lambda job: False
+        """Whether a new job goes on in that other way too, so that nothing stops for it."""
         self._node, self._action, self._name = node, action, name
         self._prepare, self._on_end, self._allowance = prepare, on_end, node.allowance
         self._on_start = on_start
@@ -113,11 +115,16 @@ class MotionAction:
             return self._failure(error)
         if handle is not None and handle.is_cancel_requested:
             return self._action.Result()
-        self._end(self._action.Result(error_msg="replaced by a new goal"))
+        replaced = self._action.Result(error_msg="replaced by a new goal")
+        if inherited := self._job is not None and self.inherits(job):
+            self._result.set_result(replaced)
+        else:
+            self._end(replaced)
         self._job, self._handle, self._newest_ready = job, handle, number
         self._on_start(job)
         self._result = result = Future(executor=self._node.executor)
-        self.claim.request()
+        if not inherited:
+            self.claim.request()
         return await result
 
     def _cancel(self, handle: Any) -> CancelResponse:

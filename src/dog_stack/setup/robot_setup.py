@@ -48,7 +48,7 @@ def set_up(
     kit = safe_speeds(first, tuned, workers, progress)
     plan = TrainingPlan(worlds=worlds, manoeuvres=_MANOEUVRES)
     policy = train(kit, plan, basis_file, workers, progress=progress).mean_policy
-    library = _own_library(robot, folder / "library.npz", runs, workers, progress)
+    library = own_library(robot, folder / "library.npz", runs, workers, progress)
     write_tuned(params, kit, "setup", library, robot=robot.file, basis=basis_file)
 
     gait, speed = kit.values["trot_gait"], kit.cruising_speed
@@ -75,7 +75,7 @@ def set_up(
     return Setup(summary, trials)
 
 
-def _own_library(
+def own_library(
     robot: Robot, file: Path, runs: int, workers: int | None, progress: Progress
 ) -> Path | None:
     """None if the shipped one fits, or if the robot can't cross rough ground."""

@@ -3,6 +3,7 @@
 from array import array
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped
@@ -29,6 +30,7 @@ from dog_ros.settings_topic import follow_settings
 from gait_library.library import open_library
 from gait_library.navigation.navigator import Activity, Navigator
 from gait_library.navigation.replanning import GivenSteps, Task
+from gait_library.node_settings import LibrarySettings
 from gait_library.nodes import messages
 from gait_library.nodes.map_feed import MapFeed
 from gait_library.nodes.plan_client import PlanClient, plan_request
@@ -46,7 +48,7 @@ _HOLD_TICKS = 15
 _REFRESH_PERIOD = 0.05
 """For the transform to the terrain's frame, s."""
 
-_warm_up_once, _shipped_library = cache(warm_up), cache(open_library)
+_warm_up_once, _library = cache(warm_up), cache(open_library)
 
 
 @dataclass
@@ -69,6 +71,7 @@ class CrawlGait(DogNode):
             lambda settings: settings.checked_for(self.robot.size),
         )
         self._planning = PlannerSettings.of(self.robot)
+        self._library_file: Path | None = None
         self._frames, self._background = Frames(self), Background(self)
         self.navigator = Navigator(self.robot, NodeWorker(self, self._background), self._settings)
         self.allowance.follow(lambda _: self._on_settings(self._settings))
@@ -89,6 +92,7 @@ class CrawlGait(DogNode):
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
         self.create_subscription(PoseStamped, "crawl_goal", self._on_goal, RELIABLE)
         follow_settings(self, "planner_settings", self._on_planner_settings)
+        follow_settings(self, "library_settings", self._on_library_settings)
         self.every(_REFRESH_PERIOD, self._refresh)
 
     def _on_state(self, message: msg.RobotState) -> None:
@@ -145,7 +149,7 @@ class CrawlGait(DogNode):
 
     def _planner_on(self, height_map: HeightMap, settings: PlannerSettings) -> Planner:
         _warm_up_once(self.robot)
-        return Planner(self.robot, height_map, _shipped_library(self.robot), settings)
+        return Planner(self.robot, height_map, _library(self.robot, self._library_file), settings)
 
     async def _set_off(self, job: _Job) -> None:
         """On a whole map, the first plan is footstep_server's, whose library learns from it."""
@@ -200,6 +204,9 @@ class CrawlGait(DogNode):
     def _on_planner_settings(self, values: dict[str, Any]) -> None:
         """They apply from the next goal."""
         self._planning = PlannerSettings.of(self.robot, values)
+
+    def _on_library_settings(self, values: dict[str, Any]) -> None:
+        self._library_file = LibrarySettings.sized(1.0, values).path
 
 
 def _given_steps(source: Any) -> GivenSteps:

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from geometry_msgs.msg import PoseStamped
@@ -48,7 +47,8 @@ class FootstepServer(DogNode):
         self._state, self._state_time = b"", -_STALE
         self._waiting = 0
         self._publish_settings = settings_publisher(self, "planner_settings")
-        self._on_settings(self.declare_settings(PlannerSettings, self._on_settings))
+        self._on_settings(self.declare_settings(PlannerSettings.of(self.robot), self._on_settings))
+        settings_publisher(self, "library_settings")(self._settings)
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR, raw=True)
         self.serve(PlanFootsteps, "plan_footsteps", self._plan)
         self.serve(RecordFootsteps, "record_footsteps", self._record)
@@ -123,9 +123,10 @@ class FootstepServer(DogNode):
             self._waiting -= 1
 
     def _open_library(self) -> Library | None:
-        file = Path(self._settings.file).expanduser() if self._settings.file else None
         folder = robot_folder(self._settings.folder, self.get_namespace())
-        library = open_library(self.robot, file, folder / f"footsteps-{self.robot.fingerprint}")
+        library = open_library(
+            self.robot, self._settings.path, folder / f"footsteps-{self.robot.fingerprint}"
+        )
         for fault in library.skipped if library else ():
             self.get_logger().warning(f"{fault}; leaving it out")
         return library

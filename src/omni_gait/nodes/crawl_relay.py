@@ -1,6 +1,7 @@
 """Hands the rest of a path to crawl_gait, where the ground is too rough to trot on."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 from geometry_msgs.msg import PoseStamped
 from omnidog import msg
@@ -16,6 +17,14 @@ from dog_ros.messages import path_message
 from dog_ros.node import DogNode
 from dog_ros.qos import RELIABLE
 
+_SAME_GOAL = 0.02
+"""m at size 1."""
+
+
+class _Walk(NamedTuple):
+    path: PlanarPath
+    frame: str
+
 
 class CrawlRelay:
     """The path's own goal stays open meanwhile, and ends as the crawl's does."""
@@ -25,8 +34,8 @@ class CrawlRelay:
         self._client = ActionClient(node, WalkFootsteps, "walk_footsteps")
         self._objection = ""
         """The guard's last."""
-        self._walk: object | None = None
-        """Stands for the one that is under way."""
+        self._walk: _Walk | None = None
+        """The one that is under way."""
         self._handle: Any = None
         self.outdated = False
         """A goal pose has come since the path did, and the path must not replace it."""
@@ -38,17 +47,25 @@ class CrawlRelay:
         """Whether it does, now that the trot has lost the robot for that `reason`."""
         if self.outdated or reason != self._objection or not self._client.server_is_ready():
             return False
-        self._walk = walk = object()
-        self._node.executor.create_task(self._relay(walk, rest, frame))
+        self._walk = walk = _Walk(rest, frame)
+        self._node.executor.create_task(self._relay(walk))
         return True
+
+    def walks(self, path: PlanarPath, frame: str) -> bool:
+        """Whether the crawl is on that way already, as when a planner renews its plan."""
+        walk, robot = self._walk, self._node.robot
+        if walk is None or walk.frame != frame:
+            return False
+        same_goal = math.dist(path.goal[:2], walk.path.goal[:2]) < _SAME_GOAL * robot.size
+        return same_goal and path.retraces(walk.path, robot.stance_radius)
 
     def cancel(self) -> None:
         handle, self._walk, self._handle = self._handle, None, None
         if handle is not None:
             handle.cancel_goal_async()
 
-    async def _relay(self, walk: object, rest: PlanarPath, frame: str) -> None:
-        path = await self._background.run(lambda: path_message(rest.poses, frame))
+    async def _relay(self, walk: _Walk) -> None:
+        path = await self._background.run(lambda: path_message(walk.path.poses, walk.frame))
         if self.outdated and self._walk is walk:
             self._action.fail(RobotError("the robot was taken over for crawl"))
             return

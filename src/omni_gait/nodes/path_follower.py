@@ -78,8 +78,8 @@ class PathFollowerNode(DogNode):
         else:
             self.action = ControllerServer(self, server == "managed", *stages)
         self._relay = CrawlRelay(self, self.action, self._background)
-        if server == "none":  # Nav2 would renew the path, and so restart the crawl, every second.
-            self.action.carry_on = self._crawl_the_rest
+        self.action.carry_on = self._crawl_the_rest
+        self.action.inherits = lambda job: self._relay.walks(job.path, job.frame)
         self.create_subscription(msg.RobotState, "robot_state", self._on_state, SENSOR)
         self.create_subscription(Path, "path", self._on_path, RELIABLE, raw=True)
         self.every(_REFRESH_PERIOD, self._refresh)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
 from geometry_msgs.msg import TransformStamped, Twist
+from nav2_msgs.action import FollowPath
 from omnidog import msg
 from omnidog.action import WalkFootsteps
 from omnidog.srv import PlanFootsteps
@@ -15,7 +16,7 @@ from tf2_msgs.msg import TFMessage
 from dog_model.height_map import HeightMap
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
-from dog_ros.messages import pose_message, set_rpy, set_xyz, terrain_message
+from dog_ros.messages import path_message, pose_message, set_rpy, set_xyz, terrain_message
 from dog_ros.qos import LATCHED
 from gait_library.walking.crawl import Crawl
 from rough_ground import GOAL, START, lopsided_map, robot_on_terrain
@@ -230,3 +231,25 @@ def test_a_path_over_ground_that_the_trot_is_kept_off_is_crawled(tmp_path):
         handle.cancel_goal_async()
         client.wait_for_mode("idle")
         assert nodes["sim_driver"].plant.truth().position[0] > 1.4
+
+
+def test_nav2s_renewed_plans_do_not_stop_a_path_that_is_being_crawled(tmp_path):
+    values = {
+        "crawl_gait.trot_guard": {"max_slope": 0.06},
+        "path_follower.nav2": {"server": "active"},
+    }
+    with robot_on_terrain(tmp_path, values=values, start_x=1.2) as (client, nodes):
+        modes, plant = client.record(String, "mode", LATCHED), nodes["sim_driver"].plant
+
+        def renew():
+            path = PlanarPath.through([plant.truth().position[:2], (1.95, START.y)], [0, 0])
+            return client.send(FollowPath, "follow_path", path=path_message(path.poses, "map"))
+
+        renew()
+        client.wait_for_mode("crawl")
+        for x in (1.45, 1.55, 1.65):
+            client.wait(lambda x=x: plant.truth().position[0] > x, "the crawl", 60)
+            handle = renew()
+        assert client.outcome(handle).status == GoalStatus.STATUS_SUCCEEDED
+        assert_at(nodes, (1.95, START.y))
+        assert [mode.data for mode in modes].count("crawl") == 1

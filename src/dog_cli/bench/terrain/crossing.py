@@ -1,8 +1,10 @@
 """`omnidog bench crossing`."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -19,8 +21,10 @@ from dog_cli.bench.terrain.boards import (
 )
 from dog_cli.bench.terrain.scaling import time_search
 from dog_cli.estimate import Estimate
+from dog_cli.output import progress
 from dog_model.errors import InputError
 from dog_model.robot import Robot
+from dog_stack.setup.robot_setup import own_library
 from omni_gait.kit import Kit
 
 _ROBOTS = {"littledog": "LittleDog", "busdog": "bus dog", "go1": "Go1"}
@@ -32,6 +36,8 @@ _WITH_THE_MAP: dict[str, dict[str, tuple[int, int | None]]] = {
 }
 """Success, %, and speed, cm/s."""
 _WITH_THE_CAMERA = {"moderate": 90, "hard": 70}
+_LIBRARY_RUNS = 150
+"""A robot that the shipped library doesn't fit gets the one that `setup` would build."""
 
 Graded = dict[str, list[CrossingResult]]
 
@@ -54,23 +60,42 @@ def measure_crossing(
     robots = {name: robot for name, robot in benchmark_robots(go1).items() if name in names}
     boards, findings = load_boards(folder), Findings()
     for name, robot in robots.items():
-        rates = {}
-        for planner in planners:
-            label = f"{name}, {planner}" if len(planners) > 1 else name
-            bench = _RobotBench(name, robot, findings.about(label), label)
-            for condition in Condition:
-                if condition.value in parts and (
-                    condition is not Condition.CAMERA or name != "bus dog"
-                ):
-                    found = cross_boards(boards, trials, planner, None, workers, robot, condition)
-                    bench.add(condition, dict(zip(boards, found, strict=True)))
-            rates[planner] = success(_pooled(bench.with_the_map))
-        if len(rates) == 2:
-            behind = rates["search"] - rates["library"]
-            findings.about(name).at_most("library behind search (points)", behind, 5)
+        with TemporaryDirectory() as work:
+            library = own_library(
+                robot, Path(work, "library.npz"), _LIBRARY_RUNS, workers, progress
+            )
+            cross = partial(
+                cross_boards, boards, trials, library=library, workers=workers, robot=robot
+            )
+            _measure_robot(name, robot, cross, boards, parts, planners, findings)
     if "scaling" in parts:
         time_search(boards, findings)
     return findings
+
+
+def _measure_robot(
+    name: str,
+    robot: Robot,
+    cross: Callable[..., list[list[CrossingResult]]],
+    boards: Sequence[Board],
+    parts: Sequence[str],
+    planners: Sequence[str],
+    findings: Findings,
+) -> None:
+    rates = {}
+    for planner in planners:
+        label = f"{name}, {planner}" if len(planners) > 1 else name
+        bench = _RobotBench(name, robot, findings.about(label), label)
+        for condition in Condition:
+            if condition.value in parts and (
+                condition is not Condition.CAMERA or name != "bus dog"
+            ):
+                found = cross(planner, condition=condition)
+                bench.add(condition, dict(zip(boards, found, strict=True)))
+        rates[planner] = success(_pooled(bench.with_the_map))
+    if len(rates) == 2:
+        behind = rates["search"] - rates["library"]
+        findings.about(name).at_most("library behind search (points)", behind, 5)
 
 
 class _RobotBench:
