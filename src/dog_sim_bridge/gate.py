@@ -90,7 +90,7 @@ class Gate:
 
     @property
     def braking(self) -> bool:
-        """Whether it is stopped, but still lets the gait slow the robot from a run."""
+        """Whether it is stopped, but still lets the gait slow from a run, or land its feet."""
         return self._braking.under_way
 
     @property
@@ -146,7 +146,8 @@ class Gate:
         """Latches until `release`."""
         if self.phase is GateState.STOPPED:
             return
-        trotting = self._stepping and not self.rough_ground
+        stepping = self._stepping
+        trotting = stepping and not self.rough_ground
         holds = self.phase in (GateState.DISARMED, GateState.READY)
         self._after_stop = (
             GateState.RISING if trotting else self.phase if holds else GateState.SEATED
@@ -157,6 +158,8 @@ class Gate:
             self._braking.begin()
             if not self.braking:
                 self._brace()
+        elif stepping:
+            self._braking.begin_landing()
 
     def release(self) -> None:
         """Ends a stop. A robot that was walking stands; any other stays as it is."""
@@ -249,7 +252,7 @@ class Gate:
     def _stop_for_servos(self) -> None:
         """Even a stopped robot may lose its power. Afterwards it rises only when told to."""
         self.stop("")
-        if self.braking:
+        if self.braking and not self.rough_ground:
             self._brace()
         if not self._tilt.toppled:  # Then the ground holds its legs, and the fall is the cause.
             self.reason = self._servos.cause
@@ -277,5 +280,6 @@ class Gate:
         self._braking.under_way = False
 
     def _brace(self) -> None:
-        self._braking.under_way = False
-        self._output.glide_to(self._postures.braced, self._settings.brace_time)
+        self._hold(self._output.angles)
+        if not self.rough_ground:
+            self._output.glide_to(self._postures.braced, self._settings.brace_time)

@@ -187,7 +187,7 @@ class Controller:
         self._command = list(gate.step(state) or self._command)
         if gate.phase is GateState.STOPPED:
             self._fail(gate.reason)
-            if self._rough:
+            if self._rough and not (gate.braking and self._rough.navigator.land()):
                 self._rough.navigator.let_go()
             if not (self.gait.standing or gate.braking):
                 self.gait = self.gait.afresh()

@@ -174,7 +174,7 @@ class CrawlSettings(_Tuned):
     max_replans: int = setting(20, "", "New plans for one goal before giving up.", 0, 1000)
 
     def allowed(self, allowance: Allowance) -> "CrawlSettings":
-        """A robot that is held back only crawls, since a stop may freeze a trot on two feet."""
+        """A robot that is held back only crawls, since lost commands may freeze it on two feet."""
         speeds = ("pace", "swing_speed", "shift_speed")
         slower = lowered(self, dict.fromkeys(speeds, allowance.speed_share))
         return slower if allowance.speed_share >= 1 else slower.changed(trot=False, overlap=0.0)

@@ -143,6 +143,18 @@ def test_on_rough_ground_a_stop_freezes_the_legs():
     assert run(gate, 30, swaying) == [swaying(19)] * 30
 
 
+@pytest.mark.parametrize(("landing", "last_obeyed"), [(10, 29), (1000, 88)])
+def test_on_two_feet_a_stop_lets_the_others_land_but_does_not_wait_for_ever(landing, last_obeyed):
+    gate, two = moving_gate(), [True, False, False, True]
+    gate.rough_ground = True
+    gate.step(obedient(gate, contacts=two))
+    gate.stop("estop")
+    for tick in range(20, 100):
+        gate.offer(swaying(tick))
+        sent = gate.step(obedient(gate, contacts=two if tick < 20 + landing else [True] * 4))
+    assert sent == swaying(last_obeyed) and gate.phase is GateState.STOPPED
+
+
 def test_after_a_blackout_it_goes_on_from_the_measured_joints():
     gate = moving_gate()
     assert run(gate, 100, missing="stale", blind=True)[-1] is None

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dog_model.errors import InputError
+from dog_model.height_map import HeightMap
 from dog_model.robot import LITTLEDOG, load_robot
 from dog_model.state import BodyVelocity, Pose2D
 from dog_sim_bridge.simulation.camera import DepthCamera
@@ -12,6 +13,8 @@ from dog_stack import workers
 from dog_stack.controller import Controller
 from dog_stack.crossing import cross
 from dog_stack.headless import carry_out
+from dog_stack.rough_ground import RoughGround
+from dog_stack.workers import ChargedWorker
 from gait_library.courses import Course
 from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings
@@ -108,6 +111,21 @@ def test_the_controller_maps_crosses_and_hands_the_legs_back_to_the_trot():
         plant.write(controller.step(plant.read()))
     assert controller.failure is None and not plant.truth().fallen
     assert plant.truth().position[0] < 0.65
+
+
+@pytest.mark.parametrize("tick", [190, 200, 210])
+def test_a_stop_in_mid_trot_leaves_soft_servos_standing(tick):
+    robot = a1()
+    controller, plant = Controller(robot), Simulator(robot, "mujoco", 2001)
+    controller.rough_ground = RoughGround(robot, {"crawl_gait": {"cruise": False}}, ChargedWorker())
+    controller.cross(Pose2D(3.0), HeightMap(np.zeros((2, 2)), (-1.0, -1.0), (5.0, 2.0)))
+    for now in range(tick + 150):
+        if now == tick:
+            assert plant.read().velocity[0] > 0.3
+            controller.gate.stop("estop")
+        plant.write(controller.step(plant.read()))
+    assert np.abs(plant.truth().rpy[:2]).max() < 0.1 and not controller.gate.braking
+    assert controller.failure == "estop" and all(plant.read().contacts)
 
 
 def test_a_robot_that_feels_no_ground_is_refused():

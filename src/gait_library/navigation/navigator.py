@@ -133,6 +133,12 @@ class Navigator:
             self.go(Task(pose, self._task.method), self.replanner.planner)
         return self.activity in (Activity.PLANNING, Activity.WALKING)
 
+    def land(self) -> bool:
+        """After a stop of the gate's: lifts no other foot. Tells whether it is still moving."""
+        self.stop()
+        self.crawl.stop(after=0)
+        return self.stepping
+
     def let_go(self) -> None:
         """Something else moves the legs now, so it forgets how it held them."""
         self.crawl = self.crawl.afresh()

@@ -98,7 +98,9 @@ class CrawlGait(DogNode):
     def _on_state(self, message: msg.RobotState) -> None:
         self._state, authority = state_from_message(message), self.action.claim.authority
         self._guard.watch(self._state, authority.gait == "trot")
-        if authority.gait != "crawl" or authority.mode not in _OBEYED:
+        # The gate lets a robot that is stopped in mid-stride put its feet down and brake.
+        landing = self._held_ticks and authority.mode == "stopped" and self.navigator.land()
+        if authority.gait != "crawl" or not (landing or authority.mode in _OBEYED):
             if self._held_ticks:  # Forget the motion, so that nothing resumes after a stop.
                 self._held_ticks = 0
                 self.navigator.let_go()

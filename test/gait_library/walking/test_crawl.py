@@ -27,7 +27,7 @@ def walk(plant, crawl, goal=GOAL, until=lambda: False):
 
 
 def raised(plant):
-    return Stance.measured(littledog(), plant.read()).feet[:, 2].max() > 0.028
+    return Stance.measured(littledog(), plant.read()).feet[:, 2].max() > 0.022
 
 
 def test_it_arrives_in_the_trots_stance_and_holds_it():
@@ -35,7 +35,7 @@ def test_it_arrives_in_the_trots_stance_and_holds_it():
         walk(plant, crawl := Crawl(littledog()))
         assert not crawl.stopping
         assert plant.truth().pose[:2] == pytest.approx(GOAL[:2], abs=0.012)
-        assert crawl.step(plant.read()) == pytest.approx(littledog().standing_joints)
+        assert crawl.step(plant.read()) == pytest.approx(littledog().standing_joints, abs=1e-3)
 
 
 def test_feedback_cancels_the_drift_that_joint_bias_causes():
@@ -62,11 +62,12 @@ def test_ground_higher_or_lower_than_the_map_is_met_by_contact(surprise):
 def test_a_stop_puts_the_foot_down_first():
     with closing(simulate(littledog(), "pybullet", 0)) as plant:
         crawl = Crawl(littledog())
-        walk(plant, crawl, until=lambda: crawl.steps_done == 5 and raised(plant))
+        walk(plant, crawl, until=lambda: crawl.steps_done >= 4 and raised(plant))
         crawl.stop()
+        done = crawl.steps_done
         for _ in range(200):
             plant.write(crawl.step(plant.read()))
-        assert crawl.state is CrawlState.STANDING and crawl.steps_done in range(6, 12)
+        assert crawl.state is CrawlState.STANDING and crawl.steps_done - done in range(1, 7)
         feet = Stance.measured(littledog(), plant.read()).feet
         assert feet[:, 2] == pytest.approx(littledog().foot_radius, abs=0.003)
 

@@ -1,9 +1,12 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 from dog_model.geometry.rotations import rpy_matrix
 from dog_model.state import TICK
 from gait_library.settings import CrawlSettings
+from gait_library.walking.body import Body
 from gait_library.walking.motion import Motion, pendulum_lag
 from planning import searched, support_margin
 from robots import littledog
@@ -28,7 +31,12 @@ def test_the_centre_of_pressure_stays_over_the_three_feet_that_are_down(laid_out
     feet, center = motion.feet.copy(), robot.center_of_mass(robot.standing_joints)
     lag = pendulum_lag(robot)
     for beat in motion.beats:
-        for time in np.linspace(beat.start, beat.end, 5) if not beat.trots else ():
+        for time in np.linspace(beat.start, beat.end, 9) if not beat.trots else ():
+            if (
+                sum(abs(time - (b.start + b.end) / 2) < b.duration / 2 + TICK for b in motion.beats)
+                > 1
+            ):
+                continue  # It ambles, and is on two feet.
             before, body, after = (motion.body_at(time + ticks * TICK) for ticks in (-1, 0, 1))
             pressure = body - (before - 2 * body + after) * (lag / TICK) ** 2
             over = rpy_matrix(*body[3:]) @ center + pressure[:3]
@@ -51,3 +59,26 @@ def test_it_trots_on_the_floor_and_crawls_where_the_ground_is_hard():
     assert trots[1] and not all(trots[1:-1])
     crawled = Motion.of(planner.terrain, plan, CrawlSettings(trot=False))
     assert len(crawled.beats) == len(plan.steps)
+
+
+def test_only_diagonal_swings_overlap_and_only_by_the_setting():
+    _, planner, plan = searched(1009)
+    beats = Motion.of(planner.terrain, plan, CrawlSettings(trot=False, overlap=0.03)).beats
+    for one, other in pairwise(beats):
+        if one.swings[0].leg + other.swings[0].leg == 3:
+            assert one.end - other.start == pytest.approx(0.03)
+        else:
+            assert one.end < other.start
+
+
+def test_while_the_clock_waits_the_body_coasts_to_its_capture_point(laid_out):
+    motion, lag = laid_out[2], pendulum_lag(littledog())
+    body = Body(littledog(), motion)
+    for clock in np.arange(TICK, motion.beat(5).start, TICK):
+        body.advance(clock, False, TICK)
+    capture = (body.pose + lag * body.velocity)[:2]
+    assert np.hypot(*body.velocity[:2]) > 0.05
+    for _ in range(100):
+        body.advance(clock, True, TICK)
+        assert (body.pose - lag**2 * body.acceleration)[:2] == pytest.approx(capture, abs=0.004)
+    assert body.pose[:2] == pytest.approx(capture, abs=0.001)
