@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from ament_index_python import get_package_share_path
+from ament_index_python import PackageNotFoundError, get_package_prefix, get_package_share_path
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch.logging import launch_config
@@ -15,6 +15,7 @@ from launch_ros.actions import Node
 
 from dog_model.errors import InputError
 from dog_model.settings import Values
+from dog_model.shared_settings import robot_of
 from dog_stack.configuration.catalog import gather, node_parameters
 from dog_stack.configuration.nav2_node_list import nav2_nodes
 from dog_stack.configuration.node_list import robot_nodes
@@ -98,14 +99,25 @@ def _values(given: Mapping[str, str], driver: str) -> Values:
         for name, (setting, _) in _settings(driver).items()
         if given.get(name)
     ]
-    return gather(Path(given["params_file"]) if given["params_file"] else None, items)
+    values = gather(Path(given["params_file"]) if given["params_file"] else None, items)
+    robot_of(values)
+    return values
+
+
+def _installed(package: str) -> str:
+    """Launch would miss it only after starting the other nodes, and then leave those running."""
+    try:
+        get_package_prefix(package)
+    except PackageNotFoundError:
+        raise InputError(f"the ROS package {package} is not installed, or not sourced") from None
+    return package
 
 
 def _node(
     name: str, parameters: Mapping[str, Any], namespace: str, package: str = "omnidog"
 ) -> Any:
     return Node(
-        package=package,
+        package=_installed(package),
         executable=name,
         namespace=namespace,
         parameters=[_parameter_file(name, parameters)] if parameters else [],
@@ -125,7 +137,7 @@ def _nodes(given: Mapping[str, str], driver: str, values: Values | None = None) 
         frame = "map" if own_map else values.get("/**", {}).get("frame_prefix", "") + "odom"
         nodes.append(
             Node(
-                package="rviz2",
+                package=_installed("rviz2"),
                 executable="rviz2",
                 namespace=given["namespace"],
                 arguments=["-d", str(_config("omnidog.rviz")), "-f", frame],
@@ -155,7 +167,7 @@ def _under_nav2(given: Mapping[str, str]) -> list[Any]:
     )
     return _nodes(given, driver, values) + [
         Node(
-            package=package,
+            package=_installed(package),
             executable=name,
             namespace=namespace,
             parameters=[_yaml_file(name, parameters)],

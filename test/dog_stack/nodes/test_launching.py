@@ -1,6 +1,7 @@
 """The launch files need a ROS installation; the executables that they start don't."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -72,3 +73,16 @@ def test_ros2_launch(file, arguments, mode):
         os.killpg(launch.pid, signal.SIGINT)
         output = launch.communicate(timeout=30)[0]
     assert output.count("process has finished cleanly") == 6, output
+
+
+@pytest.mark.parametrize(
+    ("argument", "cause"),
+    [("actuator:=steam", "steam"), ("localiser:=true", "no localiser"), ("rviz:=true", "rviz2")],
+)
+def test_a_launch_that_cannot_work_starts_no_process(argument, cause):
+    pytest.importorskip("ros2launch")
+    if cause == "rviz2" and shutil.which("rviz2"):
+        pytest.skip("rviz2 is installed")
+    command = [sys.executable, "-c", LAUNCH, "launch", "omnidog", "sim.launch.py", argument]
+    ran = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert ran.returncode and cause in ran.stdout and "process started" not in ran.stdout
