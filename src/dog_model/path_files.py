@@ -38,7 +38,7 @@ def load_path(name_or_file: str | Path) -> PlanarPath:
     name, file = str(name_or_file), Path(name_or_file).expanduser()
     if name in SHAPES:
         return SHAPES[name]()
-    if re.fullmatch(r"[\w-]{0,100}", name) and not os.path.isfile(file):
+    if re.fullmatch(r"[\w-]{0,100}", name) and not os.path.exists(file):
         choices = get_close_matches(name.lower(), SHAPES, cutoff=0.8) or SHAPES
         raise InputError(f"{name!r} is no file and no built-in path; try {', '.join(choices)}")
     with naming(file):

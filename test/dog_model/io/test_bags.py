@@ -38,9 +38,10 @@ def foreign(folder, storage, topics=("/rex/odom",)):
 
 
 @pytest.mark.parametrize("storage", StoragePlugin)
-def test_another_programs_bag_is_a_path_and_a_run(tmp_path, storage):
+def test_another_programs_bag_is_a_path_and_a_run(tmp_path, monkeypatch, storage):
     bag = foreign(tmp_path / "bag", storage)
-    assert load_path(bag).poses == pytest.approx(POSES)
+    monkeypatch.chdir(tmp_path)
+    assert load_path("bag").poses == pytest.approx(POSES)
     with pytest.raises(InputError, match="give one as --path"):
         read_runs(bag, None, None)
     (run,) = read_runs(bag, PlanarPath.through([(0, 0), (1, 0)]), None).runs()
