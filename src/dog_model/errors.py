@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 
 class InputError(ValueError):
@@ -34,6 +35,13 @@ def exit_on_failure() -> Iterator[None]:
     except (InputError, RobotError) as error:
         print(f"omnidog: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def require_extra(extra: str, *packages: str) -> None:
+    """Refuses before a long job that would import them only near its end."""
+    with from_extra(extra):
+        for package in packages:
+            import_module(package)
 
 
 @contextmanager

@@ -92,6 +92,8 @@ def test_help_imports_nothing_heavy():
     [
         ("cma", "tune --out a.yaml", "train"),
         ("mujoco", "follow star --engine mujoco", "train"),
+        ("skimage", "reproduce", "train"),
+        ("sklearn", "library eval --method svr", "train"),
         ("viser", "follow star --view", "view"),
         ("distributed", "train --out a.npz --cluster 127.0.0.1:1", "cluster"),
     ],
@@ -101,3 +103,4 @@ def test_a_missing_extra_is_named(package, arguments, extra, tmp_path):
     command = [sys.executable, "-c", code, *arguments.split()]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2 and done.stderr.endswith(f'pip install ".[{extra}]"\n')
+    assert done.stderr.count("\n") == 1, "it must refuse before any work"

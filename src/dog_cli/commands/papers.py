@@ -7,7 +7,7 @@ import typer
 
 from dog_cli import options as opt
 from dog_cli.commands.trot_benchmarks import Seeds
-from dog_model.errors import InputError
+from dog_model.errors import InputError, require_extra
 
 app, bench = typer.Typer(), typer.Typer()
 
@@ -21,12 +21,13 @@ def reproduce(
     ] = 200,
     workers: opt.WorkersOption = None,
 ) -> None:
-    """Repeat both papers' experiments, and put their tables and figures on one page (8 min)."""
+    """Repeat both papers' experiments (8 min). Their tables and figures go on one page."""
     from dog_model.io.files import check_writable
 
     if out.suffix.lower() != ".html":
         raise InputError(f"{out}: the page's name ends in .html")
     check_writable(out)
+    require_extra("train", "skimage", "sklearn")
 
     from dog_cli.bench.papers.reproduce import reproduce
 

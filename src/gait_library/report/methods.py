@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dog_model.errors import InputError
+from dog_model.errors import InputError, require_extra
 from dog_model.kinds import DEFAULT_METHOD
 from gait_library.learned.advisers import Adviser, CheapestAdviser, PredictorAdviser, StepContext
 from gait_library.learned.records import Scene, Situation
@@ -60,13 +60,17 @@ ALL_METHODS = (*METHODS, CHEAPEST, DEFAULT_METHOD)
 
 
 def edges_needed(methods: Iterable[str]) -> list[str]:
-    """Refuses a name that is no method's."""
+    """Refuses a name that is no method's, and a method whose library isn't installed."""
     needed = set()
     for method in methods:
         if method not in ALL_METHODS:
             raise InputError(f"no method is named {method!r}; choose from {', '.join(ALL_METHODS)}")
         needed.add("canny" if method in ("canny-pca", "mixed", "distance-fallback") else method)
-    return [name for name in EDGES if name in needed]
+    if "svr" in needed:
+        require_extra("train", "sklearn")
+    if edges := [name for name in EDGES if name in needed]:
+        require_extra("train", "skimage")
+    return edges
 
 
 def contexts_of(scene: Scene, edges: Sequence[str]) -> Contexts:
