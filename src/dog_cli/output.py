@@ -16,6 +16,10 @@ _UNITS = {
     "m/s": r".*speed",
     "rad/s": r".*turn_rate",
     "kg": r"mass",
+    "N m/rad": r"stiffness",
+    "N m s/rad": r"damping",
+    "kg m²": r"armature",
+    "N m": r".*dry_friction",
     "MB": r"megabytes",
 }
 """The unit in which results of these names come."""
@@ -34,6 +38,8 @@ def quantity(value: float, unit: str) -> str:
         return f"{100 * value:.1f} cm/s"
     if unit == "s" and 0 < abs(value) < 1:
         return f"{1000 * value:.3g} ms"
+    if " " in unit:  # A servo's figures span many orders of magnitude.
+        return f"{value:.4g} {unit}"
     return f"{value:.{2 if abs(value) < 100 else 0}f} {unit}"
 
 

@@ -20,6 +20,10 @@ def _request(name: str, namespace: str, as_json: bool) -> None:
         print_result({"phase": robot.watch.driver.phase}, as_json)
 
 
+_SEARCH = 5.0
+"""How long `status` looks for the other nodes, s. One that DDS misses is announced 3 s later."""
+
+
 @app.command()
 def arm(
     off: Annotated[bool, typer.Option("--off", help="Disarm a seated or stopped robot.")] = False,
@@ -95,7 +99,7 @@ def status(namespace: opt.NamespaceOption = "", as_json: opt.JsonOption = False)
     with remote(namespace) as robot:
         watch = robot.watch
         robot.find(lambda: watch.driver)
-        robot.process.spin_until(lambda: watch.mode and watch.state and watch.diagnostics, 2.0)
+        robot.process.spin_until(lambda: watch.mode and watch.state and watch.diagnostics, _SEARCH)
         pose = state_from_message(watch.state).pose if watch.state else None
         result: dict[str, Any] = {"mode": watch.mode or "no supervisor"}
         if as_json:

@@ -30,7 +30,7 @@ def calibrate(
     ] = False,
     namespace: opt.NamespaceOption = "",
 ) -> None:
-    """Find a robot's wiring and its IMU's mounting, with it on a stand and you beside it."""
+    """Find a robot's wiring and its IMU's mounting. Put it on a stand, and stay beside it."""
     from dog_cli.nodes.calibrate import calibrate_robot
     from dog_stack.configuration.parameter_file import write_robot_file
 
@@ -53,7 +53,7 @@ def mock(
     items: opt.SetOption = None,
     namespace: opt.NamespaceOption = "",
 ) -> None:
-    """Be the robot that a parameter file describes, in physics and in real time, until Ctrl-C."""
+    """Stand in for a parameter file's robot. It runs in physics and in real time, until Ctrl-C."""
     from dog_cli.nodes.mock import run_mock
 
     check_writable(out, params, robot)

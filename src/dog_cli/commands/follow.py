@@ -40,7 +40,7 @@ def follow(
     namespace: opt.NamespaceOption = "",
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Follow a path in a simulator, without ROS and as fast as it goes; or on a running robot."""
+    """Follow a path in a simulator, or on a running robot. The simulator runs at full speed."""
     from dataclasses import asdict
 
     from dog_cli.choices import Choices

@@ -35,7 +35,7 @@ def train(
     cluster: opt.ClusterOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Learn the balance of many simulated worlds, and reduce it to a basis.
+    """Learn a balance basis from many simulated worlds.
 
     Finished worlds wait in the folder OUT.work, so the same command resumes a killed run.
     """
@@ -97,7 +97,7 @@ def adapt(
     namespace: opt.NamespaceOption = "",
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Fit a policy to a simulated robot, or to a running one, which needs free floor."""
+    """Fit a policy to a simulated or a running robot. A running one needs free floor."""
     check_running(context, ("duration",), only=("namespace",))
     if running:
         from dog_cli.nodes.running import adapt_running
@@ -163,7 +163,7 @@ def tune(
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Search for better gait and follower settings, and write them as a parameter file."""
+    """Search for better gait and follower settings. They are written as a parameter file."""
     from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
     from dog_model.io.files import check_writable
@@ -233,7 +233,7 @@ def setup(
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Take a new robot from its URDF to a tuned gait, a basis, a gait library and a report."""
+    """Set up a new robot from its URDF. This tunes its gait, and makes a basis and a library."""
     from dog_cli.choices import Choices
     from dog_cli.output import print_result, progress
     from dog_cli.reports import write_path_report

@@ -57,7 +57,7 @@ def report_bag(
     report: opt.ReportOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Measure and draw each run in a recording, as `follow` and `cross` do a simulator's."""
+    """Measure and draw each run in a recording."""
     from dog_cli.output import print_json, print_table
     from dog_cli.reports import check_report_file
     from dog_cli.reports.recording import read_runs, run_result, write_recording_report

@@ -101,7 +101,7 @@ def demo(
     view: opt.ViewOption = False,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Over ROS, an imperfect simulated robot learns its balance and follows paths."""
+    """Have a simulated robot adapt and follow paths, over ROS."""
     from dog_cli.nodes.demo import run_demo
     from dog_model.io.files import check_writable
 
@@ -135,7 +135,7 @@ def doctor(
     seconds: Annotated[float, typer.Option(min=0.5, max=60, help="How long to listen.")] = 2.0,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Check a connected robot, which lies or stands still and level, without moving it."""
+    """Check a connected robot without moving it. It must lie or stand still and level."""
     from dog_cli.nodes.doctor import examine
     from dog_cli.output import print_json
 

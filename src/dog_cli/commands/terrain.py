@@ -100,7 +100,7 @@ def cross(
     view: opt.ViewOption = False,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Plan footsteps and walk them in a simulator, without ROS, as fast as it goes."""
+    """Plan footsteps and walk them in a simulator. It needs no ROS, and runs at full speed."""
     from dog_cli.output import print_result
     from dog_cli.reports import check_report_file, write_crossing_report
     from dog_cli.terrain_request import TerrainRequest

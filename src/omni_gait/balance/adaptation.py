@@ -101,7 +101,8 @@ class Adaptation(ABC):
         """Raises `RobotError` if they are too few for a fit."""
         if len(self.samples) < 3:
             raise RobotError(
-                f"only {len(self.samples)} manoeuvres gave an offset; check the foot contacts"
+                f"only {len(self.samples)} manoeuvres gave an offset, and a fit needs 3;"
+                " adapt for longer, or check the foot contacts"
             )
 
     @property
