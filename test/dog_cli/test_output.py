@@ -21,6 +21,11 @@ def test_people_get_units_and_programs_get_si(capsys):
     assert '"distance_rmse": 0.006526' in capsys.readouterr().out
 
 
+def test_a_servos_figures_keep_their_digits_and_get_units(capsys):
+    print_result({"armature": 0.0052, "stiffness": 17.8}, as_json=False)
+    assert capsys.readouterr().out == "armature   0.0052 kg m²\nstiffness  17.8 N m/rad\n"
+
+
 def test_a_column_with_its_own_unit_gets_no_other(capsys):
     print_table("", [{"distance (cm)": 0.65, "speed": 0.112}])
     assert capsys.readouterr().out.split("│")[1:3] == [" 0.65          ", " 11.2 cm/s "]

@@ -5,6 +5,8 @@ import sys
 import numpy as np
 import pytest
 
+from dog_cli.main import build_app
+from dog_stack.setup import safe_speeds
 from robots import BUNDLED
 
 
@@ -71,9 +73,13 @@ def test_a_robot_that_cannot_keep_up_gives_status_one(tmp_path):
     assert "failed to make progress" in done.stderr
 
 
-def test_setup_writes_what_follow_needs(tmp_path):
-    small = ("--generations", 1, "--worlds", 8, "--runs", 4, "--workers", 1)
-    result("setup", BUNDLED / "a1/a1.urdf", "--out", "a1", *small, cwd=tmp_path)
+def test_setup_writes_what_follow_needs(tmp_path, monkeypatch):
+    # Most of its time goes on trying each speed in six worlds. One takes the same steps.
+    monkeypatch.setattr(safe_speeds, "_SEEDS", safe_speeds._SEEDS[:1])
+    monkeypatch.chdir(tmp_path)
+    small = ["--generations", "1", "--worlds", "8", "--runs", "4", "--workers", "1"]
+    words = ["setup", str(BUNDLED / "a1/a1.urdf"), "--out", "a1", *small]
+    assert not build_app()(words, standalone_mode=False)
     assert "a1_description" in (tmp_path / "a1/report.html").read_text()
     followed = result("follow", "circle-spin", "--params", "a1/params.yaml", cwd=tmp_path)
     assert followed["distance_rmse"] < 0.02
