@@ -198,7 +198,7 @@ def tune_crawl(
     workers: opt.WorkersOption = None,
     as_json: opt.JsonOption = False,
 ) -> None:
-    """Search for better settings for rough ground, and write them as a parameter file."""
+    """Search for better settings for rough ground. They are written as a parameter file."""
     from dog_cli.option_values import node_values
     from dog_cli.output import print_result, progress
     from dog_model.io.files import check_writable

@@ -27,7 +27,7 @@ from omni_gait.trot.parameters.settings import TrotSettings
 from omni_gait.trot.parameters.speed_limits import Envelope, with_slip
 from omni_gait.trot.reference import SlipMakeUp, VelocityRamp
 from omni_gait.trot.schedule import Schedule
-from omni_gait.trot.touch import Touch
+from omni_gait.trot.touch import ContactHandler
 
 _SETTLING_TIME = 0.1
 """For the body to catch up with commands that have come to rest, s."""
@@ -47,7 +47,9 @@ class Trot(Gait[TrotSettings]):
         self._error, self._ground = BodyError(robot), GroundPlane(robot)
         self._carriage = Carriage(robot, self._ground)
         self._feet = [TrotFoot(home) for home in robot.stance]
-        self._touch = Touch(robot, self._feet, self._schedule, self._ground, self._carriage)
+        self._touch = ContactHandler(
+            robot, self._feet, self._schedule, self._ground, self._carriage
+        )
         self._forces, self._servos = StanceForces(robot), ServoStage(robot, robot.standing_joints)
         self._slip = SlipMakeUp()
         self._course: CourseHold | None = None

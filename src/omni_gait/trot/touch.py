@@ -23,7 +23,7 @@ _CHATTER = 3
 """Ticks without contact, after which a foot is no longer taken to be on the ground."""
 
 
-class Touch:
+class ContactHandler:
     """A `delay`, s, is that by which the sensors lag behind the schedule."""
 
     def __init__(
