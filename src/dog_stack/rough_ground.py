@@ -17,8 +17,9 @@ from dog_stack.requests import Following, Request
 from dog_stack.workers import ThreadWorker
 from gait_library import planner
 from gait_library.library import open_library
-from gait_library.navigation.navigator import Activity, Navigator, Worker
+from gait_library.navigation.navigator import Activity, Navigator
 from gait_library.navigation.replanning import Task
+from gait_library.navigation.worker import Worker
 from gait_library.node_settings import LibrarySettings
 from gait_library.plan import check_finite, check_planner
 from gait_library.planner import Planner

@@ -50,6 +50,12 @@ def test_it_plans_again_when_it_has_strayed_and_gives_up_in_the_end(monkeypatch)
     assert np.isnan(run.speed) and not run.trace.fallen
 
 
+def test_a_robot_that_lies_askew_after_a_stop_does_not_walk_on(monkeypatch):
+    monkeypatch.setattr(Crawl, "tilt_error", property(lambda crawl: 0.3 * (crawl.steps_done > 1)))
+    run = cross(on_floor(), Pose2D(-0.4), Pose2D(0.4), settings=CrawlSettings(cruise=False))
+    assert run.replans == 0 and "too far over" in run.failure
+
+
 @pytest.mark.parametrize(
     ("robot", "least_speed"), [(a1(), 0.25), (load_robot(None, "sts3215"), 0.05)]
 )

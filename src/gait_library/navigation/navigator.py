@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from gait_library.navigation.joint_offsets import JointOffsets
 from gait_library.navigation.map_height import MapHeight
 from gait_library.navigation.map_offset import CONTACTS
 from gait_library.navigation.replanning import Cruise, Itinerary, Replanner, Task
+from gait_library.navigation.worker import Worker
 from gait_library.plan import NoPlanError, Plan, Stance
 from gait_library.planner import Planner
 from gait_library.settings import CrawlSettings
@@ -30,20 +31,10 @@ _LOOKS, _LOOKING = 3, 0.5
 """Where maps keep coming, it tries this often from one stand, this many seconds apart."""
 _DEAD_ENDS = 5
 """It gives up sooner where it runs out of ground, since shuffling at an edge invites a fall."""
+_STRANDED = 0.25
+"""A robot that comes to rest tilted so far off its path, rad, would fall at its next step."""
 _ARRIVED, _HEADWAY = 0.02, 0.3
 """How near the goal it must end; and the gain that forgives earlier stops, m at size 1."""
-
-
-class Worker(Protocol):
-    """Does one piece of slow work at a time, off the loop. Times are those of the states, s."""
-
-    def start(self, work: Callable[[], Any], time: float) -> None:
-        """In place of any earlier work."""
-
-    def ready(self, time: float) -> bool: ...
-
-    def result(self) -> Any:
-        """What the work returned. What it raised is raised here."""
 
 
 class Activity(Enum):
@@ -154,11 +145,12 @@ class Navigator:
         """Whenever the trot has all feet down, at `joints`, rad. At `changeover`, it walks on."""
         if not (self.changeover and self.changeover.is_reached(state)):
             return
-        state = self._height.corrected(state)
         if self._worker.ready(state.time) and (way := self._worker.result()):
+            if not self.robot.sensors.pose:  # The height has drifted over the cruise.
+                self._height.stand(state, self.replanner.planner.terrain)
             self.let_go()
             self._begin(way)
-            self.crawl.take_over(way.motion, state, joints)
+            self.crawl.take_over(way.motion, self._height.corrected(state), joints)
 
     def step(self, state: RobotState) -> list[float]:
         """Once a tick. Twelve joint commands, rad."""
@@ -270,6 +262,8 @@ class Navigator:
     def _end_walk(self, state: RobotState, itinerary: Itinerary) -> None:
         plan, crawl, size = itinerary.plan, self.crawl, self.robot.size
         self._earlier_steps += crawl.steps_done
+        if crawl.tilt_error > _STRANDED:
+            raise RobotError("the robot has slipped, and lies too far over to walk on")
         done = self._earlier_steps - self._steps_before_plan
         away = math.dist(state.position[:2], plan.goal[:2])
         reached = plan.arrives and done == len(plan.steps) and away < _ARRIVED * size
