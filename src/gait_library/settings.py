@@ -26,24 +26,24 @@ class _Tuned(Settings):
 class PlannerSettings(_Tuned):
     section: ClassVar[str] = "footstep_server"
 
-    stride: float = setting(0.135, "m", "A foot's step on easy ground.", 0.02, 1.5, scaled=True)
-    spread: float = setting(0.018, "m", "Outward shift of each foot.", 0.0, 0.3, scaled=True)
+    stride: float = setting(0.131, "m", "A foot's step on easy ground.", 0.02, 1.5, scaled=True)
+    spread: float = setting(0.0153, "m", "Outward shift of each foot.", 0.0, 0.3, scaled=True)
     stretch: float = scaled_setting(
-        0.015, "m", "Forward shift of the front feet, and backward of the hind.", 0.0, 0.3
+        0.0183, "m", "Forward shift of the front feet, and backward of the hind.", 0.0, 0.3
     )
     crouch: float = scaled_setting(0.0, "m", "How much lower the body walks.", 0.0, 0.2)
     margin: float = setting(
-        0.026, "m", "The support margin that the body aims for.", 0.005, 0.3, scaled=True
+        0.028, "m", "The support margin that the body aims for.", 0.005, 0.3, scaled=True
     )
     min_margin: float = setting(
         0.014, "m", "The least support margin of a valid plan.", 0.001, 0.3, scaled=True
     )
     max_slope: float = setting(0.6, "", "The steepest foothold, as rise over run.", 0.1, 1.5)
     trot_foothold_cost: float = setting(
-        1.5, "", "Footholds up to this cost may be trotted on; level ground costs 0.", 0.0, 50.0
+        1.06, "", "Footholds up to this cost may be trotted on; level ground costs 0.", 0.0, 50.0
     )
     trot_unevenness: float = scaled_setting(
-        0.055, "m", "And only those whose heights differ by no more than this.", 0.0, 1.0
+        0.0572, "m", "And only those whose heights differ by no more than this.", 0.0, 1.0
     )
     beam_width: int = setting(48, "", "Stances that the search keeps per stretch of route.", 1, 500)
     confidence: float = setting(
@@ -55,14 +55,14 @@ class CrawlSettings(_Tuned):
     section: ClassVar[str] = "crawl_gait"
 
     # The swings, and the time between them.
-    pace: float = setting(0.95, "", "The share of the servos' top speed that swings use.", 0.1, 1.0)
+    pace: float = setting(1.0, "", "The share of the servos' top speed that swings use.", 0.1, 1.0)
     swing_speed: float = scaled_setting(2.1, "m/s", "A swinging foot's top speed.", 0.05, 6.0)
     swing_acceleration: float = setting(58.0, "m/s²", "A swinging foot's, roughly.", 1.0, 300.0)
     landing_speed: float = scaled_setting(
-        0.25, "m/s", "A foot's speed as it nears the ground.", 0.02, 2.0
+        0.381, "m/s", "A foot's speed as it nears the ground.", 0.02, 2.0
     )
     lift: float = setting(
-        0.0185,
+        0.0138,
         "m",
         "A swing's height over the ground.",
         0.008,
@@ -74,31 +74,31 @@ class CrawlSettings(_Tuned):
         0.01, "s", "A swing gains and loses its speed over this.", 0.0, 0.3
     )
     shift_speed: float = scaled_setting(
-        1.6, "m/s", "How fast the weight moves between feet.", 0.02, 8.0
+        1.64, "m/s", "How fast the weight moves between feet.", 0.02, 8.0
     )
     settle_time: float = scaled_setting(
-        0.05, "s", "The least time on four feet between swings.", 0.01, 1.0
+        0.0447, "s", "The least time on four feet between swings.", 0.01, 1.0
     )
     handover: float = scaled_setting(
         0.03, "s", "A foot takes up its load, or sheds it, in this.", 0.005, 0.3
     )
     preload: float = setting(0.55, "", "The share of its load that a foot lands with.", 0.0, 1.0)
-    crawl_slowing: float = setting(1.1, "", "A step of one foot takes this much longer.", 1.0, 4.0)
+    crawl_slowing: float = setting(1.11, "", "A step of one foot takes this much longer.", 1.0, 4.0)
 
     # The choice of gait.
     cruise: bool = setting(True, "", "Without ROS, long stretches of open floor are trotted blind.")
     trot: bool = setting(True, "", "Swings diagonal feet together where the next two allow it.")
     overlap: float = scaled_setting(
-        0.04, "s", "Elsewhere, a foot lifts this long before its diagonal one lands.", 0.0, 0.5
+        0.0389, "s", "Elsewhere, a foot lifts this long before its diagonal one lands.", 0.0, 0.5
     )
     amble_lead: float = setting(
-        0.3, "", "The share of its margin by which the body leans onto that one meanwhile.", 0, 1
+        0.263, "", "The share of its margin by which the body leans onto that one meanwhile.", 0, 1
     )
     trot_swing_time: float = scaled_setting(
-        0.235, "s", "It trots where no swing takes longer.", 0.0, 1.5
+        0.237, "s", "It trots where no swing takes longer.", 0.0, 1.5
     )
     trot_lead: float = scaled_setting(
-        0.025, "s", "The trotting body leads its feet by this much travel.", 0.0, 0.07
+        0.0262, "s", "The trotting body leads its feet by this much travel.", 0.0, 0.07
     )
     trot_roll: float = setting(
         0.7,
@@ -110,7 +110,7 @@ class CrawlSettings(_Tuned):
 
     # The stance forces. Gains are accelerations for a unit error.
     give: float = setting(
-        0.15, "", "The share of the body's level error that standing legs follow.", 0.0, 0.6
+        0.249, "", "The share of the body's level error that standing legs follow.", 0.0, 0.6
     )
     position_stiffness: float = scaled_setting(
         0.0, "1/s²", "Against a level error of position.", 0.0, 500.0
@@ -135,7 +135,7 @@ class CrawlSettings(_Tuned):
 
     # The corrections of the feet's places.
     position_gain: float = setting(
-        5.5,
+        5.82,
         "1/s",
         "Feedback from the body's level position.",
         0.0,
@@ -145,19 +145,19 @@ class CrawlSettings(_Tuned):
     )
     attitude_gain: float = scaled_setting(11.0, "1/s", "From its height and attitude.", 0.0, 30.0)
     righting: float = setting(
-        0.3, "", "The share of the body's tilt and sag that a landing leg pushes back.", 0.0, 1.0
+        0.352, "", "The share of the body's tilt and sag that a landing leg pushes back.", 0.0, 1.0
     )
     centering_rate: float = scaled_setting(
-        1.0, "1/s", "At which it learns to balance on two feet, from its lean.", 0.0, 4.0
+        1.26, "1/s", "At which it learns to balance on two feet, from its lean.", 0.0, 4.0
     )
     steadiness: float = scaled_setting(
-        0.012, "m", "Feet wait until the capture point is this near its path.", 0.002, 0.5
+        0.0118, "m", "Feet wait until the capture point is this near its path.", 0.002, 0.5
     )
     probe_speed: float = scaled_setting(
-        0.07, "m/s", "At which a late foot reaches down.", 0.02, 1.0
+        0.0978, "m/s", "At which a late foot reaches down.", 0.02, 1.0
     )
     seek_speed: float = scaled_setting(
-        0.04, "m/s", "The same for a standing foot that has lost the ground.", 0.0, 0.5
+        0.0385, "m/s", "The same for a standing foot that has lost the ground.", 0.0, 0.5
     )
     stumble_distance: float = scaled_setting(
         0.012, "m", "A foot that touches while it trails this far rises to get clear.", 0.002, 0.5
