@@ -223,7 +223,7 @@ class Planner:
         legs = first_legs(model, track, feet) if leg is None else [leg]
         firsts = [NextStep(each, 0, 0) for each in legs]
         if planner == "library" and self.adviser and width <= self.settings.beam_width:
-            found = Walk(self.terrain, track, self.adviser).footsteps(feet, firsts[0], until)
+            found = Walk(self.terrain, track, self.adviser, width).footsteps(feet, firsts[0], until)
             if found.fault == VALID:
                 return found
         tries = []

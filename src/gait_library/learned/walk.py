@@ -27,7 +27,7 @@ _SCORE_WEIGHT = 0.8
 _QUEUED_OPTIONS = 8
 _SEARCH_FROM = (1, 3, 5, 8, 14)
 """From how many steps before a dead end the search is asked, in turn."""
-_MAX_VISITS = 6
+_MAX_VISITS, _HURRIED_VISITS = 6, 2
 """How often each `_STRETCH` may be stepped from, which bounds the time."""
 _STRETCH = 4
 """This and the following are rows of the track."""
@@ -64,7 +64,12 @@ class _Choice(NamedTuple):
 
 
 class Walk:
-    def __init__(self, terrain: Terrain, track: Track, adviser: Adviser) -> None:
+    def __init__(
+        self, terrain: Terrain, track: Track, adviser: Adviser, width: int | None = None
+    ) -> None:
+        """With less than the search's usual `width`, it is in a hurry, and backs up less too."""
+        usual = terrain.settings.beam_width
+        self._width, self._hurried = width or usual, bool(width and width < usual)
         self._terrain, self._track, self._adviser = terrain, track, adviser
         self._scene = (terrain.model, terrain.grid, track)
         self._queue: list[_Choice] = []
@@ -85,7 +90,7 @@ class Walk:
                 node, self._queue = asked, []
             else:
                 node, net_cost = self._next(furthest.step.progress - _MAX_BACKTRACK)
-                node = node or self._search_from_earlier(furthest)
+                node = node or (None if self._hurried else self._search_from_earlier(furthest))
         return Footsteps(np.empty((0, 3)), [], NO_FOOTHOLD, furthest.step.progress)
 
     def _expand(self, node: _Node, net_cost: float) -> float:
@@ -110,7 +115,7 @@ class Walk:
                 node = self._child(parent, x, y, "library")
                 stretch = (node.step.progress // _STRETCH, node.step.closed)
                 self._visits[stretch] += 1
-                if self._visits[stretch] <= _MAX_VISITS:
+                if self._visits[stretch] <= (_HURRIED_VISITS if self._hurried else _MAX_VISITS):
                     return node, net_cost
         return None, 0.0
 
@@ -126,7 +131,7 @@ class Walk:
 
     def _search(self, node: _Node, past: int) -> _Node | None:
         """The stance after as many of the search's steps as it takes to pass a row."""
-        width = math.ceil(self._terrain.settings.beam_width / 2)
+        width = math.ceil(self._width / 2)
         steps, fault, _ = search(*self._scene, node.feet, node.step, past + _LOOK_AHEAD, width)
         if fault != VALID:
             return None

@@ -1,4 +1,4 @@
-"""Tells how near the body is to tipping, and learns where it must be carried so as not to."""
+"""Tells how near the body is to tipping, ducks when it is near, and learns where it balances."""
 
 import math
 
@@ -12,8 +12,12 @@ from gait_library.walking.motion import pendulum_lag
 
 _SMOOTHING = 0.015
 """The time constant of the filter on the tipping, s."""
-_MOST_OFFSET = 0.02
+_MOST_OFFSET, _DEEPEST_DUCK = 0.02, 0.045
 """m at size 1."""
+_DUCKING_SPEED, _RISING_SPEED = 0.2, 0.06
+"""m/s at size 1. A faster drop would take the load off the feet."""
+_DUCKING_TILTS = (0.09, 0.24)
+"""From the first it ducks, and at the second fully, rad."""
 
 
 class Balance:
@@ -37,6 +41,14 @@ class Balance:
         self.offset = (self.offset - learning_rate * elapsed * lean).clip(-most, most)
         forward, left = self.offset.tolist()
         body.aim[:2] = rotate(forward, left, body.pose[5])
+        body.aim[2] = self._ducked(body.aim[2], max(self.tipping, math.hypot(*lean)), elapsed)
+
+    def _ducked(self, height: float, overhang: float, elapsed: float) -> float:
+        """A low body needs more tilt to topple, and at worst comes down on its belly."""
+        size, (least, full) = self._robot.size, _DUCKING_TILTS
+        share = (overhang / self._robot.hip_height - least) / (full - least)
+        wanted, time = -_DEEPEST_DUCK * size * min(max(share, 0.0), 1.0), math.sqrt(size) * elapsed
+        return min(max(wanted, height - _DUCKING_SPEED * time), height + _RISING_SPEED * time)
 
     def _overhang(self, pose: Array) -> Array:
         """How far ahead and to the left a pitch and a roll about the feet move the body."""

@@ -42,7 +42,7 @@ class Feet:
         """A foot has caught on something, and stands far from its place."""
         self._robot, self._body = robot, body
         self._given = np.zeros(3)
-        """How far the legs have given way to the body's error, in the map frame."""
+        """How far the legs have given way to the body's error, or ducked, in the map frame."""
         self._sought, self._untouched = [0.0] * 4, [0.0] * 4
         """How far each has reached down in this stance; and for how long it has hung, s."""
 
@@ -91,7 +91,7 @@ class Feet:
         pushes = body.displacement(places, elapsed * gains * (body.error - body.aim))
         # A round foot rolls on as its leg turns over it.
         pushes[:, :2] += elapsed * body.velocity[:2] * robot.foot_radius / robot.hip_height
-        self._given[:2] = settings.give * body.error[:2]
+        self._given[:2], self._given[2] = settings.give * body.error[:2], body.aim[2]
         moved = body.displacement(places, body.error)
         dodges = self._given - moved
         dodges[:, 2] = np.minimum(dodges[:, 2], _MAX_DODGE * robot.size + max(-body.error[2], 0.0))

@@ -6,6 +6,7 @@ import pytest
 from dog_model.geometry.rotations import rpy_matrix
 from dog_model.state import TICK
 from gait_library.settings import CrawlSettings
+from gait_library.walking.balance import Balance
 from gait_library.walking.body import Body
 from gait_library.walking.motion import Motion, pendulum_lag
 from planning import searched, support_margin
@@ -56,7 +57,7 @@ def test_swings_clear_the_ground_and_land_on_their_footholds(laid_out):
 def test_it_trots_on_the_floor_and_crawls_where_the_ground_is_hard():
     _, planner, plan = searched(1009)
     trots = [beat.trots for beat in Motion.of(planner.terrain, plan, CrawlSettings()).beats]
-    assert trots[1] and not all(trots[1:-1])
+    assert trots[2] and not all(trots[1:-1])
     crawled = Motion.of(planner.terrain, plan, CrawlSettings(trot=False))
     assert len(crawled.beats) == len(plan.steps)
 
@@ -82,3 +83,12 @@ def test_while_the_clock_waits_the_body_coasts_to_its_capture_point(laid_out):
         body.advance(clock, True, TICK)
         assert (body.pose - lag**2 * body.acceleration)[:2] == pytest.approx(capture, abs=0.004)
     assert body.pose[:2] == pytest.approx(capture, abs=0.001)
+
+
+def test_a_body_that_tips_ducks_and_rises_again_once_it_is_level(laid_out):
+    body, balance = Body(littledog(), laid_out[2]), Balance(littledog())
+    for roll, depth in ((0.05, 0.0), (0.3, 0.045), (0.0, 0.0)):
+        body.error[3] = roll
+        for _ in range(100):
+            balance.update(body, 0.0, TICK)
+        assert body.aim[2] == pytest.approx(-depth)
