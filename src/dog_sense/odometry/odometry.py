@@ -17,7 +17,7 @@ from dog_sense.odometry import kalman as parts
 from dog_sense.odometry.footing import correct, follow_slope, new_footing
 from dog_sense.odometry.inertial import new_imu, predict
 from dog_sense.odometry.rest import SAMPLES, Means, Rest
-from dog_sense.odometry.trust import MEASURED, PREDICTED
+from dog_sense.odometry.trust import trust_of
 from dog_sense.records import Boxed, boxed
 
 _FIRST_SPEED, _FIRST_TILT, _FIRST_HEIGHT = 0.02, 0.03, 0.003
@@ -37,7 +37,7 @@ _LONGEST_REPEAT = 3.5 * TICK
 class Odometry:
     def __init__(self, robot: Robot, noise: NoiseSettings) -> None:
         self._robot, self._sensors, self._noise = robot, robot.sensors, noise
-        self._trust = MEASURED if robot.sensors.encoders else PREDICTED
+        self._trust = trust_of(robot)
         self.kalman, self._footing = parts.new_filter(), new_footing(self._trust, robot.size)
         if robot.sensors.imu:
             self._turn_noise, self._imu = noise.gyro, new_imu(noise)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from dog_model.robot import Robot
+
 
 class Trust(NamedTuple):
     """Standard deviations at size 1, but for the two on load."""
@@ -67,3 +69,12 @@ PREDICTED = Trust(
     climb=0.05,
 )
 """Without. The joints' biases are lost in the prediction's own errors."""
+
+
+def trust_of(robot: Robot) -> Trust:
+    if not robot.sensors.encoders:
+        return PREDICTED
+    if robot.actuator.ideal:  # Rigid legs skid on landing, which neither they nor the IMU show.
+        return MEASURED._replace(drift=(0.005, 0.001, 0.006))
+    # Without foot sensors, only the firmest part of a stance counts, and that creeps less.
+    return MEASURED if robot.sensors.feet else MEASURED._replace(creep=(0.007, 0.004, 0.008))
