@@ -135,7 +135,7 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The share of the servos' top speed that swings use. (0.1 to 1)
-    # pace: 0.95
+    # pace: 1.0
 
     ## A swinging foot's top speed. (m/s; 0.05 to 6; scales)
     # swing_speed: 2.1
@@ -144,19 +144,19 @@
     # swing_acceleration: 58.0
 
     ## A foot's speed as it nears the ground. (m/s; 0.02 to 2; scales)
-    # landing_speed: 0.25
+    # landing_speed: 0.381
 
     ## A swing's height over the ground. (m; 0.008 to 0.06; scales)
-    # lift: 0.0185
+    # lift: 0.0138
 
     ## A swing gains and loses its speed over this. (s; 0 to 0.3; scales)
     # easing: 0.01
 
     ## How fast the weight moves between feet. (m/s; 0.02 to 8; scales)
-    # shift_speed: 1.6
+    # shift_speed: 1.64
 
     ## The least time on four feet between swings. (s; 0.01 to 1; scales)
-    # settle_time: 0.05
+    # settle_time: 0.0447
 
     ## A foot takes up its load, or sheds it, in this. (s; 0.005 to 0.3; scales)
     # handover: 0.03
@@ -165,7 +165,7 @@
     # preload: 0.55
 
     ## A step of one foot takes this much longer. (1 to 4)
-    # crawl_slowing: 1.2
+    # crawl_slowing: 1.11
 
     ## Without ROS, long stretches of open floor are trotted blind.
     # cruise: true
@@ -173,23 +173,23 @@
     ## Swings diagonal feet together where the next two allow it.
     # trot: true
 
-    ## It trots on footholds up to this cost; level ground costs 0. (0 to 50)
-    # trot_foothold_cost: 1.5
+    ## Elsewhere, diagonal swings overlap by this; 0 leaves a pause between. (s; 0 to 0.5; scales)
+    # overlap: 0.0389
 
-    ## And where their heights differ by no more. (m; 0 to 1; scales)
-    # trot_unevenness: 0.055
+    ## The share of its margin by which the body leans onto that one meanwhile. (0 to 1)
+    # amble_lead: 0.263
 
     ## It trots where no swing takes longer. (s; 0 to 1.5; scales)
-    # trot_swing_time: 0.235
+    # trot_swing_time: 0.237
 
     ## The trotting body leads its feet by this much travel. (s; 0 to 0.07; scales)
-    # trot_lead: 0.025
+    # trot_lead: 0.0262
 
     ## The share of the body's way that the pressure follows, between two feet. (0 to 1.5)
     # trot_roll: 0.7
 
     ## The share of the body's level error that standing legs follow. (0 to 0.6)
-    # give: 0.15
+    # give: 0.249
 
     ## Against a level error of position. (1/s²; 0 to 500; scales)
     # position_stiffness: 0.0
@@ -222,13 +222,31 @@
     # inertia_share: 1.0
 
     ## Feedback from the body's level position. (1/s; 1 to 9; scales)
-    # position_gain: 5.5
+    # position_gain: 5.82
 
     ## From its height and attitude. (1/s; 0 to 30; scales)
-    # attitude_gain: 8.0
+    # attitude_gain: 11.0
 
     ## The share of the body's tilt and sag that a landing leg pushes back. (0 to 1)
-    # righting: 0.3
+    # righting: 0.352
+
+    ## At which it learns to balance on two feet, from its lean. (1/s; 0 to 4; scales)
+    # centering_rate: 1.26
+
+    ## Feet wait until the capture point is this near its path. (m; 0.002 to 0.5; scales)
+    # steadiness: 0.0118
+
+    ## How far a body that tips is lowered. (m; 0 to 0.15; scales)
+    # duck: 0.045
+
+    ## At which a late foot reaches down. (m/s; 0.02 to 1; scales)
+    # probe_speed: 0.0978
+
+    ## The same for a standing foot that has lost the ground. (m/s; 0 to 0.5; scales)
+    # seek_speed: 0.0385
+
+    ## A foot that touches while it trails this far rises to get clear. (m; 0.002 to 0.5; scales)
+    # stumble_distance: 0.012
 
     ## A foot or the body this far off calls for a new plan. (m; 0.01 to 0.1; scales)
     # stray_distance: 0.03
@@ -284,19 +302,31 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## A foot's step on easy ground. (m; 0.02 to 1.5; scales)
-    # stride: 0.15
+    # stride: 0.131
 
     ## Outward shift of each foot. (m; 0 to 0.3; scales)
-    # spread: 0.018
+    # spread: 0.0153
+
+    ## Forward shift of the front feet, and backward of the hind. (m; 0 to 0.3; scales)
+    # stretch: 0.0183
+
+    ## How much lower the body walks. (m; 0 to 0.2; scales)
+    # crouch: 0.0
 
     ## The support margin that the body aims for. (m; 0.005 to 0.3; scales)
-    # margin: 0.026
+    # margin: 0.028
 
     ## The least support margin of a valid plan. (m; 0.001 to 0.3; scales)
     # min_margin: 0.014
 
     ## The steepest foothold, as rise over run. (0.1 to 1.5)
     # max_slope: 0.6
+
+    ## Footholds up to this cost may be trotted on; level ground costs 0. (0 to 50)
+    # trot_foothold_cost: 1.06
+
+    ## And only those whose heights differ by no more than this. (m; 0 to 1; scales)
+    # trot_unevenness: 0.0572
 
     ## Stances that the search keeps per stretch of route. (1 to 500)
     # beam_width: 48

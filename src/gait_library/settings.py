@@ -89,7 +89,11 @@ class CrawlSettings(_Tuned):
     cruise: bool = setting(True, "", "Without ROS, long stretches of open floor are trotted blind.")
     trot: bool = setting(True, "", "Swings diagonal feet together where the next two allow it.")
     overlap: float = scaled_setting(
-        0.0389, "s", "Elsewhere, a foot lifts this long before its diagonal one lands.", 0.0, 0.5
+        0.0389,
+        "s",
+        "Elsewhere, diagonal swings overlap by this; 0 leaves a pause between.",
+        0.0,
+        0.5,
     )
     amble_lead: float = setting(
         0.263, "", "The share of its margin by which the body leans onto that one meanwhile.", 0, 1
@@ -153,6 +157,7 @@ class CrawlSettings(_Tuned):
     steadiness: float = scaled_setting(
         0.0118, "m", "Feet wait until the capture point is this near its path.", 0.002, 0.5
     )
+    duck: float = scaled_setting(0.045, "m", "How far a body that tips is lowered.", 0.0, 0.15)
     probe_speed: float = scaled_setting(
         0.0978, "m/s", "At which a late foot reaches down.", 0.02, 1.0
     )

@@ -172,7 +172,7 @@ class Crawl:
         body.advance(self.clock, bool(self._waited), elapsed)
         body.measure(state, self._delay.ticks, elapsed)
         on_two = len(feet.legs_in(FootState.SWING)) == 2
-        self._balance.update(body, settings.centering_rate * on_two, elapsed)
+        self._balance.update(body, on_two, settings, elapsed)
         feet.move(state, self._delay, settings, elapsed)
         if self.clock >= self._check_time:
             self._check_time, self.planted = math.inf, feet.legs_in(FootState.STANCE)

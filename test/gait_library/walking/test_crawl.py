@@ -52,7 +52,7 @@ def test_feedback_cancels_the_drift_that_joint_bias_causes():
 
 @pytest.mark.parametrize("surprise", [0.012, -0.012])
 def test_ground_higher_or_lower_than_the_map_is_met_by_contact(surprise):
-    ground = shaped(lambda x, y: surprise * ((x > 0.17) & (x < 0.32) & (y > 0)))
+    ground = shaped(lambda x, y: surprise * ((x > 0.17) & (x < 0.8) & (y > 0)))
     with closing(simulate(littledog(), "pybullet", 0, terrain=ground)) as plant:
         tilt = walk(plant, crawl := Crawl(littledog()))
     assert not crawl.stopping

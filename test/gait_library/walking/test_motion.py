@@ -90,5 +90,5 @@ def test_a_body_that_tips_ducks_and_rises_again_once_it_is_level(laid_out):
     for roll, depth in ((0.05, 0.0), (0.3, 0.045), (0.0, 0.0)):
         body.error[3] = roll
         for _ in range(100):
-            balance.update(body, 0.0, TICK)
+            balance.update(body, False, CrawlSettings(), TICK)
         assert body.aim[2] == pytest.approx(-depth)
