@@ -146,8 +146,8 @@
     ## A foot's speed as it nears the ground. (m/s; 0.02 to 2; scales)
     # landing_speed: 0.381
 
-    ## A swing's height over the ground. (m; 0.008 to 0.06; scales)
-    # lift: 0.0138
+    ## A swing's height over the ground. (m; 0.008 to 0.045; scales)
+    # lift: 0.0175
 
     ## A swing gains and loses its speed over this. (s; 0 to 0.3; scales)
     # easing: 0.01
@@ -239,10 +239,10 @@
     ## How far a body that tips is lowered. (m; 0 to 0.15; scales)
     # duck: 0.045
 
-    ## At which a late foot reaches down. (m/s; 0.02 to 1; scales)
+    ## At which a late foot reaches down. (m/s; 0.02 to 0.4; scales)
     # probe_speed: 0.0978
 
-    ## The same for a standing foot that has lost the ground. (m/s; 0 to 0.5; scales)
+    ## The same for a standing foot that has lost the ground. (m/s; 0 to 0.2; scales)
     # seek_speed: 0.0385
 
     ## A foot that touches while it trails this far rises to get clear. (m; 0.002 to 0.5; scales)

@@ -62,13 +62,13 @@ class CrawlSettings(_Tuned):
         0.381, "m/s", "A foot's speed as it nears the ground.", 0.02, 2.0
     )
     lift: float = setting(
-        0.0138,
+        0.0175,
         "m",
         "A swing's height over the ground.",
         0.008,
         0.3,
         scaled=True,
-        safe=(0.008, 0.06),
+        safe=(0.008, 0.045),
     )
     easing: float = scaled_setting(
         0.01, "s", "A swing gains and loses its speed over this.", 0.0, 0.3
@@ -159,10 +159,10 @@ class CrawlSettings(_Tuned):
     )
     duck: float = scaled_setting(0.045, "m", "How far a body that tips is lowered.", 0.0, 0.15)
     probe_speed: float = scaled_setting(
-        0.0978, "m/s", "At which a late foot reaches down.", 0.02, 1.0
+        0.0978, "m/s", "At which a late foot reaches down.", 0.02, 0.4
     )
     seek_speed: float = scaled_setting(
-        0.0385, "m/s", "The same for a standing foot that has lost the ground.", 0.0, 0.5
+        0.0385, "m/s", "The same for a standing foot that has lost the ground.", 0.0, 0.2
     )
     stumble_distance: float = scaled_setting(
         0.012, "m", "A foot that touches while it trails this far rises to get clear.", 0.002, 0.5

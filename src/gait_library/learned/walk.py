@@ -17,7 +17,7 @@ from gait_library.learned.advisers import Adviser
 from gait_library.plan import Source
 from gait_library.search.beam import search
 from gait_library.search.rules import NO_FOOTHOLD, VALID, judge_stand
-from gait_library.search.stepping import NextStep, Track, take_step
+from gait_library.search.stepping import FIRST_FOOT, SPACING, NextStep, Track, take_step
 from gait_library.terrain.layers import Terrain
 
 _PROGRESS_REWARD = 0.33
@@ -27,6 +27,7 @@ _SCORE_WEIGHT = 0.8
 _QUEUED_OPTIONS = 8
 _SEARCH_FROM = (1, 3, 5, 8, 14)
 """From how many steps before a dead end the search is asked, in turn."""
+_ENDING_STEPS = 7
 _MAX_VISITS, _HURRIED_VISITS = 6, 2
 """How often each `_STRETCH` may be stepped from, which bounds the time."""
 _STRETCH = 4
@@ -81,8 +82,10 @@ class Walk:
         furthest, net_cost = _Node(feet.copy(), first), 0.0
         node: _Node | None = furthest
         while node is not None:
-            if node.step.progress >= until or (node.step.closed >= 4 and self._stands(node)):
+            if node.step.progress >= until:
                 return _footsteps_to(node)
+            if node.step.closed >= 4 and self._stands(node):
+                return _footsteps_to(self._squared(node))
             if _advance(node) >= _advance(furthest):
                 furthest = node
             unsure = self._expand(node, net_cost) < self._terrain.settings.confidence
@@ -92,6 +95,19 @@ class Walk:
                 node, net_cost = self._next(furthest.step.progress - _MAX_BACKTRACK)
                 node = node or (None if self._hurried else self._search_from_earlier(furthest))
         return Footsteps(np.empty((0, 3)), [], NO_FOOTHOLD, furthest.step.progress)
+
+    def _squared(self, last: _Node) -> _Node:
+        """If the library has boxed a foot out of the goal's stance, the search may end better."""
+        if self._hurried or self._misfit(last) < SPACING * self._terrain.robot.size:
+            return last
+        node = last
+        for _ in range(_ENDING_STEPS):
+            node = node.parent or node
+        other = self._search(node, len(self._track))
+        return other if other and self._misfit(other) < self._misfit(last) / 2 else last
+
+    def _misfit(self, node: _Node) -> float:
+        return float(np.abs(node.feet[:, :2].ravel() - self._track[-1, FIRST_FOOT:]).max())
 
     def _expand(self, node: _Node, net_cost: float) -> float:
         """Queues the node's best options, and returns the likelihood of the first."""

@@ -86,7 +86,7 @@ def beats_of(
             beat = _trot(terrain, pair, ends, poses[done : done + 4], settings)
         ends = stances[done], stances[done + 1]
         beat = beat or _crawl(terrain, legs[done], ends, poses[done : done + 3], settings)
-        if last and done >= crawled and _may_overlap(last, beat):
+        if last and (done > crawled or not crawled) and _may_overlap(last, beat):
             beat = replace(beat, overlap=settings.overlap)
         beats.append(last := beat)
         done += len(beat.swings)

@@ -28,7 +28,7 @@ _REFERENCES = {
     "swing_speed": Reference(1.7, 1.33),
     "swing_acceleration": Reference(26.8, 72.9),
     "landing_speed": Reference(0.328, 0.529),
-    "lift": Reference(0.0141, 0.0191),
+    "lift": Reference(0.0175, 0.0191),
     "easing": Reference(0.0302, 0.00174),
     "shift_speed": Reference(0.675, 1.59),
     "settle_time": Reference(0.0521, 0.0164),

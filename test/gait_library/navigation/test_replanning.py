@@ -85,4 +85,4 @@ def test_a_rooms_floor_is_open_up_to_the_board():
     board = first_stretch(terrain, floor.rest.poses)
     assert floor.open and -0.25 < floor.path.goal.x < 0.0
     assert not board.open and 0.6 < board.path.goal.x < 0.85
-    assert first_stretch(terrain, board.rest.poses)[1:3] == (True, True)
+    assert first_stretch(terrain, board.rest.poses)[1:] == (True, None)

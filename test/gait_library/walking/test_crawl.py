@@ -50,9 +50,10 @@ def test_feedback_cancels_the_drift_that_joint_bias_causes():
     assert misses[1] < min(0.012, misses[0])
 
 
+@pytest.mark.parametrize("edge", [0.14, 0.24])
 @pytest.mark.parametrize("surprise", [0.012, -0.012])
-def test_ground_higher_or_lower_than_the_map_is_met_by_contact(surprise):
-    ground = shaped(lambda x, y: surprise * ((x > 0.17) & (x < 0.8) & (y > 0)))
+def test_ground_higher_or_lower_than_the_map_is_met_by_contact(surprise, edge):
+    ground = shaped(lambda x, y: surprise * ((edge < x) & (x < edge + 0.14) & (y > 0)))
     with closing(simulate(littledog(), "pybullet", 0, terrain=ground)) as plant:
         tilt = walk(plant, crawl := Crawl(littledog()))
     assert not crawl.stopping

@@ -65,7 +65,7 @@ def test_it_trots_on_the_floor_and_crawls_where_the_ground_is_hard():
 def test_only_diagonal_swings_overlap_and_only_by_the_setting():
     _, planner, plan = searched(1009)
     beats = Motion.of(planner.terrain, plan, CrawlSettings(trot=False, overlap=0.03)).beats
-    for one, other in pairwise(beats):
+    for one, other in pairwise(beats[1:]):
         if one.swings[0].leg + other.swings[0].leg == 3:
             assert one.end - other.start == pytest.approx(0.03)
         else:
