@@ -146,19 +146,25 @@ class Navigating(Request):
             return STILL
         self._following = self._following or Following(self._kit, navigator.open_path, None)
         if not self._following.done:
-            return self._cruise(self._following.step(state, gait), state, gait)
+            return self._cruise(self._following, state, gait)
         if gait.standing:
             self._following = None
             navigator.resume()
         return STILL
 
-    def _cruise(self, velocity: BodyVelocity, state: RobotState, gait: Gait[Any]) -> BodyVelocity:
-        navigator, status = self._stages.navigator, gait.status
+    def _cruise(self, following: Following, state: RobotState, gait: Gait[Any]) -> BodyVelocity:
+        velocity, navigator, status = (
+            following.step(state, gait),
+            self._stages.navigator,
+            gait.status,
+        )
         last, self._phase = self._phase, status.phase % 0.5
-        if not navigator.changeover:
+        if not (navigator.changeover and following.follower):
             return velocity
-        if self._phase < last:  # One pair of feet has landed, and the other is about to lift.
+        way_left = following.follower.distance_to_goal
+        all_down = self._phase < last  # One pair has landed, and the other is about to lift.
+        if all_down and navigator.changeover.is_reached(state, way_left):
             navigator.take_over(state, status.command)
         if navigator.activity is Activity.WALKING:
             self.plans_steps, self._following = True, None
-        return navigator.changeover.slowed(velocity, state)
+        return navigator.changeover.slowed(velocity, way_left)

@@ -78,7 +78,11 @@ class Planner:
         return planner
 
     def plan(
-        self, start: Pose2D | Stance, goal: Pose2D | PlanarPath, planner: str = DEFAULT_PLANNER
+        self,
+        start: Pose2D | Stance,
+        goal: Pose2D | PlanarPath,
+        planner: str = DEFAULT_PLANNER,
+        first_leg: int | None = None,
     ) -> Plan:
         """Footsteps to a pose, or along a path of the body. Raises `NoPlanError` if none fit."""
         began = time.perf_counter()
@@ -91,7 +95,7 @@ class Planner:
         for route, width in self._attempts(stance.pose, goal, dead_ends):
             track = track_along(self.terrain.model, route)
             steps, sources, fault, progress = self.footsteps(
-                track, feet, planner, width, len(track)
+                track, feet, planner, width, len(track), first_leg
             )
             if fault == VALID:
                 path = goal if isinstance(goal, PlanarPath) else None

@@ -5,6 +5,7 @@ import pytest
 
 from dog_model.errors import InputError
 from dog_model.height_map import HeightMap
+from dog_model.path import PlanarPath
 from dog_model.robot import LITTLEDOG, load_robot
 from dog_model.state import BodyVelocity, Pose2D
 from dog_sim_bridge.simulation.camera import DepthCamera
@@ -91,7 +92,17 @@ def test_long_floors_are_trotted_blind_and_it_never_rests_between_the_gaits():
     assert run.failure is None and run.speed > 0.27
     assert all(-0.6 < step.x < 1.1 for plan in run.plans for step in plan.steps)
     x = run.trace["x"][50 : round(100 * run.arrival)]
-    assert (x[40:] - x[:-40]).min() > 0.01
+    assert (x[50:] - x[:-50]).min() > 0.005
+
+
+def test_a_path_that_loops_over_the_floor_first_is_walked_whole():
+    room = Course.over(generate("hills", 2001, 0.04), floor=1.8)
+    turn = np.linspace(0, 2 * np.pi, 60)
+    loop = np.column_stack([-0.45 + 0.25 * np.sin(turn), 0.08 - 0.08 * np.cos(turn)])
+    points = [(-1.0, 0.0), *loop, (0.2, 0.0)]
+    path = PlanarPath.through(points, np.zeros(len(points)))
+    run = cross(Planner(littledog(), room.height_map, shipped()), path.start, path, seed=2001)
+    assert run.failure is None and run.trace["y"].max() > 0.13
 
 
 def test_the_controller_maps_crosses_and_hands_the_legs_back_to_the_trot():

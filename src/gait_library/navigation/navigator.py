@@ -142,9 +142,7 @@ class Navigator:
             self.activity = Activity.ARRIVED
 
     def take_over(self, state: RobotState, joints: Sequence[float]) -> None:
-        """Whenever the trot has all feet down, at `joints`, rad. At `changeover`, it walks on."""
-        if not (self.changeover and self.changeover.is_reached(state)):
-            return
+        """The trot is at `changeover`, with all feet down at `joints`, rad. It may have a plan."""
         if self._worker.ready(state.time) and (way := self._worker.result()):
             if not self.robot.sensors.pose:  # The height has drifted over the cruise.
                 self._height.stand(state, self.replanner.planner.terrain)
@@ -223,7 +221,7 @@ class Navigator:
         self.replanner.cruises(cruise)
         self.changeover = Changeover.on(cruise.path, self.robot) if cruise.rest else None
         if self.changeover:
-            self._ask(time, self.replanner.set_off_from, self.changeover.pose, self.crawl.settings)
+            self._ask(time, self.replanner.set_off_from, self.changeover, self.crawl.settings)
 
     def _walk(self, state: RobotState, itinerary: Itinerary) -> None:
         crawl = self.crawl

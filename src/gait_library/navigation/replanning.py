@@ -13,6 +13,7 @@ from dog_model.height_map import HeightMap
 from dog_model.kinds import DEFAULT_PLANNER
 from dog_model.path import PlanarPath
 from dog_model.state import Pose2D
+from gait_library.navigation.changeover import Changeover
 from gait_library.navigation.horizon import Outlook, plan_ahead
 from gait_library.navigation.map_offset import map_shift
 from gait_library.navigation.open_floor import LEAST_LENGTH, first_stretch
@@ -102,7 +103,12 @@ class Replanner:
         self._crawled = 1
 
     def set_off(
-        self, ground: HeightMap, contacts: Array, stance: Stance, settings: CrawlSettings
+        self,
+        ground: HeightMap,
+        contacts: Array,
+        stance: Stance,
+        settings: CrawlSettings,
+        first_leg: int | None = None,
     ) -> Itinerary | Cruise:
         """From a stand. Raises `NoPlanError` if it finds no way on."""
         self._take_in(ground, contacts)
@@ -119,24 +125,22 @@ class Replanner:
                 return Cruise(stretch.path, stretch.rest)
             if beyond := stretch.rest:
                 aim = stretch.path if isinstance(aim, PlanarPath) else stretch.path.goal
-                floor, self._beyond = (
-                    first_stretch(self.planner.terrain, beyond.poses, True),
-                    beyond,
-                )
-                onward = Cruise(floor.path, floor.rest)
+                floor = first_stretch(self.planner.terrain, beyond.poses, starts_open=True)
+                onward, self._beyond = Cruise(floor.path, floor.rest), beyond
         if task.exploring:
             plan = self._explored(stance, aim)
         else:
-            plan = self.planner.plan(stance, aim, task.method)
+            plan = self.planner.plan(stance, aim, task.method, first_leg)
         crawled = max(self._crawled, _short_of_room(plan))
         return Itinerary(plan, Motion.of(self.planner.terrain, plan, settings, crawled), 0, onward)
 
     def set_off_from(
-        self, ground: HeightMap, contacts: Array, pose: Pose2D, settings: CrawlSettings
+        self, ground: HeightMap, contacts: Array, place: Changeover, settings: CrawlSettings
     ) -> Itinerary | None:
-        """For a trot that is yet to pass `pose`. None if it had better stand and plan again."""
+        """For a trot that is yet to get there. None if it had better stand and plan again."""
         try:
-            way = self.set_off(ground, contacts, self.planner.stance_at(pose), settings)
+            stance = self.planner.stance_at(place.pose)
+            way = self.set_off(ground, contacts, stance, settings, place.trailing_leg)
         except (InputError, NoPlanError):
             return None
         return way if isinstance(way, Itinerary) else None

@@ -52,6 +52,11 @@ class Body:
         ages = TICK * np.arange(LONGEST, 0, -1)
         self._past.extend((self.pose - age * self.velocity, self.velocity) for age in ages)
 
+    @property
+    def detour(self) -> float:
+        """How far the reference's capture point is off the motion's, m."""
+        return math.hypot(*(self._gap + self._lag * self._gap_rate)[:2])
+
     def switch(self, motion: Motion, time: float) -> None:
         """At that time of the clock, the reference passes to a new motion without a jolt."""
         self._coming = motion, time

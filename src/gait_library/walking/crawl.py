@@ -28,7 +28,7 @@ m at size 1."""
 _LURCH = 0.2
 """A body that is tilted this far off its path, rad, has strayed."""
 _JOINING = 2.5
-"""After a trot's last landing, the first step waits for this many times the servos' delay."""
+"""A trot's last landing shows in the sensors after this many times the servos' delay."""
 _SETTLED_SHARE = 0.7
 """Of a beat's time, after which its standing feet bear the whole load."""
 
@@ -75,8 +75,9 @@ class Crawl:
     def take_over(self, motion: Motion, state: RobotState, joints: Sequence[float]) -> None:
         """From a trot that passes the motion's start, and has all feet down at `joints`, rad."""
         self.follow(motion)
-        self.clock = max(motion.beat(0).start - _JOINING * self._delay.ticks * TICK, TICK)
-        self._joined_by = self.clock + (_JOINING - 0.5) * self._delay.ticks * TICK
+        joining = _JOINING * self._delay.ticks * TICK
+        self.clock = max(motion.beat(0).start - joining - self.settings.settle_time, TICK)
+        self._joined_by = state.time + joining
         self._body.join(self.clock, state, self._delay.ticks)
         self._feet = self._feet_at(joints, self._body.pose)
         self._posture = self._feet.posture()
@@ -144,10 +145,11 @@ class Crawl:
             self._support = Support(self.robot, self.settings, held)
         acceleration, loads, swinging = np.zeros(6), [1.0] * 4, []
         if self.state is CrawlState.WALKING:
-            if self.clock >= self._joined_by:  # Only now do the sensors show where the trot landed.
+            if state.time >= self._joined_by:  # Only now do the sensors show where the trot landed.
                 self._joined_by = math.inf
                 self._body.join(self.clock, state, self._delay.ticks)
                 self._feet = self._feet_at(state.joints, np.array([*state.position, *state.rpy]))
+                self._support.restart(self.settings, self._feet.posture().planned)
             self._feet = feet = self._feet or self._take_stance(self._posture)
             self._walk(state, feet, elapsed)
             self._posture, loads = feet.posture(), self._loads(feet)
@@ -206,6 +208,10 @@ class Crawl:
 
     def _is_ready(self, feet: Feet, beat: Beat | None) -> bool:
         """Every foot has landed, but for one that the beat overlaps; and the body is steady."""
+        if not self.beats_begun and (
+            self._joined_by < math.inf or self._body.detour > self.settings.steadiness
+        ):
+            return False  # It has taken over from a trot, and is not yet over its feet.
         down = set(feet.legs_in(FootState.STANCE))
         if beat and beat.overlap:
             down.add(diagonal_of(beat.swings[0].leg))
