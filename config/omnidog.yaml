@@ -135,7 +135,7 @@
     use_sim_time: false  # Not needed: the nodes follow the state's stamps.
 
     ## The share of the servos' top speed that swings use. (0.1 to 1)
-    # pace: 1.0
+    # pace: 0.93
 
     ## A swinging foot's top speed. (m/s; 0.05 to 6; scales)
     # swing_speed: 2.1
@@ -180,7 +180,7 @@
     # amble_lead: 0.263
 
     ## It trots where no swing takes longer. (s; 0 to 1.5; scales)
-    # trot_swing_time: 0.237
+    # trot_swing_time: 0.222
 
     ## The trotting body leads its feet by this much travel. (s; 0 to 0.07; scales)
     # trot_lead: 0.0262
@@ -237,7 +237,7 @@
     # steadiness: 0.0118
 
     ## How far a body that tips is lowered. (m; 0 to 0.15; scales)
-    # duck: 0.045
+    # duck: 0.03
 
     ## At which a late foot reaches down. (m/s; 0.02 to 0.4; scales)
     # probe_speed: 0.0978

@@ -55,7 +55,7 @@ class CrawlSettings(_Tuned):
     section: ClassVar[str] = "crawl_gait"
 
     # The swings, and the time between them.
-    pace: float = setting(1.0, "", "The share of the servos' top speed that swings use.", 0.1, 1.0)
+    pace: float = setting(0.93, "", "The share of the servos' top speed that swings use.", 0.1, 1.0)
     swing_speed: float = scaled_setting(2.1, "m/s", "A swinging foot's top speed.", 0.05, 6.0)
     swing_acceleration: float = setting(58.0, "m/s²", "A swinging foot's, roughly.", 1.0, 300.0)
     landing_speed: float = scaled_setting(
@@ -99,7 +99,7 @@ class CrawlSettings(_Tuned):
         0.263, "", "The share of its margin by which the body leans onto that one meanwhile.", 0, 1
     )
     trot_swing_time: float = scaled_setting(
-        0.237, "s", "It trots where no swing takes longer.", 0.0, 1.5
+        0.222, "s", "It trots where no swing takes longer.", 0.0, 1.5
     )
     trot_lead: float = scaled_setting(
         0.0262, "s", "The trotting body leads its feet by this much travel.", 0.0, 0.07
@@ -157,7 +157,7 @@ class CrawlSettings(_Tuned):
     steadiness: float = scaled_setting(
         0.0118, "m", "Feet wait until the capture point is this near its path.", 0.002, 0.5
     )
-    duck: float = scaled_setting(0.045, "m", "How far a body that tips is lowered.", 0.0, 0.15)
+    duck: float = scaled_setting(0.03, "m", "How far a body that tips is lowered.", 0.0, 0.15)
     probe_speed: float = scaled_setting(
         0.0978, "m/s", "At which a late foot reaches down.", 0.02, 0.4
     )

@@ -87,7 +87,7 @@ def test_while_the_clock_waits_the_body_coasts_to_its_capture_point(laid_out):
 
 def test_a_body_that_tips_ducks_and_rises_again_once_it_is_level(laid_out):
     body, balance = Body(littledog(), laid_out[2]), Balance(littledog())
-    for roll, depth in ((0.05, 0.0), (0.3, 0.045), (0.0, 0.0)):
+    for roll, depth in ((0.05, 0.0), (0.3, CrawlSettings().duck), (0.0, 0.0)):
         body.error[3] = roll
         for _ in range(100):
             balance.update(body, False, CrawlSettings(), TICK)
