@@ -21,7 +21,7 @@ def reproduce(
     ] = 200,
     workers: opt.WorkersOption = None,
 ) -> None:
-    """Repeat both papers' experiments (8 min). Their tables and figures go on one page."""
+    """Repeat both papers' experiments (6 min). Their tables and figures go on one page."""
     from dog_model.io.files import check_writable
 
     if out.suffix.lower() != ".html":
