@@ -82,7 +82,7 @@ class CrawlGait(DogNode):
         """Where odom lies in the terrain's frame. Localisation may move it on the way."""
         self._state: RobotState | None = None
         """In odom."""
-        self._held_ticks = 0
+        self._held_ticks, self._landing = 0, False
         self._command = JointState(header=Header(frame_id=self.base_frame))
         self._command.name = list(self.robot.joint_names)
         self._to_command = self.create_publisher(JointState, "joint_commands", RELIABLE)
@@ -99,8 +99,10 @@ class CrawlGait(DogNode):
         self._state, authority = state_from_message(message), self.action.claim.authority
         self._guard.watch(self._state, authority.gait == "trot")
         # The gate lets a robot that is stopped in mid-stride put its feet down and brake.
-        landing = self._held_ticks and authority.mode == "stopped" and self.navigator.land()
-        if authority.gait != "crawl" or not (landing or authority.mode in _OBEYED):
+        landing = self._held_ticks > 0 and authority.mode == "stopped" and self.navigator.land()
+        # It may have frozen the legs instead, so a landing must not outlast the stop.
+        obeyed, self._landing = authority.mode in _OBEYED and not self._landing, landing
+        if authority.gait != "crawl" or not (landing or obeyed):
             if self._held_ticks:  # Forget the motion, so that nothing resumes after a stop.
                 self._held_ticks = 0
                 self.navigator.let_go()

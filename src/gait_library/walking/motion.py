@@ -32,6 +32,8 @@ the feet, m at size 1. A stop takes no more than so many further beats for that.
 _MOST_OVERLAP, _CROSSING = 0.45, 0.15
 """The shares of a swing for which it may overlap another, and in which the pressure moves from
 within a triangle to its edge."""
+_SLOWEST_AMBLE = 4.5
+"""Longer swings don't overlap, since the body would linger on the edge. In time constants."""
 _HISTORY = 12
 """How many beats a continued motion keeps of the earlier one."""
 
@@ -132,8 +134,11 @@ class Motion:
         time, pose = (
             (beats[-1].end, beats[-1].pressure[1]) if beats else (_START * lag, self.body[0])
         )
-        for beat in new:
+        for planned in new:
+            beat = planned
             gap = beat.slowing(self.settings) * self._shift_time(pose, beat.pressure[0])
+            if beat.overlap and max(beats[-1].duration, beat.duration) > _SLOWEST_AMBLE * lag:
+                beat = replace(beat, overlap=0.0)
             if beat.overlap:
                 gap = -min(beat.overlap, _MOST_OVERLAP * min(beats[-1].duration, beat.duration))
             beats.append(replace(beat, start=time + gap))
