@@ -164,7 +164,7 @@
     ## The share of its load that a foot lands with. (0 to 1)
     # preload: 0.55
 
-    ## A step of one foot takes this much longer. (1 to 4)
+    ## A step of one foot takes this much longer. (1 to 3)
     # crawl_slowing: 1.11
 
     ## Without ROS, long stretches of open floor are trotted blind.

@@ -83,7 +83,7 @@ class CrawlSettings(_Tuned):
         0.03, "s", "A foot takes up its load, or sheds it, in this.", 0.005, 0.3
     )
     preload: float = setting(0.55, "", "The share of its load that a foot lands with.", 0.0, 1.0)
-    crawl_slowing: float = setting(1.11, "", "A step of one foot takes this much longer.", 1.0, 4.0)
+    crawl_slowing: float = setting(1.11, "", "A step of one foot takes this much longer.", 1.0, 3.0)
 
     # The choice of gait.
     cruise: bool = setting(True, "", "Without ROS, long stretches of open floor are trotted blind.")

@@ -1,6 +1,7 @@
 """At either end of its range, a setting is refused or leaves the robot on its feet."""
 
 from contextlib import closing
+from itertools import count
 
 import numpy as np
 import pytest
@@ -43,7 +44,9 @@ def ends(*groups):
 
 
 @ends(CrawlSettings, PlannerSettings)
-def test_the_crawl_does_not_fall(group, values):
+def test_the_crawl_does_not_fall(group, values, monkeypatch):
+    # Every plan takes 25 ms, or a run would depend on the machine's load.
+    monkeypatch.setattr("dog_stack.workers.thread_time", count(0.0, 0.025).__next__)
     settings = {each: each.sized(1.0) for each in (CrawlSettings, PlannerSettings)}
     settings[group], course = group.sized(1.0, values), Course.generated(seed=1014, height=0.06)
     planner = Planner(littledog(), course.height_map, shipped(), settings[PlannerSettings])
